@@ -1,0 +1,1 @@
+"""One module per harness: its events, its settings file, its session logs."""

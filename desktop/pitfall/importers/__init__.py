@@ -1,0 +1,1 @@
+"""One module per store that can be imported."""

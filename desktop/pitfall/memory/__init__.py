@@ -1,0 +1,1 @@
+"""The use cases. Every door changes the store through these."""

@@ -1,0 +1,1 @@
+"""Plain typed data. Named tuples, because importing dataclasses costs the hook a whole start."""

@@ -1,0 +1,16 @@
+"""One tool call of an agent."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+
+class Call(NamedTuple):
+    id: str
+    tool: str
+    arguments: Mapping[str, Any]
+    output: str = ""
+    exit_code: int | None = None
+    is_error: bool = False
+    timed_out: bool = False
+    cancelled: bool = False
+    cwd: str = ""

@@ -1,0 +1,36 @@
+"""What happened: ids and times in the journal, the text behind them as evidence."""
+
+from typing import Literal, NamedTuple
+
+EntryKind = Literal[
+    "start", "briefing", "failure", "fix_worked", "fix_failed", "unaided", "reoffence", "end"
+]
+
+
+class Entry(NamedTuple):
+    """Entries with one id count once. Stating a failure again with a `lesson` links the two."""
+
+    id: str
+    kind: EntryKind
+    time: str
+    session: str = ""
+    project: str = ""
+    harness: str = ""
+    batch: str = ""
+    environment: str = ""  # such as "linux/bash"
+    lesson: str = ""
+    fix: str = ""
+    signature: str = ""  # a digest; empty for a failure that is ordinary work
+    target: str = ""  # a digest of what the failed call was aimed at
+    times: int = 1  # an imported count stands for many failures
+    size: int = 0  # a briefing's bytes
+    told: tuple[str, ...] = ()  # a briefing's lessons
+
+
+class Evidence(NamedTuple):
+    id: str  # its entry's
+    tool: str = "bash"
+    command: str = ""
+    output: str = ""
+    exit_code: int | None = None
+    symptom: str = ""

@@ -1,0 +1,105 @@
+"""What is remembered."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from pitfall.records.text import clip
+
+Kind = Literal["pitfall", "fact", "note"]
+Status = Literal["active", "resolved", "muted", "pending", "superseded", "archived"]
+Author = Literal["person", "model", "hook"]
+FixState = Literal["ok", "held", "wrong"]
+
+GLOBAL = "global"
+MAX_LESSON_BYTES = 64 * 1024
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Example(NamedTuple):
+    """The failure that a pitfall was learned from; signatures are recomputed from it."""
+
+    tool: str = "bash"
+    command: str = ""  # for a tool other than the shell, its arguments as JSON
+    output: str = ""
+    exit_code: int | None = None
+    is_error: bool = False
+    timed_out: bool = False
+    extra: Mapping[str, Any] = NOTHING
+
+
+class Fix(NamedTuple):
+    id: str = ""
+    text: str = ""  # what transfers, as the model is told it: "prefix `PYTHONPATH=src`"
+    command: str = ""  # the call that got past the trap, as it was run
+    steps: tuple[str, ...] = ()  # set-up commands that came before it
+    key: str = ""  # equal for the same fix learned twice; the learner owns its form
+    state: FixState = "ok"  # "held" waits for a person's approval; "wrong" is never told again
+    risk: str = ""  # why it was held
+    portable: bool = False  # names nothing of its project, so others may borrow it
+    extra: Mapping[str, Any] = NOTHING
+
+
+class Score(NamedTuple):
+    worked: int = 0
+    failed: int = 0
+
+
+class Tally(NamedTuple):
+    """A lesson's record. It comes from the journal, never from the lesson's file."""
+
+    occurrences: int = 0
+    sessions: int = 0
+    first_seen: str = ""
+    last_seen: str = ""
+    last_used: str = ""  # when one of its fixes last worked
+    last_unaided: str = ""  # when the failing command last worked with no fix
+    reoffences: int = 0
+    environments: tuple[str, ...] = ()  # such as "linux/bash"
+    scores: Mapping[str, Score] = NOTHING  # by fix id
+
+
+class Lesson(NamedTuple):
+    id: str = ""
+    kind: Kind = "note"
+    status: Status = "active"
+    author: Author = "person"
+    # How it came: "capture", "starter", "remember", "save", "retain", "learn", "mined", "summary".
+    source: str = ""
+    created: str = ""
+    title: str = ""
+    content: str = ""  # a fact's or note's text; for a pitfall, advice that someone wrote
+    topic: str = ""
+    category: str = ""
+    context: str = ""
+    tags: tuple[str, ...] = ()
+    importance: float = 0.7
+    session: str = ""
+    origin: str = ""  # what it was imported or mined from, so that a second run adds nothing
+    replaced_by: str = ""
+    merged_into: str = ""  # the survivor, which takes over its counts and signatures
+    promoted: bool = False
+
+    root_cause: str = ""
+    severity: int = 2
+    rule: str = ""
+    environmental: bool = False  # briefed only on an OS and shell where it happened
+    reoffended: bool = False
+    symptom: str = ""
+    advice: str = ""  # its rule's general advice, for when nothing better is known
+    signatures: tuple[str, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    example: Example | None = None
+    extra: Mapping[str, Any] = NOTHING  # keys that this release does not know
+
+    # The store fills in the rest. Changing `project` moves the file.
+    project: str = GLOBAL
+    path: str = ""  # relative to the store, with forward slashes
+    version: str = ""  # SHA-256 of the file as it was read
+    updated: str = ""
+    personal: bool = False  # a person wrote or edited its text
+    tally: Tally = Tally()
+
+    @property
+    def headline(self) -> str:
+        return self.title or self.topic or clip(self.content or self.symptom, 100)

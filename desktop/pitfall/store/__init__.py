@@ -1,0 +1,1 @@
+"""The files that are the truth, and the disposable index over them."""
