@@ -27,3 +27,11 @@ class Unreadable(PitfallError):
     def __init__(self, path: str, line: int, cause: str) -> None:
         super().__init__(f"{path}, line {line}: {cause}. Correct the file; it was left as it is.")
         self.path, self.line, self.cause = path, line, cause
+
+
+class Unusable(PitfallError):
+    """The store cannot be written: the disk is full, say, or read-only."""
+
+
+class NewerFormat(PitfallError):
+    """A later release wrote the store, so this one leaves it untouched."""

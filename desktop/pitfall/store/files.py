@@ -1,0 +1,94 @@
+"""Writing files so that a crash leaves the old or the new. Fit for the hook's short path."""
+
+import os
+import time
+
+_BINARY = getattr(os, "O_BINARY", 0)
+_REPLACE_TRIES = 20
+
+
+def make_folder(path: str) -> None:
+    """Like `os.makedirs`, but every folder that it makes is the owner's alone."""
+    if not os.path.isdir(path):
+        parent = os.path.dirname(path)
+        if parent != path:
+            make_folder(parent)
+        os.makedirs(path, 0o700, exist_ok=True)
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def read(path: str, most: int = -1) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read(most)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def remove(path: str) -> None:
+    try:  # noqa: SIM105 (contextlib is too dear for the short path)
+        os.remove(path)
+    except FileNotFoundError:
+        pass
+
+
+def open_private(path: str, flags: int) -> int:
+    make_folder(os.path.dirname(path))
+    return os.open(path, flags | os.O_CREAT | _BINARY, 0o600)
+
+
+def replace(path: str, data: bytes, *, durable: bool = True) -> None:
+    folder = os.path.dirname(path)
+    temporary = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb", opener=open_private) as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        _rename(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+    if durable:
+        _sync_folder(folder)
+
+
+def append_lines(path: str, data: bytes, *, durable: bool = True) -> None:
+    with open(path, "a+b", opener=open_private) as file:
+        size = file.seek(0, os.SEEK_END)
+        if size:
+            file.seek(size - 1)
+            if file.read(1) != b"\n":  # a crash tore the last line; keep ours apart from it
+                data = b"\n" + data
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    if durable and not size:
+        _sync_folder(os.path.dirname(path))
+
+
+def _rename(source: str, target: str) -> None:
+    # Windows refuses while a reader or a virus scanner has the target open.
+    for _ in range(_REPLACE_TRIES if os.name == "nt" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.02)
+    return os.replace(source, target)
+
+
+def _sync_folder(folder: str) -> None:
+    if os.name != "nt":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

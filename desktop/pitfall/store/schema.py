@@ -1,0 +1,86 @@
+"""The index's tables. All of it is derived from the files."""
+
+SCHEMA = """
+CREATE TABLE indexed (scope TEXT PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE files (
+    path TEXT PRIMARY KEY, folder TEXT, id TEXT, stamp TEXT, version TEXT,
+    problem TEXT, line INTEGER, data TEXT
+) WITHOUT ROWID;
+CREATE INDEX files_by_folder ON files (folder, stamp, version, problem);
+CREATE INDEX files_with_problems ON files (path) WHERE problem != '';
+
+CREATE TABLE lessons (
+    number INTEGER PRIMARY KEY, path TEXT UNIQUE, id TEXT, project TEXT, kind TEXT, status TEXT,
+    source TEXT, topic TEXT, fingerprint TEXT, origin TEXT, merged_into TEXT, importance REAL,
+    created TEXT, is_copy INTEGER DEFAULT 0, signed TEXT DEFAULT ''
+);
+CREATE TABLE lesson_data (number INTEGER PRIMARY KEY, data TEXT);
+CREATE INDEX lessons_by_id ON lessons (id);
+CREATE INDEX lessons_by_project ON lessons (project, status);
+CREATE INDEX lessons_by_status ON lessons (status);
+CREATE INDEX lessons_by_fingerprint ON lessons (fingerprint);
+CREATE INDEX lessons_by_origin ON lessons (origin) WHERE origin != '';
+CREATE INDEX lessons_merged ON lessons (id, merged_into) WHERE merged_into != '';
+CREATE TABLE signatures (
+    signature TEXT, number INTEGER, PRIMARY KEY (signature, number)
+) WITHOUT ROWID;
+CREATE INDEX signatures_by_lesson ON signatures (number);
+CREATE VIRTUAL TABLE words USING fts5 (heading, body, tokenize = "ascii tokenchars '+#'");
+CREATE TRIGGER lesson_gone AFTER DELETE ON lessons BEGIN
+    DELETE FROM lesson_data WHERE number = old.number;
+    DELETE FROM signatures WHERE number = old.number;
+    DELETE FROM words WHERE rowid = old.number;
+END;
+
+CREATE TABLE logs (path TEXT PRIMARY KEY, position INTEGER) WITHOUT ROWID;
+
+CREATE TABLE entries (
+    id TEXT, kind TEXT, time TEXT, session TEXT, project TEXT, harness TEXT, batch TEXT,
+    environment TEXT, lesson TEXT, fix TEXT, signature TEXT, target TEXT, times INTEGER,
+    size INTEGER, told TEXT, log TEXT, UNIQUE (id, lesson)
+);
+CREATE INDEX entries_by_lesson ON entries (lesson, session);
+CREATE INDEX entries_by_session ON entries (session);
+CREATE INDEX entries_by_signature ON entries (signature);
+CREATE INDEX entries_by_time ON entries (time);
+CREATE INDEX session_starts ON entries (project, time) WHERE kind = 'start';
+CREATE TABLE counts (
+    lesson TEXT, kind TEXT, detail TEXT, times INTEGER, sessions INTEGER, first TEXT, last TEXT,
+    PRIMARY KEY (lesson, kind, detail)
+) WITHOUT ROWID;
+CREATE TRIGGER entry_known BEFORE INSERT ON entries WHEN new.lesson = '' BEGIN
+    SELECT RAISE(IGNORE) FROM entries WHERE id = new.id;
+END;
+CREATE TRIGGER entry_counted AFTER INSERT ON entries WHEN new.lesson != '' BEGIN
+    DELETE FROM entries WHERE id = new.id AND lesson = '';
+    INSERT INTO counts VALUES (
+        new.lesson, new.kind, iif(new.kind = 'failure', new.environment, new.fix), new.times,
+        NOT EXISTS (
+            SELECT 1 FROM entries INDEXED BY entries_by_lesson
+            WHERE lesson = new.lesson AND session = new.session AND kind = new.kind AND id != new.id
+        ),
+        new.time, new.time
+    ) ON CONFLICT DO UPDATE SET
+        times = times + excluded.times, sessions = sessions + excluded.sessions,
+        first = min(first, excluded.first), last = max(last, excluded.last);
+END;
+
+CREATE TABLE changes (
+    id TEXT UNIQUE, writer TEXT, seq INTEGER, time TEXT, op TEXT, who TEXT, batch TEXT,
+    about TEXT, undoes TEXT, data TEXT
+);
+CREATE INDEX changes_by_time ON changes (time, seq);
+CREATE INDEX changes_undoing ON changes (undoes) WHERE undoes != '';
+CREATE TABLE touched (id TEXT, change TEXT, PRIMARY KEY (id, change)) WITHOUT ROWID;
+CREATE TABLE heads (
+    path TEXT, writer TEXT, id TEXT, seq INTEGER, time TEXT, version TEXT,
+    PRIMARY KEY (path, writer)
+) WITHOUT ROWID;
+CREATE TABLE hand_edited (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE tombstones (tombstone TEXT PRIMARY KEY, time TEXT) WITHOUT ROWID;
+"""
+
+FROM_THE_LOGS = (
+    "logs", "entries", "counts", "changes", "touched", "heads", "hand_edited", "tombstones",
+)  # fmt: skip

@@ -1,0 +1,122 @@
+"""YAML as people edit it.
+
+Scalars stay text and know their line, so `id: 12e4` and `topic: no` mean what they say and an
+error can point at its place.
+"""
+
+from typing import Any
+
+import yaml
+
+from pitfall.records.errors import Unreadable
+
+_DEEPEST = 20
+_GIT_MARKERS = ("<<<<<<< ", ">>>>>>> ")
+
+
+class Scalar(str):
+    line = 1
+    bare = False
+
+    @property
+    def is_null(self) -> bool:
+        return self.bare and self.lower() in ("", "~", "null")
+
+
+class _Dumper(yaml.CSafeDumper):
+    """Writes times bare, and text of several lines as a block."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012 (PyYAML's own attribute)
+        first: [(tag, pattern) for tag, pattern in resolvers if not tag.endswith("timestamp")]
+        for first, resolvers in yaml.CSafeDumper.yaml_implicit_resolvers.items()
+    }
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+
+
+def dump(value: Any, *, inline: bool = False) -> str:
+    options = {"allow_unicode": True, "sort_keys": False, "width": 1 << 20}
+    return str(yaml.dump(value, Dumper=_Dumper, default_flow_style=inline, **options))  # type: ignore[call-overload]
+
+
+def decode(path: str, data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(path, line, "it is not UTF-8 text; save it as UTF-8") from None
+
+
+def refuse_unfinished_merge(path: str, text: str) -> None:
+    if all(f"\n{marker}" in f"\n{text}" for marker in _GIT_MARKERS):
+        line = f"\n{text}".partition(f"\n{_GIT_MARKERS[0]}")[0].count("\n") + 1
+        raise Unreadable(path, line, "it holds the markers of an unfinished git merge")
+
+
+def load(path: str, text: str, first_line: int = 1) -> dict[Scalar, Any]:
+    """The mapping in `text`, as dicts, lists and Scalars."""
+    try:
+        document = _build(path, text, first_line)
+    except yaml.MarkedYAMLError as error:
+        line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+        raise Unreadable(path, line, f"it is not valid YAML ({error.problem})") from None
+    except yaml.YAMLError:
+        raise Unreadable(path, first_line, "it holds a control character") from None
+    if isinstance(document, dict):
+        return document
+    if document is None or (isinstance(document, Scalar) and document.is_null):
+        return {}
+    raise Unreadable(path, first_line, "expected lines of the form `name: value`")
+
+
+def typed(value: Any) -> Any:
+    """A loaded value as plain JSON data, for keys whose type nobody declared."""
+    if isinstance(value, dict):
+        return {str(key): typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if value.is_null:
+        return None
+    if value.bare and value in ("true", "false"):
+        return bool(value == "true")
+    for number in (int, float) if value.bare and value[-1].isdigit() else ():
+        try:
+            if str(number(value)) == value:
+                return number(value)
+        except ValueError:
+            continue
+    return str(value)
+
+
+def _build(path: str, text: str, first_line: int) -> Any:
+    # From events, because PyYAML's composer recurses in C and crashes on deep nesting.
+    open_lists: list[list[Any]] = [[]]
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        if isinstance(event, yaml.ScalarEvent):
+            scalar = Scalar(event.value)
+            scalar.line, scalar.bare = first_line + _line(event), not event.style
+            open_lists[-1].append(scalar)
+        elif isinstance(event, yaml.AliasEvent):
+            raise Unreadable(path, first_line + _line(event), "a value that starts with * needs quotes")
+        elif isinstance(event, yaml.CollectionStartEvent):
+            if len(open_lists) > _DEEPEST:
+                raise Unreadable(path, first_line + _line(event), "it is nested too deeply")
+            open_lists.append([])
+        elif isinstance(event, yaml.CollectionEndEvent):
+            items: Any = open_lists.pop()
+            if isinstance(event, yaml.MappingEndEvent):
+                if not all(isinstance(key, Scalar) for key in items[::2]):
+                    raise Unreadable(path, first_line + _line(event), "a name must be plain text")
+                items = dict(zip(items[::2], items[1::2], strict=True))
+            open_lists[-1].append(items)
+    return next(iter(open_lists[0]), None)
+
+
+def _line(event: yaml.Event) -> int:
+    return event.start_mark.line if event.start_mark else 0
