@@ -11,7 +11,7 @@ class Actor(NamedTuple):
     batch: str = ""  # shared by the changes of one import or mining run, which one undo reverts
 
 
-PERSON = Actor("person")
+PERSON, HOOK = Actor("person"), Actor("hook")
 
 
 class FileChange(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from pitfall.records.lesson import GLOBAL, NOTHING
+from pitfall.records.lesson import GLOBAL, NOTHING, Status
 
 ConflictKind = Literal["topic", "advice", "sync-copy", "risky-fix"]
 Ruling = Literal["keep-a", "keep-b", "keep-both", "merge", "later"]
@@ -12,7 +12,8 @@ Ruling = Literal["keep-a", "keep-b", "keep-both", "merge", "later"]
 class Side(NamedTuple):
     lesson: str = ""
     fix: str = ""  # set when the side is one fix of that lesson
-    hash: str = ""  # of the side's text when the conflict was raised
+    hash: str = ""  # of the side's text when it was last shown
+    status: Status = "active"  # what a pending side becomes if it is kept
     extra: Mapping[str, Any] = NOTHING
 
 

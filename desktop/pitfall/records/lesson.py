@@ -97,8 +97,13 @@ class Lesson(NamedTuple):
     path: str = ""  # relative to the store, with forward slashes
     version: str = ""  # SHA-256 of the file as it was read
     updated: str = ""
-    personal: bool = False  # a person wrote or edited its text
+    hand_edited: bool = False
     tally: Tally = Tally()
+
+    @property
+    def personal(self) -> bool:
+        """A person wrote or edited it, so no model may overwrite or forget it."""
+        return self.author == "person" or self.hand_edited
 
     @property
     def headline(self) -> str:

@@ -5,6 +5,10 @@ time is linear in the input. A pattern is compiled only when one of its needles 
 """
 
 import re
+from collections.abc import Mapping
+from typing import Any
+
+from pitfall.records.text import well_formed
 
 MASK = "[REDACTED]"
 
@@ -18,7 +22,9 @@ _NAME = (
     r"|(?:api|access|account|secret|private|signing|encryption|license|master|app)[_-]?key"
     r"(?:_base)?|(?-i:_KEY))"
 )
-_VALUE = r"""(?:"(?P<double>[^"\n]{1,500}+)"|'(?P<single>[^'\n]{1,500}+)'|(?P<bare>[^\s"'`&;,]++))"""
+_VALUE = (
+    r"""(?:"(?P<double>[^"\n]{1,500}+)"|'(?P<single>[^'\n]{1,500}+)'|(?P<bare>[^\s"'`&;,]++))"""
+)
 
 # Needles, and a pattern whose last matched group is the secret.
 _SHAPES = (
@@ -48,9 +54,11 @@ _SHAPES = (
     (("xox", "xapp-"), r"((?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}+)"),
     (("hooks.slack.com",), r"hooks\.slack\.com/services/([A-Za-z0-9/]{20,}+)"),
     (("eyj",), _START + r"(eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]*+)"),
-    (("://",), r"://[^\s/:@]{0,200}+:(?!\$)((?:[^\s/@]{0,500}+@(?=[^\s/@]{0,500}+@)){0,4}[^\s/@]{1,500}+)@"),
+    (("://",), r"://[^\s/:@]{0,200}+:(?!\$)((?:[^\s/@]{0,500}+@(?=[^\s/@]{0,500}+@)){0,4}"
+        r"[^\s/@]{1,500}+)@"),
     (("://",), r"://([A-Za-z0-9_-]{24,200}+)@"),
-    (("authorization",), r"(?i)authorization[\"']?[ ]?[:=][ ]?[\"']?(?:bearer|basic|token) ([\w.~+/=-]{6,}+)"),
+    (("authorization",), r"(?i)authorization[\"']?[ ]?[:=][ ]?[\"']?"
+        r"(?:bearer|basic|token) ([\w.~+/=-]{6,}+)"),
     (("bearer ",), r"(?i)bearer ((?=[\w.~+/-]{0,40}?\d)[\w.~+/=-]{16,}+)"),
     (("cookie:",), r"(?i)cookie: ([\w-]{1,80}+=[^\n\"']{8,}+)"),
     (("curl ",), r"(?<!\S)(?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}+:(?![$\d]{1,5}\b|\$)([^\s\"']++)"),
@@ -73,6 +81,19 @@ def mask(text: str) -> str:
     return text
 
 
+def masked(value: Any) -> Any:
+    """A record or JSON data with every text in it fit to be written."""
+    if isinstance(value, str):
+        return value and mask(well_formed(value))
+    if hasattr(value, "_fields"):
+        return type(value)(*map(masked, value))
+    if isinstance(value, tuple | list):
+        return type(value)(map(masked, value))
+    if isinstance(value, Mapping) and value:
+        return {key: masked(item) for key, item in value.items()}
+    return value
+
+
 def _hide(match: re.Match[str]) -> str:
     start, end = match.span(match.lastindex or 0)
     return match.string[match.start() : start] + MASK + match.string[end : match.end()]
@@ -81,7 +102,11 @@ def _hide(match: re.Match[str]) -> str:
 def _hide_if_literal(match: re.Match[str]) -> str:
     """`PASSWORD=hunter2` is a secret; `token: str`, `token = read()` and `TOKEN=$X` are not."""
     value = match["double"] or match["single"] or match["bare"]
-    if len(value) < 4 or value[0] in "$%<{([*" or value.lower() in ("none", "null", "true", "false"):
+    if (
+        len(value) < 4
+        or value[0] in "$%<{([*"
+        or value.lower() in ("none", "null", "true", "false")
+    ):
         return match[0]
     if match["bare"] and re.match(r"[A-Za-z_][\w.]{0,80}+[(\[]|(?:self|os|process|args)\.", value):
         return match[0]

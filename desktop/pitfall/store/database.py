@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from pitfall.records.conflict import Conflict
+from pitfall.records.change import Change
+from pitfall.records.conflict import Conflict, Side
 from pitfall.records.errors import Busy
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Example, Fix, Lesson
-from pitfall.records.project import Project
+from pitfall.records.project import Alias, Project
 from pitfall.store import files, lock
 from pitfall.store.schema import SCHEMA
 
 Result = TypeVar("Result")
 
+_PACKED = (Lesson, Fix, Example, Project, Alias, Conflict, Side, Change)
 # Named after its layout, so that two releases can share a store without sharing an index.
-_LAYOUT = digest(SCHEMA, *(f for r in (Lesson, Fix, Example, Project, Conflict) for f in r._fields))
+_LAYOUT = digest(SCHEMA, *(f for r in _PACKED for f in r._fields))
 _CROWDED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _TRIES = 3

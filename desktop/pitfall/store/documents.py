@@ -7,14 +7,16 @@ from pitfall.records.errors import Refused, Unreadable
 from pitfall.records.ids import digest, sha256
 from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
 from pitfall.records.project import Project
+from pitfall.records.secrets import masked
 from pitfall.records.text import one_line
-from pitfall.store.fields import from_mapping, masked, to_mapping
+from pitfall.store import yaml_text
+from pitfall.store.fields import from_mapping, to_mapping
 
 Document = Lesson | Project | Conflict
 
 PROJECT_FILE = "project.yaml"
 _FROM_THE_STORE = ("path", "version")
-_NOT_IN_FRONT_MATTER = (*_FROM_THE_STORE, "project", "updated", "personal", "tally", "content")
+_NOT_IN_FRONT_MATTER = (*_FROM_THE_STORE, "project", "updated", "hand_edited", "tally", "content")
 
 
 def path_of(document: Document) -> str:
@@ -26,18 +28,6 @@ def path_of(document: Document) -> str:
     return f"lessons/{document.project}/{name}"
 
 
-def is_document(path: str) -> bool:
-    """Whether a path of the store is one of these files, rather than an editor's scratch."""
-    parts = path.split("/")
-    name = parts[-1]
-    if any(part.startswith((".", "~", "#")) or part in ("", "..") for part in parts):
-        return False
-    if parts[0] == "lessons" and len(parts) == 3:
-        return name == PROJECT_FILE or name.lower().endswith(".md")
-    stem = name.removesuffix(".yaml")
-    return parts[0] == "conflicts" and len(parts) == 2 and stem != name and stem.isalnum()
-
-
 def render(document: Document) -> bytes:
     document = masked(document)
     if isinstance(document, Lesson):
@@ -45,8 +35,6 @@ def render(document: Document) -> bytes:
     elif isinstance(document, Project):
         text = _project_text(document)
     else:
-        from pitfall.store import yaml_text
-
         always = ("kind", "project", "ruling")
         text = yaml_text.dump(to_mapping(document, always=always, never=_FROM_THE_STORE))
     data = text.encode()
@@ -57,8 +45,6 @@ def render(document: Document) -> bytes:
 
 def parse(path: str, data: bytes) -> Document:
     """The record in a file, with any secret that a person typed there masked."""
-    from pitfall.store import yaml_text
-
     if len(data) > MAX_LESSON_BYTES:
         raise Unreadable(path, 1, "it is larger than 64 KB")
     text = yaml_text.decode(path, data)
@@ -79,8 +65,6 @@ def parse(path: str, data: bytes) -> Document:
 
 
 def _lesson_text(lesson: Lesson) -> str:
-    from pitfall.store import yaml_text
-
     always = ("id", "kind", "status", "author")
     front = to_mapping(lesson, always=always, never=(*_NOT_IN_FRONT_MATTER, "title"))
     content = lesson.content.replace("\r\n", "\n").strip()
@@ -91,8 +75,6 @@ def _lesson_text(lesson: Lesson) -> str:
 
 
 def _project_text(project: Project) -> str:
-    from pitfall.store import yaml_text
-
     # A line an alias, and those last: git's union merge then keeps both machines' folders.
     head = to_mapping(project, always=("mode",), never=(*_FROM_THE_STORE, "id", "aliases"))
     aliases = (yaml_text.dump(to_mapping(alias), inline=True) for alias in project.aliases)
@@ -100,8 +82,6 @@ def _project_text(project: Project) -> str:
 
 
 def _lesson(path: str, text: str) -> Lesson:
-    from pitfall.store import yaml_text
-
     front, body = _split_front_matter(path, text)
     first_line = text.count("\n", 0, len(text) - len(text.lstrip())) + 2
     loaded = yaml_text.load(path, front, first_line)

@@ -6,27 +6,13 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pitfall.records import times
 from pitfall.records.errors import Unreadable
-from pitfall.records.secrets import mask
-from pitfall.records.text import well_formed
+from pitfall.store.yaml_text import typed
 
 Record = TypeVar("Record")
 
 _TIMES = ("created", "ruled")
 _RANGES = {"severity": (1, 3), "importance": (0, 1)}
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-def masked(value: Any) -> Any:
-    """`value` with every text in it fit to be written."""
-    if isinstance(value, str):
-        return value and mask(well_formed(value))
-    if hasattr(value, "_fields"):
-        return type(value)(*map(masked, value))
-    if isinstance(value, tuple | list):
-        return type(value)(map(masked, value))
-    if isinstance(value, Mapping) and value:
-        return {key: masked(item) for key, item in value.items()}
-    return value
 
 
 def to_mapping(record: Any, *, always: tuple[str, ...] = (), never: tuple[str, ...] = ()) -> Any:
@@ -48,8 +34,6 @@ def from_mapping(
     kind: type[Record], loaded: Mapping[Any, Any], path: str, never: tuple[str, ...] = ()
 ) -> Record:
     """From what `yaml_text.load` gave. Names match in any letter case; unknown ones are kept."""
-    from pitfall.store.yaml_text import typed
-
     values: dict[str, Any] = {"extra": {}}
     for key, value in loaded.items():
         name = key.lower().replace("-", "_").replace(" ", "_")

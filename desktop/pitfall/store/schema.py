@@ -13,7 +13,7 @@ CREATE INDEX files_with_problems ON files (path) WHERE problem != '';
 CREATE TABLE lessons (
     number INTEGER PRIMARY KEY, path TEXT UNIQUE, id TEXT, project TEXT, kind TEXT, status TEXT,
     source TEXT, topic TEXT, fingerprint TEXT, origin TEXT, merged_into TEXT, importance REAL,
-    created TEXT, is_copy INTEGER DEFAULT 0, signed TEXT DEFAULT ''
+    created TEXT, category TEXT, is_copy INTEGER DEFAULT 0, signed TEXT DEFAULT ''
 );
 CREATE TABLE lesson_data (number INTEGER PRIMARY KEY, data TEXT);
 CREATE INDEX lessons_by_id ON lessons (id);
@@ -45,6 +45,8 @@ CREATE INDEX entries_by_session ON entries (session);
 CREATE INDEX entries_by_signature ON entries (signature);
 CREATE INDEX entries_by_time ON entries (time);
 CREATE INDEX session_starts ON entries (project, time) WHERE kind = 'start';
+CREATE INDEX hits ON entries (project, time, lesson, session, kind)
+    WHERE kind = 'failure' AND lesson != '';
 CREATE TABLE counts (
     lesson TEXT, kind TEXT, detail TEXT, times INTEGER, sessions INTEGER, first TEXT, last TEXT,
     PRIMARY KEY (lesson, kind, detail)

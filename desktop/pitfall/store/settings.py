@@ -72,7 +72,9 @@ GROUPS = {
         Setting("projectScoped", True, "Brief only this project's lessons and the global ones."),
         Setting("maxLessons", 12, "The most pitfalls listed after the rules.", 0, 200),
         Setting("maxInjectBytes", 6000, "The largest briefing, in bytes.", 400),
-        Setting("minOccurrences", 1, "Brief a captured pitfall once it has happened this often.", 1),
+        Setting(
+            "minOccurrences", 1, "Brief a captured pitfall once it has happened this often.", 1
+        ),
         Setting("injectionMaxChars", 16000, "Room for summary and notes. 0 means on demand only."),
         Setting("repeatWarn", True, "Say so when a pitfall repeats within a session."),
         Setting("writeReminder", True, "Remind the model to save what it learned."),

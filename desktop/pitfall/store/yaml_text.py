@@ -103,7 +103,9 @@ def _build(path: str, text: str, first_line: int) -> Any:
             scalar.line, scalar.bare = first_line + _line(event), not event.style
             open_lists[-1].append(scalar)
         elif isinstance(event, yaml.AliasEvent):
-            raise Unreadable(path, first_line + _line(event), "a value that starts with * needs quotes")
+            raise Unreadable(
+                path, first_line + _line(event), "a value that starts with * needs quotes"
+            )
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(open_lists) > _DEEPEST:
                 raise Unreadable(path, first_line + _line(event), "it is nested too deeply")

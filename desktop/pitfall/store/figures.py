@@ -1,0 +1,70 @@
+"""Sums over the journal and the lessons, for summaries and usage. Days are local days."""
+
+from pitfall.store.index import ALL_LESSONS, LOGS, Index
+
+_FAILURES = "kind = 'failure' AND time >= ?1 AND (?2 IS NULL OR project = ?2)"
+
+
+def failures_by_day(
+    index: Index, since: str = "", project: str | None = None
+) -> dict[str, tuple[int, int]]:
+    """All failures, and those that belong to a lesson."""
+    sql = (
+        "SELECT date(time, 'localtime') AS day, sum(times), sum(times * (lesson != ''))"
+        f" FROM entries WHERE {_FAILURES} GROUP BY day HAVING day IS NOT NULL"
+    )
+    return {day: (total, hits) for day, total, hits in index.rows(sql, [since, project], [LOGS])}
+
+
+def hits_by_day(index: Index, since: str, project: str | None) -> list[tuple[str, str, int]]:
+    """Day, lesson and count."""
+    sql = (
+        "SELECT date(time, 'localtime') AS day, lesson, sum(times)"
+        f" FROM entries WHERE {_FAILURES} AND lesson != '' GROUP BY day, lesson"
+    )
+    return index.rows(sql, [since, project], [LOGS])
+
+
+def first_days(index: Index) -> dict[str, str]:
+    """The day on which each lesson first happened."""
+    sql = (
+        "SELECT lesson, date(min(first), 'localtime') FROM counts WHERE kind = 'failure' GROUP BY 1"
+    )
+    return dict(index.rows(sql, needs=[LOGS]))
+
+
+def failing_sessions(index: Index, since: str = "") -> list[tuple[str, str, str, int]]:
+    """Session, project, time of the last failure and number of failures, newest first."""
+    sql = (
+        "SELECT session, project, max(time), sum(times) FROM entries"
+        f" WHERE {_FAILURES} AND session != '' GROUP BY session ORDER BY 3 DESC"
+    )
+    return index.rows(sql, [since, None], [LOGS])
+
+
+def last_hits(index: Index, since: str, project: str | None) -> list[tuple[str, str, str]]:
+    """Lesson, session, and when that lesson last happened in that session."""
+    sql = (
+        "SELECT lesson, session, max(time) FROM entries"
+        f" WHERE {_FAILURES} AND lesson != '' GROUP BY lesson, session"
+    )
+    return index.rows(sql, [since, project], [LOGS])
+
+
+def most_repeated(index: Index, project: str, since: str, least: int) -> list[tuple[str, int]]:
+    """The few lessons that hit the most sessions of a project, with that number."""
+    sql = (
+        "SELECT lesson, count(DISTINCT session) AS sessions FROM entries INDEXED BY hits"
+        " WHERE kind = 'failure' AND lesson != '' AND project = ? AND time >= ?"
+        " GROUP BY lesson HAVING sessions >= ? ORDER BY sessions DESC, lesson LIMIT 3"
+    )
+    return index.rows(sql, [project, since, least], [LOGS])
+
+
+def lessons_by(index: Index, column: str, project: str | None = None) -> dict[str, int]:
+    """How many lessons have each value of "kind", "status", "category" or "project"."""
+    sql = (
+        f"SELECT {column}, count(*) FROM lessons WHERE NOT is_copy"
+        " AND (?1 IS NULL OR project = ?1) GROUP BY 1 ORDER BY 2 DESC, 1"
+    )
+    return dict(index.rows(sql, [project], [ALL_LESSONS]))

@@ -1,0 +1,27 @@
+"""history/: each version of a file, and each reason, under its SHA-256."""
+
+import os
+
+from pitfall.records.ids import sha256
+from pitfall.store import files
+
+
+def _path(root: str, version: str) -> str:
+    # A version read from a damaged log must not lead out of the folder.
+    return os.path.join(root, "history", version if version.isalnum() else "-")
+
+
+def keep(root: str, data: bytes, version: str = "") -> str:
+    """`version` is given for a hand-edited file whose secrets were masked in `data`."""
+    version = version or sha256(data)
+    if read(root, version) != data:
+        files.replace(_path(root, version), data)
+    return version
+
+
+def read(root: str, version: str) -> bytes | None:
+    return files.read(_path(root, version))
+
+
+def erase(root: str, version: str) -> None:
+    files.remove(_path(root, version))

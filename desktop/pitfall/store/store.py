@@ -1,0 +1,189 @@
+"""One store: its lock, its readers and its two ways of writing."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from pitfall.records import times
+from pitfall.records.change import Actor, Change
+from pitfall.records.errors import Unreadable, Unusable
+from pitfall.records.ids import digest
+from pitfall.records.journal import Entry, Evidence
+from pitfall.store import files, lock, ndjson, snapshot
+from pitfall.store.changes import Changes
+from pitfall.store.entries import Entries
+from pitfall.store.file_index import CONFLICTS, PROJECTS
+from pitfall.store.index import ALL_LESSONS, LOGS, Index, lessons_of
+from pitfall.store.lessons import Lessons
+from pitfall.store.machine import machine_id
+from pitfall.store.registers import Conflicts, Projects
+from pitfall.store.writing import Write, Writer, draft
+
+if TYPE_CHECKING:
+    from pitfall.store.documents import Document
+
+_FIRST_FILES = {
+    ".gitignore": "/cache/\n/inbox/\n/lock\n/summaries/\n.*.tmp\n",
+    ".gitattributes": "* -text\nproject.yaml merge=union\n",
+    "config.yaml": "format: 1\n",
+}
+
+
+class Store:
+    """For one thread. A `hurried` store, the hook's, never rebuilds the whole index for a read."""
+
+    def __init__(self, root: str, *, hurried: bool = False) -> None:
+        self.root = root
+        snapshot.settings(root)  # refuses a newer format before anything is touched
+        self.index = Index(root, hurried)
+        self.lessons = Lessons(self.index)
+        self.entries = Entries(self.index)
+        self.changes = Changes(self.index)
+        self.projects = Projects(self.index)
+        self.conflicts = Conflicts(self.index)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.index.database.close()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return snapshot.settings(self.root)
+
+    @cached_property
+    def machine(self) -> str:
+        return machine_id()
+
+    @cached_property
+    def writer_name(self) -> str:
+        """Names this machine's logs. Two copies of a store differ even on one machine."""
+        return digest(self.machine, os.path.realpath(self.root))
+
+    @contextmanager
+    def locked(self, wait: float = 5.0, budget: float | None = None) -> Iterator[None]:
+        """Re-entrant. Raises Busy after `wait` seconds, or `budget` seconds of rebuilding."""
+        if self.index.is_locked:
+            yield
+            return
+        try:
+            snapshot.settings(self.root)
+            self.index.database.back_to_disk()
+            if not self.index.has(LOGS):
+                self.index.update(LOGS, budget)
+            with lock.held(os.path.join(self.root, "lock"), wait):
+                try:
+                    self.index.is_locked = True
+                    self._prepare()
+                    yield
+                finally:
+                    self.index.is_locked = False
+        except OSError as error:
+            raise Unusable(
+                f"Cannot write to {error.filename or self.root}: {error.strerror or error}."
+                " Free some space, or check its permissions."
+            ) from error
+
+    def look(self, project_ids: Iterable[str] | None = None, budget: float | None = None) -> None:
+        """Brings the index up to date with these projects' files, or with all. Needs no lock."""
+        scopes = [PROJECTS, *lessons_of(project_ids)]
+        for scope in scopes if project_ids is not None else [*scopes, CONFLICTS]:
+            self.index.update(scope)
+        self.index.update(LOGS, budget)
+
+    def scan(self, project_ids: Iterable[str] | None = None) -> None:
+        """Notices and audits hand edits."""
+        chosen = None if project_ids is None else list(project_ids)
+        self.look(chosen)
+        if chosen is None:
+            prefixes, needs = [""], [PROJECTS, ALL_LESSONS, CONFLICTS]
+        else:
+            prefixes, needs = [f"lessons/{key}/" for key in chosen], lessons_of(chosen)
+        if self.changes.unaudited(prefixes, needs):
+            with self.locked():
+                self._writer.audit_hand_edits(prefixes, needs)
+
+    def commit(
+        self,
+        op: str,
+        actor: Actor,
+        put: Iterable["Document"] = (),
+        delete: Iterable["Document"] = (),
+        reason: str = "",
+        about: str = "",
+        tombstones: Iterable[str] = (),
+    ) -> Change:
+        """One audited change. Raises Stale if a record's file is no longer its `version`."""
+        from pitfall.store import documents
+
+        writes = []
+        for document in put:
+            path, data = documents.path_of(document), documents.render(document)
+            moves = document.path not in ("", path)
+            writes.append(Write(path, document.id, "" if moves else document.version, data))
+            if moves:
+                writes.append(Write(document.path, document.id, document.version, None))
+        writes += [Write(gone.path, gone.id, gone.version, None) for gone in delete]
+        about = about or (writes[0].id if writes else "")
+        change = draft(op, actor)._replace(about=about, tombstones=tuple(tombstones))
+        return self.apply(change, writes, reason)
+
+    def apply(self, change: Change, writes: list[Write], reason: str = "") -> Change:
+        with self.locked():
+            return self._writer.apply(change, writes, reason)
+
+    def record(self, entries: Iterable[Entry], evidence: Iterable[Evidence] = ()) -> None:
+        """Appends to the journal. Recording an entry twice counts it once."""
+        data, evidence = ndjson.encode(map(ndjson.sparse, entries)), list(evidence)
+        with self.locked():
+            log = self._todays_log()
+            if evidence:
+                from pitfall.store import evidence as evidence_files
+
+                evidence_files.append(self.root, log, evidence)
+            if data:
+                files.append_lines(os.path.join(self.root, "journal", log), data)
+                self.index.update_log(f"journal/{log}")
+
+    def evidence(self, entries: Iterable[Entry]) -> dict[str, Evidence]:
+        """By entry id, for those whose evidence is still kept."""
+        from pitfall.store import evidence as evidence_files
+
+        found = {}
+        for log, ids in self.entries.logs_of(entry.id for entry in entries).items():
+            found.update(evidence_files.read(self.root, log, ids))
+        return found
+
+    def problems(self) -> list[Unreadable]:
+        """The files, and the lines of config.yaml, that are being skipped."""
+        from pitfall.store import config
+
+        sql = "SELECT path, line, problem FROM files WHERE problem != ''"
+        rows = self.index.rows(sql, needs=[PROJECTS, ALL_LESSONS, CONFLICTS])
+        return [*config.read(self.root).problems, *(Unreadable(*row) for row in rows)]
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.index, self.writer_name)
+
+    def _todays_log(self) -> str:
+        return f"{times.now()[:10]}.{self.writer_name}.ndjson"
+
+    def _prepare(self) -> None:
+        if not any(os.path.exists(f"{self.root}/{name}") for name in ("journal", "audit")):
+            self._found()
+        self._writer.recover()
+        self.index.update_log(f"journal/{self._todays_log()}")
+
+    def _found(self) -> None:
+        with suppress(OSError):  # some file systems have no permissions
+            os.chmod(self.root, 0o700)
+        for name, text in _FIRST_FILES.items():
+            if not os.path.exists(f"{self.root}/{name}"):
+                files.replace(f"{self.root}/{name}", text.encode())

@@ -1,0 +1,132 @@
+"""Changes to lesson, project and conflict files, in an order that survives a crash.
+
+Versions go to history/, a marker to inbox/, one record to the audit log, and only then are the
+files replaced. Whoever finds the marker completes the change that it names.
+"""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pitfall.records import times
+from pitfall.records.change import Actor, Change, FileChange
+from pitfall.records.errors import Stale
+from pitfall.records.ids import new_id, sha256
+from pitfall.records.secrets import mask, masked
+from pitfall.store import audit, files, history
+from pitfall.store.changes import Changes
+from pitfall.store.file_index import is_document
+from pitfall.store.index import Index
+
+_MOST_REASON_CHARACTERS = 2000
+
+
+class Write(NamedTuple):
+    path: str
+    id: str
+    expected: str  # the version that was read; empty for a new file
+    data: bytes | None  # None deletes
+
+
+def marker_path(root: str) -> str:
+    return os.path.join(root, "inbox", "unfinished-change")
+
+
+def draft(op: str, actor: Actor) -> Change:
+    return Change(new_id(), 0, times.now(), op, actor.who, actor.session, actor.batch)
+
+
+class Writer:
+    """Every method needs the lock."""
+
+    def __init__(self, index: Index, name: str) -> None:
+        self._index, self._root, self._name = index, index.root, name
+
+    def apply(self, change: Change, writes: list[Write], reason: str = "") -> Change:
+        paths = [write.path for write in writes]
+        self._index.update_paths(paths)
+        self.audit_hand_edits(paths, needs=[])
+        for write in writes:
+            if not is_document(write.path) or self._version(write.path) != write.expected:
+                raise _changed_meanwhile(write.path)
+        changed = [
+            FileChange(path, key, before, history.keep(self._root, data) if data else "")
+            for path, key, before, data in writes
+        ]
+        if reason:
+            # Under its change's id, so that forgetting one lesson never erases another's reason.
+            text = f"{change.id}\n{masked(reason)[:_MOST_REASON_CHARACTERS]}"
+            change = change._replace(reason=history.keep(self._root, text.encode()))
+        change = change._replace(files=tuple(f for f in changed if f.before != f.after))
+        files.replace(marker_path(self._root), change.id.encode())
+        _, (change,) = audit.append(self._root, self._name, [change])
+        if overtaken := self._finish(change):
+            raise _changed_meanwhile(overtaken[0])
+        return change
+
+    def recover(self) -> None:
+        unfinished = files.read(marker_path(self._root))
+        if unfinished is not None:
+            last = audit.last_change(self._root, self._name)
+            if last and last.id.encode() == unfinished:
+                self._finish(last)
+            files.remove(marker_path(self._root))
+
+    def audit_hand_edits(self, prefixes: Iterable[str], needs: list[str]) -> None:
+        """Records how the files under these paths differ from the log, as a person's doing."""
+        changes, prefixes = Changes(self._index), list(prefixes)
+        suspects = changes.unaudited(prefixes, needs)
+        if not suspects:
+            return
+        # The index, or another machine's log, may merely be behind.
+        self._index.update("logs")
+        self._index.update_paths([suspect.path for suspect in suspects])
+        drafts = [
+            draft("hand-edit", Actor("file"))._replace(about=edit.id, files=(edit,))
+            for edit in changes.unaudited(prefixes, needs)
+            if self._keep_hand_edit(edit)
+        ]
+        if drafts:
+            self._index.update_log(audit.append(self._root, self._name, drafts)[0])
+
+    def _keep_hand_edit(self, edit: FileChange) -> bool:
+        data = files.read(f"{self._root}/{edit.path}")
+        if (sha256(data) if data is not None else "") != edit.after:
+            return False  # edited again just now; the next look will see it
+        if data is not None:
+            text = data.decode("utf-8-sig")
+            if mask(text) != text:
+                from pitfall.store import documents
+
+                data = documents.render(documents.parse(edit.path, data))
+            history.keep(self._root, data, edit.after)
+        return True
+
+    def _finish(self, change: Change) -> list[str]:
+        """Returns the paths that someone else changed first; they are left as they are."""
+        overtaken = []
+        for path, _, before, after in change.files:
+            version = self._version(path) if is_document(path) else after
+            data = history.read(self._root, after) if after else None
+            if version == before and data:
+                files.replace(os.path.realpath(f"{self._root}/{path}"), data)
+            elif version == before and not after:
+                files.remove(f"{self._root}/{path}")
+            elif version != after:
+                overtaken.append(path)
+        self._index.update_log(audit.own_logs(self._root, self._name)[-1])
+        self._index.update_paths([file.path for file in change.files])
+        if change.op == "forget":
+            from pitfall.store import erasing
+
+            erasing.erase(self._index, change)
+        files.remove(marker_path(self._root))
+        return overtaken
+
+    def _version(self, path: str) -> str:
+        data = files.read(f"{self._root}/{path}")
+        return "" if data is None else sha256(data)
+
+
+def _changed_meanwhile(path: str) -> Stale:
+    return Stale(f"{path} changed in the meantime, so it was left as it is. Look at it again.")
