@@ -1,0 +1,47 @@
+"""The room that facts may take, and the audited refusal of what does not fit."""
+
+from typing import NamedTuple, NoReturn
+
+from pitfall.records.change import Actor
+from pitfall.records.errors import Refused
+from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.store.store import Store
+
+
+class Room(NamedTuple):
+    """The bytes that one scope's facts take, and may take."""
+
+    used: int
+    limit: int
+
+    def __str__(self) -> str:
+        return f"{self.used * 100 // self.limit}% ({self.used:,} of {self.limit:,} bytes)"
+
+
+def room(store: Store, project_id: str) -> Room:
+    facts = store.lessons.select([project_id], ["active", "pending"], ["fact"])
+    limit = store.settings["userMaxBytes" if project_id == GLOBAL else "projectMaxBytes"]
+    return Room(sum(map(fact_bytes, facts)), limit)
+
+
+def fact_bytes(fact: Lesson) -> int:
+    return len((fact.topic + fact.content).encode())
+
+
+def require_room(store: Store, lesson: Lesson, actor: Actor, freed: list[Lesson]) -> None:
+    if lesson.kind != "fact":
+        return
+    now, growth = room(store, lesson.project), fact_bytes(lesson) - sum(map(fact_bytes, freed))
+    if growth > 0 and now.used + growth > now.limit:
+        scope = "user" if lesson.project == GLOBAL else "project"
+        reject(
+            store,
+            actor,
+            f"The {scope} facts take {now}, and this needs {growth:,} more. Shorten it, replace"
+            f" an outdated fact with mode update, or have the user raise {scope}MaxBytes.",
+        )
+
+
+def reject(store: Store, actor: Actor, message: str) -> NoReturn:
+    store.commit("reject", actor, reason=message)
+    raise Refused(message)

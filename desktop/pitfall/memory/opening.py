@@ -1,0 +1,64 @@
+"""Opening the store for a person or a tool: whatever happened meanwhile is taken in first."""
+
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from pitfall.locations import store_root
+from pitfall.memory import conflicts, editing, saving
+from pitfall.records.change import HOOK
+from pitfall.records.errors import Busy, Refused, Stale, Unusable
+from pitfall.store import evidence, inbox
+from pitfall.store.store import Store
+from pitfall.store.writing import marker_path
+
+
+def open_store(root: str | os.PathLike[str] | None = None) -> Store:
+    store = Store(store_root(root))
+    try:
+        if os.path.exists(store.root) and not os.path.isdir(store.root):
+            raise Unusable(f"The store {store.root} is a file. Name a folder instead.")
+        refresh(store)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def refresh(store: Store) -> None:
+    """Completes a cut-short change, audits hand edits and learns from waiting events.
+
+    Takes the lock only if there is something to write. A locked or read-only store can still be
+    read, so that is no error here.
+    """
+    with suppress(Busy, Unusable, Stale):
+        if os.path.exists(marker_path(store.root)):
+            with store.locked():
+                pass
+        store.scan()
+        if inbox.waiting(store.root):
+            from pitfall.memory.capture import drain_inbox
+
+            with store.locked():
+                drain_inbox(store)
+        conflicts.settle_copies(store)
+        _merge_twins(store)
+        tidy(store)
+
+
+def tidy(store: Store) -> None:
+    """Keeps the store within `maxLessonsStored` and `evidenceDays`."""
+    saving.archive_overflow(store)
+    with suppress(OSError):
+        evidence.expire(store.root, datetime.now(UTC).date(), store.settings["evidenceDays"])
+
+
+def _merge_twins(store: Store) -> None:
+    for twins in store.lessons.twins():
+        first, *others = sorted(twins, key=lambda lesson: (lesson.created, lesson.id))
+        # One that was merged before and stands alone again was parted on purpose.
+        others = [
+            x for x in others if not x.personal and not store.changes.select(op="merge", about=x.id)
+        ]
+        with suppress(Refused):
+            editing.merge(store, first, others, HOOK)
