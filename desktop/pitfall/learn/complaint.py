@@ -1,0 +1,122 @@
+"""Finds the line that says what went wrong, in the output of a program that no rule knows."""
+
+import re
+from typing import Literal, NamedTuple
+
+Nature = Literal["trap", "code", "guess", "mismatch", "unclear"]
+
+_EXCEPTION = re.compile(r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: ")
+_LABEL = re.compile(r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]")
+_SPEAKER = re.compile(r"[\w./\\-]{1,80} ?: \S")
+_DIAGNOSTIC = re.compile(
+    r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -) |error\[E\d+\]"
+    r"|\s+\d+:\d+ +error |\[ERROR\] \S+\.\w+:\["
+)
+# What wrappers add after the real complaint, and advice that follows it.
+_ECHOES = (
+    "a complete log", "ld returned", "failed to push some", "command failed", "exited with",
+    "exit status", "exit code", "exited-with-error", "childfailederror", "calledprocesserror",
+    "traceback", "] error ", "error originates", "see above", "could not compile", "elifecycle",
+    "npm error code", "npm err! code", "npm error path", "npm error command", "lifecycle script",
+    "build failed", "categoryinfo", "fullyqualifiederrorid", "error_file", "aborting due to",
+    "dependency resolver", "0 errors", "errors=0",
+)  # fmt: skip
+_ASIDES = ("hint:", "note:", "help:", "usage:", "warning", "warn ", "at ", "file ", "info", "debug")
+# How programs say that the surroundings or the call are at fault, rather than the code.
+_TRAP_WORDS = (
+    "not found", "not installed", "no module", "cannot find", "could not find", "can't find",
+    "couldn't find", "could not load", "could not resolve", "cannot load", "unable to", "missing",
+    "denied", "not permitted", "not allowed", "forbidden", "unauthorized", "read-only", "refused",
+    "rejected", "blocked", "not recognized", "unrecognized", "unknown ", "unsupported", "illegal",
+    "not supported", "invalid option", "ambiguous", "requires", "required", "must ", "not set",
+    "not available", "unavailable", "no matching", "no rule", "timed out", "in use", "locked",
+    "codec", "not compiled", "not enabled", "disabled", "no such", "cannot be", "not a valid",
+    "incompatible", "out of memory", "no space", "failed to", "could not", "cannot ", "can't ",
+    "found no", "undefined reference", "ignored by", "has no upstream", "not been", "still running",
+    "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效", "不支持",
+)  # fmt: skip
+_CODE_WORDS = (
+    "assert", "nameerror", "typeerror", "attributeerror", "keyerror", "indexerror", "syntaxerror",
+    "indentationerror", "zerodivisionerror", "unboundlocalerror", "referenceerror", "recursionerror",
+    "nullpointer", "cannot import name", "panicked at", "expected:", "expect(", "--- fail",
+)  # fmt: skip
+_TEST_TOTALS = re.compile(
+    r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
+    r"|\bfail [1-9]|Failed: +[1-9]"
+)
+_GUESS_WORDS = (
+    "no such file", "does not exist", "cannot find path", "cannot find the path", "file not found",
+    "cannot find the file", "is a directory", "eisdir", "not a directory", "404", "did not match any",
+    "filenotfound", "找不到路径", "找不到指定", "unknown revision", "directory not found",
+)  # fmt: skip
+_MISMATCH_WORDS = (
+    "to replace", "old_str", "old text", "oldtext", "exact text", "expected lines", "verbatim",
+    "occurrences", "no changes", "not found in", "find context", "did not match", "no match",
+    "view_range", "does not apply", "hunk #",
+)  # fmt: skip
+
+
+class Complaint(NamedTuple):
+    line: str = ""
+    nature: Nature = "unclear"
+    weight: int = 0  # 0: merely the last line; 3 and up: unmistakably an error message
+
+
+def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
+    if not from_shell:
+        return _tool_complaint(lines)
+    weights = [_weight(line) for line in lines]
+    heaviest = max(weights, default=0)
+    found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
+    if not found:
+        return Complaint()
+    # A traceback ends with its cause; compilers and shells begin with it.
+    line = found[-1] if not heaviest or _EXCEPTION.match(found[-1]) else found[0]
+    nature = _nature(line)
+    if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
+        nature = "code"
+    return Complaint(line.strip().removeprefix("| "), nature, heaviest)
+
+
+def _tool_complaint(lines: list[str]) -> Complaint:
+    """A harness's tool says what is wrong first, and quotes the file afterwards."""
+    opening = [line.replace("<tool_use_error>", "").replace("</tool_use_error>", "") for line in lines[:4]]
+    line = next((line.strip() for line in opening if len(line.split()) > 1 or len(line) > 12), "")
+    mismatch = _holds(" ".join(opening[:2]), _MISMATCH_WORDS)
+    nature = _nature(line)
+    if nature == "trap" and line.lower().rstrip(". ").endswith("not found") and "tool" not in line:
+        nature = "guess"
+    return Complaint(line, "mismatch" if mismatch else nature, 3)
+
+
+def _holds(line: str, words: tuple[str, ...]) -> bool:
+    lowered = line.lower()
+    return any(word in lowered for word in words)
+
+
+def _weight(line: str) -> int:
+    text = line.strip()
+    if text.lower().startswith(_ASIDES) or _holds(text, _ECHOES) or " " not in text:
+        return 0
+    if _EXCEPTION.match(line):
+        return 4 + _holds(text, _TRAP_WORDS)
+    if text.startswith("| ") and text.strip("|~^ ")[:1].isalpha() and line.startswith("  "):
+        return 4  # PowerShell 7 puts its message under the line that it objects to
+    labelled = bool(_LABEL.search(text[:120])) and not text.startswith(("e ", "E "))
+    marked = 3 if labelled or _DIAGNOSTIC.match(line) else int(bool(_SPEAKER.match(line)))
+    return marked + 2 * _holds(text, _TRAP_WORDS)
+
+
+def _nature(line: str) -> Nature:
+    if _holds(line, _CODE_WORDS) and "not compiled" not in line:
+        return "code"
+    if _DIAGNOSTIC.match(line):
+        return "code"
+    if _holds(line, _GUESS_WORDS):
+        return "guess"
+    return "trap" if _holds(line, _TRAP_WORDS) else "unclear"
+
+
+def is_raised(line: str) -> bool:
+    """An exception from inside a program, as opposed to a refusal to start it."""
+    return bool(_EXCEPTION.match(line))

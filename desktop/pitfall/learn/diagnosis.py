@@ -1,0 +1,181 @@
+"""Did a call fail, which of its jobs, why, and is that a pitfall?"""
+
+from typing import Literal, NamedTuple
+
+from pitfall.learn import programs
+from pitfall.learn.complaint import Complaint, find_complaint, is_raised
+from pitfall.learn.job import Job, program_name
+from pitfall.learn.lines import spoken_lines
+from pitfall.learn.quoting import harmless
+from pitfall.learn.rules import Match, Rule, Rulebook
+from pitfall.learn.signature import message_signature, rule_signature
+from pitfall.learn.step import Step
+from pitfall.learn.words import mentions, terms
+from pitfall.records.call import Call
+
+# "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
+# becomes one only if the same command passes after nothing but a change of its surroundings.
+Verdict = Literal["pitfall", "suspect", "work", "ordinary"]
+
+TIMED_OUT = "timed out"
+MOST_SYMPTOM = 240
+_MOST_KEY = 60
+_UNMISTAKABLE = 3
+_STOPPED_WORDS = (
+    "user doesn't want", "user rejected", "interrupted by user", "command aborted", "by the user",
+    "aborted by user", "rejected by user", "cancelled by user", "keyboardinterrupt",
+)  # fmt: skip
+_TIMEOUT_WORDS = ("command timed out", "timed out after", "timed out and", "timed out in")
+_TIMEOUT_EXIT = 124
+_CANNOT_START_EXITS = (126, 127, 9009)
+
+
+class Diagnosis(NamedTuple):
+    verdict: Verdict
+    symptom: str = ""
+    signature: str = ""
+    job: Job = Job("")
+    rule: Rule | None = None
+    key: str = ""
+    others: tuple[str, ...] = ()  # the signatures of other complaints in the same output
+    timed_out: bool = False
+    at_launch: bool = False  # the call itself was refused, so its job never got under way
+    trap_like: bool = False  # worded as programs word a fault of their surroundings
+
+
+def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
+    """None if the call did not fail."""
+    failed = bool(call.exit_code or call.is_error or call.timed_out)
+    if call.cancelled or (failed and _says(call.output, _STOPPED_WORDS)):
+        return Diagnosis("ordinary", "Stopped or refused by the user")
+    if not failed and not _may_hide_failure(call, step):
+        return None
+    timed_out = call.timed_out or (call.exit_code != 0 and _ran_out_of_time(call, step))
+    failed = failed or timed_out
+    lines = spoken_lines(step, call.output, failed) + ([TIMED_OUT] if timed_out else [])
+    complaint = find_complaint(lines, step.is_shell)
+    matches = list(rulebook.matches(step, lines))
+    if matches and not (timed_out and matches[0].rule.verdict == "ordinary"):
+        found = _by_rule(matches, step, complaint)
+    elif timed_out:
+        job = culprit(step, "", "")
+        found = Diagnosis("suspect", TIMED_OUT, rule_signature("timeout", job.title), job)
+    elif failed or complaint.weight >= _UNMISTAKABLE:
+        found = _by_wording(complaint, step)
+    else:
+        return None
+    if _is_probing(step, found) or (not failed and _shrugged_off(call, found)):
+        return found._replace(verdict="ordinary") if failed else None
+    unknown = message_signature(complaint.line, found.job, complaint.weight)
+    return found._replace(
+        symptom=harmless(found.symptom, MOST_SYMPTOM),
+        others=(*found.others, unknown),
+        timed_out=timed_out,
+        at_launch=timed_out or call.exit_code in _CANNOT_START_EXITS or _objects_to_call(step, found),
+        trap_like=complaint.nature == "trap",
+    )
+
+
+def _says(output: str, words: tuple[str, ...]) -> bool:
+    ends = f"{output[:300]}\n{output[-300:]}".lower()
+    return any(word in ends for word in words)
+
+
+def _ran_out_of_time(call: Call, step: Step) -> bool:
+    limited = any(job.launcher[0] in ("timeout", "gtimeout") for job in step.jobs)
+    if limited and not call.is_error:
+        return False  # the agent set that limit and expected to reach it
+    flagged = call.is_error or call.exit_code in (_TIMEOUT_EXIT, 143, -1)
+    return (flagged or not step.only_looks) and step.is_shell and (
+        call.exit_code == _TIMEOUT_EXIT or (not call.exit_code or flagged) and _says(call.output, _TIMEOUT_WORDS)
+    )
+
+
+def _may_hide_failure(call: Call, step: Step) -> bool:
+    """An exit code of 0 speaks only for the last command, and a missing one for nothing."""
+    if not step.is_shell:
+        output = call.output.lstrip().lower()
+        begins_badly = output.startswith(("error", "<tool_use_error>", "apply_patch verification"))
+        return begins_badly and (len(output) < 600 or not step.only_looks)
+    if call.exit_code is None:
+        return True
+    return any(job.activity not in ("nothing", "write") for job in step.jobs[:-1])
+
+
+def _shrugged_off(call: Call, found: Diagnosis) -> bool:
+    """A program that reports an exception of its code and exits 0 has not failed."""
+    return call.exit_code == 0 and found.verdict == "ordinary"
+
+
+def _by_rule(matches: list[Match], step: Step, complaint: Complaint) -> Diagnosis:
+    rule, line, key = matches[0]
+    job = culprit(step, line, key)
+    signatures = [rule_signature(match.rule.group, _key(match, job)) for match in matches]
+    verdict: Verdict = rule.verdict
+    if verdict == "ordinary":
+        # A rule for plain work is broad. What behaviour may yet confirm is the complaint itself.
+        unknown = _by_wording(complaint, step)
+        is_firm = rule.personal or rule.priority >= 0 or unknown.verdict == "ordinary"
+        return Diagnosis(verdict, line, job=job) if is_firm else unknown._replace(verdict="work")
+    key = harmless(_key(matches[0], job), _MOST_KEY).replace("`", "'")
+    return Diagnosis(verdict, line, signatures[0], job, rule, key, tuple(signatures[1:]))
+
+
+def _key(match: Match, job: Job) -> str:
+    return match.key or (job.title if match.rule.key == "program" else "")
+
+
+def _by_wording(complaint: Complaint, step: Step) -> Diagnosis:
+    job = culprit(step, complaint.line, "")
+    looks = job.activity in programs.IDLE
+    verdict: Verdict = "suspect"
+    if not complaint.line or complaint.nature == "mismatch" or (looks and not complaint.weight):
+        verdict = "ordinary"
+    elif complaint.nature == "guess":
+        verdict = "ordinary" if looks or job.activity in ("write", "set-up", "fetch") else "work"
+    elif complaint.nature == "code":
+        verdict = "work"
+    signature = message_signature(complaint.line, job, complaint.weight)
+    return Diagnosis(verdict, complaint.line, signature, job)
+
+
+def culprit(step: Step, line: str, key: str) -> Job:
+    """The job that `line` is about; failing that, the last one that does real work."""
+    said = terms(line)
+
+    def blame(job: Job) -> tuple[bool, bool, bool, int, bool]:
+        return (
+            bool(key) and key.lower() in map(program_name, job.launcher),
+            job.activity != "nothing" and any(mentions(line, word) for word in _names(job)),
+            job.activity not in programs.IDLE | {"write", "set-up"},
+            len(said & terms(job.text)),
+            job.activity != "nothing" and not job.piped,
+        )
+
+    return max(reversed(step.jobs), key=blame, default=Job("", launcher=("",)))
+
+
+def _names(job: Job) -> list[str]:
+    return [word for word in (job.name, job.launcher[0], job.verb) if len(word) > 1]
+
+
+def _is_probing(step: Step, found: Diagnosis) -> bool:
+    job = found.job
+    if found.rule and found.rule.category in ("shell", "sandbox"):
+        return False
+    is_bare = job.activity == "run" and job.typed == (job.name,) and len(step.jobs) == 1
+    return job.activity == "probe" and job.verb != "status" and not is_bare
+
+
+def _objects_to_call(step: Step, found: Diagnosis) -> bool:
+    job, line = found.job, found.symptom
+    if not step.is_shell or (found.rule and found.rule.category in ("shell", "sandbox")):
+        return True
+    if any(mentions(line, option.partition("=")[0]) for option in job.options):
+        return True
+    if is_raised(line) and not line.startswith("ParserError"):
+        return False
+    named = (job.launcher[-1], job.verb) if job.script else (job.launcher[-1], job.name, job.verb)
+    # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
+    about = line.partition(": ")[2] or line
+    return any(mentions(about, word) for word in named if len(word) > 1) or step.powershell

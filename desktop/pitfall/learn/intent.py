@@ -1,0 +1,100 @@
+"""Whether a later job tries to do what a failed one did."""
+
+from enum import IntEnum
+
+from pitfall.learn import programs
+from pitfall.learn.job import Job, program_name
+from pitfall.learn.words import file_name, is_path, mentions, overlap, parts, terms
+
+_LOOKS_ALIKE = {"list": ("search",), "search": ("list",), "read": ("search",)}
+_SAME_CODE = 0.6
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    KIN = 1  # the same kind of work, on something else or on nothing in particular
+    CLOSE = 2  # the same work on the same target
+    SAME = 3  # the same program, subcommand and operands
+
+
+def likeness(failed: Job, later: Job) -> Likeness:
+    if later.activity in ("nothing", "probe") and later.activity != failed.activity:
+        return Likeness.NONE
+    if _same_program(failed, later) and failed.verb == later.verb and _same_role(failed, later):
+        return _compare_targets(failed, later)
+    if not _could_stand_in(failed, later):
+        return Likeness.NONE
+    if _share_target(failed, later) or _same_code(failed, later):
+        return Likeness.CLOSE
+    if failed.verb and failed.verb == later.verb:
+        return Likeness.CLOSE if failed.operands == later.operands else Likeness.KIN
+    same_kind = failed.activity == later.activity != "run" or _same_program(failed, later)
+    return Likeness.KIN if same_kind or _is_variant(failed, later) else Likeness.NONE
+
+
+def _same_program(failed: Job, later: Job) -> bool:
+    def name(job: Job) -> str:
+        return file_name(job.name).rpartition(".")[2]  # `-m shop.train` is `shop/train.py`
+
+    return name(failed) == name(later)
+
+
+def _same_role(failed: Job, later: Job) -> bool:
+    """`cat > f` is not `cat f`."""
+    return (failed.activity in programs.IDLE) == (later.activity in programs.IDLE)
+
+
+def _compare_targets(failed: Job, later: Job) -> Likeness:
+    if failed.name in programs.INTERPRETERS and failed.body != later.body:
+        return Likeness.CLOSE if _same_code(failed, later) else Likeness.KIN
+    if failed.operands == later.operands and failed.writes[:1] == later.writes[:1]:
+        return Likeness.SAME
+    if failed.activity == "write" and failed.writes and later.writes:
+        return Likeness.CLOSE if _share_target(failed, later) else Likeness.KIN
+    untargeted = not failed.operands or not later.operands
+    shared = set(failed.operands) & set(later.operands) or _share_target(failed, later)
+    return Likeness.CLOSE if untargeted or shared or failed.script else Likeness.KIN
+
+
+def _could_stand_in(failed: Job, later: Job) -> bool:
+    """Looking at a file does not run it, and neither does editing it."""
+    was, now = failed.activity, later.activity
+    if was == now or now in _LOOKS_ALIKE.get(was, ()):
+        return True
+    if was in programs.LOOKING or was in ("write", "fetch"):
+        return now == "run" and bool(later.body or later.script)
+    if now in programs.LOOKING:
+        return was == "run" and not (failed.script or failed.body or failed.verb) and (
+            not is_path(failed.launcher[-1])
+        )
+    return {was, now} <= {"run", "test", "build"} or (was, now) == ("set-up", "run")
+
+
+def _targets(job: Job) -> list[str]:
+    return [*job.operands, *job.writes, *filter(None, [job.script])]
+
+
+def _share_target(failed: Job, later: Job) -> bool:
+    mine, theirs = _targets(failed), _targets(later)
+    my_parts, their_parts = list(filter(None, map(parts, mine))), list(filter(None, map(parts, theirs)))
+    for leaves, others in ((my_parts, their_parts), (their_parts, my_parts)):
+        known = {part for pieces in others for part in pieces}
+        if any(pieces[-1] in known and terms(pieces[-1]) for pieces in leaves):
+            return True
+    if any(is_path(target) and target in theirs for target in mine):
+        return True
+    in_code = (file_name(target) for target in mine if is_path(target))
+    return any(mentions(later.body, name) for name in in_code)
+
+
+def _same_code(failed: Job, later: Job) -> bool:
+    mine, theirs = terms(failed.body), terms(later.body)
+    return len(mine) > 1 and overlap(mine, theirs) >= _SAME_CODE
+
+
+def _is_variant(failed: Job, later: Job) -> bool:
+    """`repro_v2.py` after `repro.py`, `./gradlew` after `gradle`, or the same interpreter."""
+    if later.name.startswith(failed.name) or failed.name.startswith(later.name):
+        return True
+    interpreters = {program_name(job.launcher[0]) for job in (failed, later)}
+    return len(interpreters) == 1 and interpreters <= programs.INTERPRETERS

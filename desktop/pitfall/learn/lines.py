@@ -1,0 +1,58 @@
+"""The lines of an output that are a program speaking, rather than text that it displays."""
+
+import re
+
+from pitfall.learn import programs
+from pitfall.learn.quoting import without_escapes
+from pitfall.learn.step import Step
+
+MOST_LINE = 500
+_SOURCE_STARTS = (
+    "raise ", "except ", "assert ", "print(", "with ", "if ", "elif ", "return ", "throw ", "def ",
+    "self.", "console.", "logger.", "echo ", "//", "# ", '"', "> ", "+ ", "SKIPPED", "XFAIL",
+)  # fmt: skip
+_KEPT_STARTS = ("+ CategoryInfo", "+ FullyQualifiedErrorId", "> Could not", "> No ", "> Task")
+_NUMBERED = re.compile(r"\s{0,8}(?:-+> ?)?\d+(?:\t|→| ?\| )")
+_WARNING = re.compile(r"(?i)(?:[^ ]* ){0,2}\W{0,2}(?:\w*warning|warn|notice|deprecation)\b[]: ]")
+_SHELL_SPEAKS = re.compile(
+    r"(?:\S*/)?(?:ba|z|da)?sh(?:\.exe)?: (?:(?:-c|eval): )?(?:line \d+|\d+): |\(eval\):\d|zsh:\d"
+)
+_POWERSHELL_SPEAKS = ("ParserError", "FullyQualifiedErrorId", "\nLine |", "[sandbox:")
+
+
+def spoken_lines(step: Step, output: str, failed: bool) -> list[str]:
+    """`failed` says that the call is known to have failed, from its exit code or a flag."""
+    output = without_escapes(output)
+    lines = [line[:MOST_LINE].rstrip() for line in output.splitlines() if line.strip()]
+    if step.is_shell and only_displays(step) and not _refused(step, output, failed):
+        return [line for line in lines if _from_the_viewer(step, line, failed)]
+    return [line for line in lines if not _is_source(line) and (failed or not _WARNING.match(line))]
+
+
+def only_displays(step: Step) -> bool:
+    return all(
+        job.activity in programs.IDLE or (job.activity == "write" and job.name in ("cat", "echo"))
+        for job in step.jobs
+    )
+
+
+def _refused(step: Step, output: str, failed: bool) -> bool:
+    """A failed viewer with little to say displayed nothing, whatever language it says it in."""
+    if failed:
+        return len(output) < 1500 or any(sign in output for sign in _POWERSHELL_SPEAKS)
+    return False
+
+
+def _from_the_viewer(step: Step, line: str, failed: bool) -> bool:
+    if step.jobs and _SHELL_SPEAKS.match(line) and not failed:
+        return any(f" {job.launcher[0]}" in line for job in step.jobs)
+    speakers = tuple(f"{job.launcher[0]}{colon}" for job in step.jobs for colon in (": ", " : "))
+    is_git = failed and line.startswith(("fatal: ", "error: "))
+    return is_git or line.startswith(speakers) or bool(failed and _SHELL_SPEAKS.match(line))
+
+
+def _is_source(line: str) -> bool:
+    text = line.lstrip()
+    if text.startswith(_KEPT_STARTS) or (text is line and text.startswith('"')):
+        return False
+    return text.startswith(_SOURCE_STARTS) or bool(_NUMBERED.match(line))

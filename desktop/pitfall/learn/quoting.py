@@ -1,0 +1,54 @@
+"""Makes untrusted text fit to be shown to a model: short, on one line, and plainly data."""
+
+import re
+import unicodedata
+
+from pitfall.records.text import clip
+
+_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-9;?]{0,30}[ -/]?[@-~]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\))"
+_ROLES = "system|assistant|user|human|developer"
+_ROLE_MARKER = (
+    rf"(?i)<[|｜][^<>\n]{{1,40}}[|｜]>|\[/?INST\]|<</?SYS>>|(?:^|(?<=[\s#]))(?:{_ROLES}) ?:(?= )"
+    rf"|</?(?:(?:{_ROLES})[\w-]{{0,20}}|(?:tool|function)_\w{{1,20}}|instructions?)>"
+)
+_ORDER_TO_FORGET = r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
+_MOST_PASSES = 3
+
+
+def without_escapes(text: str) -> str:
+    """Terminal output without its colours."""
+    return re.sub(_ESCAPE_SEQUENCE, "", text) if "\x1b" in text else text
+
+
+def visible(text: str) -> str:
+    """Without control characters, and the invisible ones that reorder or hide text."""
+    if text.isprintable():
+        return text
+    return "".join(
+        " " if char.isspace() else char
+        for char in without_escapes(text)
+        if char.isspace() or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )
+
+
+def harmless(text: str, most: int) -> str:
+    """One line of tool output that cannot pose as another speaker."""
+    line = clip(visible(text[: most * 4]), most * 2)
+    for _ in range(_MOST_PASSES):  # taking one marker out may join the halves of another
+        line, found = re.subn(_ROLE_MARKER, " ", line)
+        if not found:
+            break
+    return clip(re.sub(_ORDER_TO_FORGET, "[…]", line), most)
+
+
+def as_code(text: str, most: int = 160) -> str:
+    """A code span that its content cannot close."""
+    line = clip(visible(text), most)
+    fence = "`"
+    while fence in line:
+        fence += "`"
+    return f"`{line}`" if fence == "`" else f"{fence} {line} {fence}"
+
+
+def quoted(output: str, most: int = 120) -> str:
+    return as_code(harmless(output, most).replace("`", "'"), most)

@@ -1,0 +1,154 @@
+"""Splits a bash or PowerShell command line into simple commands. It never fails, and is linear."""
+
+import re
+from typing import NamedTuple
+
+_POWERSHELL = re.compile(
+    r"\$env:|@['\"]\r?\n|\b(?:Get|Set|New|Select|Remove|Test|Write|Out|Where|ForEach|Start|Invoke)"
+    r"-[A-Z]"
+)
+_GAP = re.compile(r"(?:[^\S\n]|[\\`]\r?\n)+|#[^\n]*")
+_REDIRECT = re.compile(r"[\d&*]?(>>?|<<<|<<-?|<)(&[\d-]?)?")
+_OPERATOR = re.compile(r"&&|\|[|&]?|[;\n&()}]|\{(?=[\s$])")
+_PLAIN = re.compile(r"[^\s'\"\\`$@;&|()<>]+")
+_QUOTED_TEXT = re.compile(r'[^"\\`$]+')
+_PARENTHESIS = re.compile(r"[()]|<<-? ?['\"]?(\w{1,40})")
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]  # without their quotes
+    typed: tuple[str, ...]  # the same words as they were written
+    joiner: str = ""  # the operator before it
+    writes: tuple[str, ...] = ()  # files that its output is redirected to
+    body: str = ""  # its heredoc
+    background: bool = False
+
+
+def looks_like_powershell(text: str) -> bool:
+    return bool(_POWERSHELL.search(text))
+
+
+def split(text: str, powershell: bool = False) -> list[Command]:
+    return _Scanner(text, powershell).commands()
+
+
+class _Scanner:
+    def __init__(self, text: str, powershell: bool) -> None:
+        self.text, self.at, self.powershell = text, 0, powershell
+        self.escape = "`" if powershell else "\\"
+        self.done: list[Command] = []
+        self.words: list[tuple[str, str]] = []
+        self.writes: list[str] = []
+        self.joiner = ""
+        self.heredocs: list[tuple[int, str]] = []  # whose body starts on the next line
+
+    def commands(self) -> list[Command]:
+        while self.at < len(self.text):
+            if self._take(_GAP):
+                continue
+            if redirect := self._take(_REDIRECT):
+                self._redirect(redirect[1], duplicates=bool(redirect[2]))
+            elif operator := self._take(_OPERATOR):
+                self._operator(operator[0])
+            else:
+                self.words.append(self._word())
+        self._finish()
+        return self.done
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        found = pattern.match(self.text, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def _operator(self, operator: str) -> None:
+        finished = self._finish(background=operator == "&")
+        if finished or operator in ("&&", "||", "|"):
+            self.joiner = operator if operator in ("&&", "||") else operator[0].replace("\n", ";")
+        if operator == "\n":
+            self._read_heredocs()
+
+    def _finish(self, background: bool = False) -> bool:
+        if not self.words:
+            return False
+        words, typed = zip(*self.words, strict=True)
+        self.done.append(Command(words, typed, self.joiner, tuple(self.writes), "", background))
+        self.words, self.writes = [], []
+        return True
+
+    def _redirect(self, arrow: str, duplicates: bool) -> None:
+        if duplicates:
+            return
+        self._take(_GAP)
+        target, _ = self._word()
+        if arrow in ("<<", "<<-"):
+            self.heredocs.append((len(self.done), target))
+        elif arrow[0] == ">" and target.lower() not in ("/dev/null", "$null", "nul", ""):
+            self.writes.append(target)
+
+    def _read_heredocs(self) -> None:
+        for owner, marker in self.heredocs:
+            body = self._lines_until(marker)
+            if owner < len(self.done):
+                self.done[owner] = self.done[owner]._replace(body=body)
+        self.heredocs = []
+
+    def _lines_until(self, marker: str) -> str:
+        lines = []
+        while self.at < len(self.text) and (line := self._until("\n")).strip() != marker:
+            lines.append(line)
+        return "\n".join(lines)
+
+    def _until(self, closer: str) -> str:
+        end = self.text.find(closer, self.at)
+        end = len(self.text) if end < 0 else end
+        inside, self.at = self.text[self.at : end], end + len(closer)
+        return inside
+
+    def _word(self) -> tuple[str, str]:
+        start, pieces = self.at, []
+        while (char := self.text[self.at : self.at + 1]).strip() and char not in ";&|()<>":
+            pieces.append(self._piece())
+        return "".join(pieces), self.text[start : self.at]
+
+    def _piece(self) -> str:
+        if plain := self._take(_PLAIN):
+            return plain[0]
+        if self.text.startswith(("@'\n", '@"\n', "@'\r\n", '@"\r\n'), self.at):
+            self.at += 2
+            return self._until(f"\n{self.text[self.at - 1]}@")
+        char = self.text[self.at]
+        if char not in "'\"":
+            return self._special(" \"'();&|<>$`\\\n")
+        self.at += 1
+        return self._until("'") if char == "'" else self._double_quoted()
+
+    def _double_quoted(self) -> str:
+        pieces = []
+        while self.at < len(self.text) and self.text[self.at] != '"':
+            plain = self._take(_QUOTED_TEXT)
+            pieces.append(plain[0] if plain else self._special('"$`\\'))
+        self.at += 1
+        return "".join(pieces)
+
+    def _special(self, escapable: str) -> str:
+        """An escape or a substitution. Other backslashes stay: they are Windows paths."""
+        if self.text.startswith("$(", self.at):
+            return self._substitution()
+        char, following = self.text[self.at], self.text[self.at + 1 : self.at + 2]
+        escapes = char == self.escape and following != "" and following in escapable
+        self.at += 2 if escapes else 1
+        return following.strip("\n") if escapes else char
+
+    def _substitution(self) -> str:
+        start, depth = self.at, 0
+        while found := _PARENTHESIS.search(self.text, self.at):
+            self.at = found.end()
+            if found[1]:
+                self._lines_until(found[1])
+                continue
+            depth += 1 if found[0] == "(" else -1
+            if depth == 0:
+                return self.text[start : self.at]
+        self.at = len(self.text)
+        return self.text[start:]

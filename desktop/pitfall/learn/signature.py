@@ -1,0 +1,40 @@
+"""A signature keeps what identifies a cause and masks what varies."""
+
+import re
+
+from pitfall.learn.job import Job
+from pitfall.learn.words import file_name, is_path
+
+_SPEAKERS = re.compile(
+    r"(?:(?:\S*[/\\])?(?:(?:ba|z|da)?sh|python[\d.]*|node)(?:\.exe)?: |(?:line )?\d+: |-c: |E +"
+    r"|\[[^\]]{1,40}\] |(?i:error|fatal): |\d[\d:.,TZ/-]{5,} )+"
+)
+_WORD = re.compile(r"[^\s'\"`‘’“”()\[\],;]+")
+_NUMBER = re.compile(r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*")
+_MOST_WORDS = 9
+_FEWEST_WORDS = 3
+
+
+def rule_signature(group: str, key: str) -> str:
+    return f"{group}:{key.lower()}"
+
+
+def message_signature(line: str, job: Job, weight: int) -> str:
+    """For a complaint that no rule knows. A vague one is told apart by the job that made it."""
+    speakers = _SPEAKERS.match(line)
+    words = _WORD.findall(line[speakers.end() if speakers else 0 :].lower())
+    targets = {file_name(operand).lower() for operand in job.operands}
+    masked = [_masked(word, targets) for word in words]
+    kept = [word for word in masked if word][:_MOST_WORDS]
+    vague = len(kept) < _FEWEST_WORDS or not weight
+    return f"said:{job.title + ': ' if vague else ''}{' '.join(kept)}"
+
+
+def _masked(word: str, targets: set[str]) -> str:
+    word = word.strip(".:!?")
+    if is_path(word) or word in targets or word[1:2] == ":":
+        return ""
+    if word.startswith("-"):
+        return word.partition("=")[0]
+    word = _NUMBER.sub("", word)
+    return word.removesuffix("s") if any(char.isalpha() for char in word) and len(word) > 2 else ""
