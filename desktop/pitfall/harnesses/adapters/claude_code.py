@@ -1,0 +1,231 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+
+from pitfall.harnesses import fields
+from pitfall.harnesses.command_hooks import CommandHooks
+from pitfall.harnesses.fields import between, mapping, mappings, prose, remark, text
+from pitfall.harnesses.trail import MOST_READ, tail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.harnesses.findings import Finding
+    from pitfall.harnesses.settings.file import SettingsFile
+    from pitfall.harnesses.trail import Trail
+    from pitfall.records.event import Event
+    from pitfall.records.past import Item
+
+_TOOLS = {"powershell": "pwsh", "write": "edit", "multiedit": "edit", "notebookedit": "edit"}
+_TOOL_ERROR = "<tool_use_error>"
+_NOTIFICATION = "<task-notification>"
+_REFUSALS = ("The user doesn't want to", "[Request interrupted", "PreToolUse:", "Permission to use")
+_ROW_TYPES = """
+    user assistant system attachment summary progress queue-operation last-prompt mode tools-used
+    call-started cost-state atis-latch file-history-snapshot custom-title ai-title
+    api-request api-request-route api-request-shape api-request-blob
+"""
+
+
+class ClaudeCode(CommandHooks):
+    name = "claude-code"
+    title = "Claude Code"
+    program = "claude"
+    home_variable = "CLAUDE_CONFIG_DIR"
+    default_home = "~/.claude"
+    context_limit = 10_000
+    log_patterns = ("projects/*/*.jsonl", "projects/*/*/subagents/**/agent-*.jsonl")
+    row_types = frozenset(_ROW_TYPES.split())
+    after_connecting = ("Restart Claude Code, so that it offers the memory tools.",)
+    hooks = (
+        ("SessionStart", "start"),
+        ("SubagentStart", "start"),
+        ("UserPromptSubmit", "call"),  # how a background command's failure arrives
+        ("PostToolUse", "call"),
+        ("PostToolUseFailure", "call"),
+        ("PostToolBatch", "call"),  # the only sign of a call that its tool refused
+        ("Stop", "turn_end"),
+        ("StopFailure", "turn_end"),
+        ("SessionEnd", "end"),
+    )
+
+    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+        name = payload["hook_event_name"]
+        if name == "PostToolUse":
+            yield _succeeded(_asked(payload), payload.get("tool_response"))
+        elif name == "PostToolUseFailure":
+            stopped = payload.get("is_interrupt") is True
+            yield _failed(_asked(payload), text(payload, "error"), stopped)
+        elif name == "PostToolBatch":
+            for each in mappings(payload, "tool_calls"):
+                said = prose(each, "tool_response")
+                if said.startswith(_TOOL_ERROR) and text(each, "tool_use_id") not in trail.seen():
+                    yield _failed(_asked(each), said, stopped=False)
+        elif (prompt := text(payload, "prompt")).startswith(_NOTIFICATION):
+            started = _find_use(trail.log, between(prompt, "<tool-use-id>", "<"))
+            yield from _background_failure(prompt, started)
+
+    def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:
+        reader, started = _LogReader(), False
+        for row in rows:
+            time, folder = text(row, "timestamp"), text(row, "cwd")
+            if folder and not started:
+                started = True
+                session, agent = text(row, "sessionId"), text(row, "agentId")
+                yield {
+                    "event": "start",
+                    "session": session,
+                    "agent": agent,
+                    "cwd": folder,
+                    "time": time,
+                }
+            for item in reader.read(row):
+                item["time"] = time
+                if item["event"] == "call" and folder:
+                    item["cwd"] = folder
+                yield item
+
+    def settings_files(self, root: str) -> list[SettingsFile]:
+        from pitfall.harnesses.launching import hook_command, server_command
+        from pitfall.harnesses.settings.json_file import JsonFile
+
+        # With `args` no shell is involved, so a path needs no quoting on any system.
+        program, *arguments = hook_command(self.name, root)
+        hook = {"type": "command", "command": program, "args": arguments, "timeout": 5}
+        program, *arguments = server_command(root)
+        server = {"type": "stdio", "command": program, "args": arguments}
+        moved = os.environ.get(self.home_variable, "").strip()
+        state = os.path.join(self.home() if moved else os.path.expanduser("~"), ".claude.json")
+        return [
+            JsonFile(self._settings(), hooks={event: hook for event, _ in self.hooks}),
+            JsonFile(state, server=server),
+        ]
+
+    def findings(self) -> Iterator[Finding]:
+        from pitfall.harnesses.settings.json_file import switched_off
+
+        return switched_off(self.name, self._settings(), ("disableAllHooks",), True)
+
+    def _settings(self) -> str:
+        return os.path.join(self.home(), "settings.json")
+
+
+def _asked(payload: Json) -> Event:
+    tool = fields.tool_name(text(payload, "tool_name"), _TOOLS)
+    return fields.call(text(payload, "tool_use_id"), tool, mapping(payload, "tool_input"))
+
+
+def _used(block: Json) -> Event:
+    tool = fields.tool_name(text(block, "name"), _TOOLS)
+    return fields.call(text(block, "id"), tool, mapping(block, "input"))
+
+
+def _succeeded(event: Event, response: object) -> Event:
+    if not fields.is_shell(event):
+        return event
+    streams = (text(response), text(response, "stdout"), text(response, "stderr"))
+    event["output"] = "\n".join(filter(None, streams))
+    details = mapping(response)
+    event["timed_out"] = bool(details.get("timedOutAfterMs"))
+    event["cancelled"] = details.get("interrupted") is True
+    # A command that still runs has no exit code yet, and grep's harmless 1 is not passed on.
+    if not details.get("backgroundTaskId") and not details.get("exitMeaning"):
+        event["exit_code"] = 0
+    return event
+
+
+def _failed(event: Event, error: str, stopped: bool) -> Event:
+    output = error.removeprefix(_TOOL_ERROR).removesuffix("</tool_use_error>")
+    first, _, rest = output.partition("\n")
+    if fields.is_shell(event) and first.startswith("Exit code "):
+        event["exit_code"], output = fields.integer(first.removeprefix("Exit code ")), rest
+        event["timed_out"] = output.startswith("Command timed out after")
+    event["output"], event["is_error"] = output, True
+    event["cancelled"] = stopped or output.startswith(_REFUSALS)
+    return event
+
+
+def _find_use(log: str, call_id: str) -> Event | None:
+    for line in tail(log, MOST_READ).splitlines():
+        if call_id.encode() in line:
+            for block in mappings(fields.parse_or_empty(line), "message", "content"):
+                if block.get("id") == call_id:
+                    return _used(block)
+    return None
+
+
+def _background_failure(notice: str, started: Event | None) -> Iterator[Event]:
+    summary = between(notice, "<summary>", "</summary>")
+    label, found, code = summary.removeprefix('Background command "').rpartition(
+        '" failed with exit code '
+    )
+    if between(notice, "<status>", "<") != "failed" or not found:
+        return
+    # The summary names the command only when the call had no description.
+    started = started or fields.call("", "bash", {"command": label})
+    file = between(notice, "<output-file>", "</output-file>")
+    output = tail(file, 64_000).decode("utf-8", "replace") if file.endswith(".output") else ""
+    call_id = between(notice, "<tool-use-id>", "<") + ":finished"
+    yield started | {"call_id": call_id, "output": output, "exit_code": fields.integer(code)}
+
+
+class _LogReader:
+    def __init__(self) -> None:
+        self._waiting: dict[str, Event] = {}
+        self._in_background: dict[str, Event] = {}
+        self._tasks: dict[str, Json] = {}
+
+    def read(self, row: Json) -> Iterator[Item]:
+        kind = row.get("type")
+        if kind == "assistant":
+            for block in mappings(row, "message", "content"):
+                if block.get("type") == "tool_use":
+                    self._waiting[text(block, "id")] = _used(block)
+            said = prose(row, "message", "content")
+            yield remark("error" if row.get("isApiErrorMessage") else "message", said, "")
+        elif kind == "user":
+            for block in mappings(row, "message", "content"):
+                if event := self._waiting.pop(text(block, "tool_use_id"), None):
+                    yield from self._result(event, block, row)
+            yield from self._prompt(prose(row, "message", "content"), row)
+        elif kind == "attachment":
+            yield from self._prompt(prose(row, "attachment", "prompt"), row)
+
+    def _prompt(self, said: str, row: Json) -> Iterator[Item]:
+        if row.get("isCompactSummary"):
+            yield remark("summary", said.partition("Summary:")[2] or said, "")
+        elif said.startswith(_NOTIFICATION):
+            started = self._in_background.pop(between(said, "<tool-use-id>", "<"), None)
+            yield from _background_failure(said, started)
+        elif not row.get("isMeta") and not said.startswith(("<", "[Request interrupted")):
+            yield remark("message", said, "")
+
+    def _result(self, event: Event, block: Json, row: Json) -> Iterator[Item]:
+        said, details = prose(block, "content"), mapping(row, "toolUseResult")
+        if block.get("is_error"):
+            yield _failed(event, said, stopped=bool(row.get("toolDenialKind")))
+            return
+        if details.get("backgroundTaskId"):
+            self._in_background[event["call_id"]] = event.copy()
+        yield _succeeded(event, details or said)
+        yield remark("todos", self._finished(event["tool"], event["arguments"], details), "")
+
+    def _finished(self, tool: str, arguments: Json, details: Json) -> str:
+        if tool == "todowrite":
+            return fields.finished(mappings(arguments, "todos"), "content")
+        if tool == "taskcreate":
+            self._tasks[text(details, "task", "id")] = dict(arguments)
+        elif tool == "taskupdate" and (task := self._tasks.get(text(arguments, "taskId"))):
+            task.update(arguments)
+            kept = [each for each in self._tasks.values() if each.get("status") != "deleted"]
+            if done := fields.finished(kept, "subject"):
+                self._tasks.clear()
+                return done
+        return ""
+
+
+HARNESS = ClaudeCode()

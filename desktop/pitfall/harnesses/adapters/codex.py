@@ -1,0 +1,242 @@
+"""Codex CLI. Its hooks carry no exit code, so the session's log is asked for it."""
+
+from __future__ import annotations
+
+import os
+
+from pitfall.harnesses import fields
+from pitfall.harnesses.command_hooks import CommandHooks
+from pitfall.harnesses.fields import between, mapping, mappings, prose, remark, text
+from pitfall.harnesses.trail import MOST_READ, tail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.harnesses.findings import Finding
+    from pitfall.harnesses.settings.file import SettingsFile
+    from pitfall.harnesses.trail import Trail
+    from pitfall.records.event import Event
+    from pitfall.records.past import Item
+
+_SHELL_CALLS = ("exec_command", "shell_command", "shell")
+_PATCH_FAILED = "apply_patch verification failed"
+_BAD_CALLS = ("unsupported call", "unsupported custom tool call", "failed to parse function")
+_ROW_TYPES = "session_meta event_msg response_item compacted turn_context world_state"
+
+
+class Codex(CommandHooks):
+    name = "codex"
+    title = "Codex"
+    program = "codex"
+    home_variable = "CODEX_HOME"
+    default_home = "~/.codex"
+    context_limit = 10_000
+    log_patterns = ("sessions/**/rollout-*.jsonl", "archived_sessions/**/rollout-*.jsonl")
+    row_types = frozenset(_ROW_TYPES.split())
+    after_connecting = (
+        "Codex runs no new hook until you trust it: restart `codex` and accept the hooks when it"
+        " asks, or use /hooks. Until then `codex exec` skips them without a word.",
+    )
+    hooks = (
+        ("SessionStart", "start"),
+        ("SubagentStart", "start"),
+        ("PostToolUse", "call"),
+        ("SubagentStop", "sweep"),
+        ("Stop", "turn_end"),
+        ("Interrupt", "turn_end"),
+        ("SessionEnd", "end"),
+    )
+
+    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+        call_id, name = text(payload, "tool_use_id"), text(payload, "tool_name")
+        arguments, output = mapping(payload, "tool_input"), prose(payload, "tool_response")
+        if name == "apply_patch":
+            yield from _edits(call_id, _patched_files(text(arguments, "command")))
+        elif name != "Bash":
+            yield fields.call(call_id, fields.tool_name(name, {}), arguments)
+        elif item := _find_item(trail.log, call_id):
+            # The log has the whole output, where the hook may have only its last chunk.
+            event = _executed(item)
+            yield event | {"arguments": arguments, "output": event["output"] or output}
+        else:
+            # Unknown, which is not success: the sweep settles it when the turn ends.
+            yield fields.call(call_id, fields.NATIVE_SHELL, arguments, output)
+
+    def answer(self, payload: Json, context: str) -> Json | None:
+        # Codex puts context before the call's result and without a label.
+        if context and payload.get("tool_name") == "Bash":
+            command = " ".join(text(payload, "tool_input", "command")[:400].split())
+            context = f"After `{command[:80]}`:\n{context}"
+        return super().answer(payload, context)
+
+    def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:
+        reader = _LogReader()
+        for row in rows:
+            for item in reader.read(text(row, "type"), mapping(row, "payload")):
+                item["time"] = text(row, "timestamp")
+                yield item
+
+    def settings_files(self, root: str) -> list[SettingsFile]:
+        from pitfall.harnesses.launching import hook_command, server_command, shell_line
+        from pitfall.harnesses.settings.json_file import JsonFile
+        from pitfall.harnesses.settings.toml_file import TomlFile
+
+        # Any change to these definitions makes every user trust them again. 3 s is the most
+        # that Codex allows at a session's end.
+        hook = {"type": "command", "command": shell_line(hook_command(self.name, root))}
+        hooks = {event: {**hook, "timeout": 3} for event, _ in self.hooks}
+        program, *arguments = server_command(root)
+        server = {
+            "command": program,
+            "args": arguments,
+            "env_vars": ["PITFALL_HOME", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"],
+            "default_tools_approval_mode": "approve",  # `codex exec` cannot ask
+        }
+        return [
+            JsonFile(os.path.join(self.home(), "hooks.json"), hooks=hooks, keep_places=True),
+            TomlFile(os.path.join(self.home(), "config.toml"), server),
+        ]
+
+    def findings(self) -> Iterable[Finding]:
+        from pitfall.harnesses.codex_trust import check_trust
+
+        return [check_trust(self)]
+
+
+def _find_item(log: str, call_id: str) -> Json:
+    for most in (64 * 1024, MOST_READ):
+        end = tail(log, most)
+        for line in reversed(end.splitlines()):
+            if call_id.encode() in line and b'"item_completed"' in line:
+                item = mapping(fields.parse_or_empty(line), "payload", "item")
+                if item.get("id") == call_id:
+                    return item
+        if len(end) < most:
+            break
+    return {}
+
+
+def _shell_call(call_id: str, command: object) -> Event:
+    """`command` is a line, or the arguments of the shell that ran one."""
+    words = [text(word) for word in command] if isinstance(command, list) else [text(command)]
+    if len(words) < 3 or words[-2].lower() not in ("-c", "-lc", "-command"):
+        return fields.call(call_id, fields.NATIVE_SHELL, {"command": " ".join(words)})
+    shell = "pwsh" if words[-2].lower() == "-command" else "bash"
+    return fields.call(call_id, shell, {"command": words[-1]})
+
+
+def _executed(item: Json) -> Event:
+    event = _shell_call(text(item, "id"), item.get("command"))
+    event["output"] = text(item, "aggregated_output")
+    event["exit_code"] = fields.integer(item.get("exit_code"))
+    event["cancelled"] = event["exit_code"] == -1 or item.get("status") == "declined"
+    return event
+
+
+def _patched_files(patch: str) -> list[str]:
+    # In code mode the patch is a JavaScript string, with its line ends escaped.
+    lines = patch.replace("\\n", "\n").splitlines()
+    heads = ("*** Update File: ", "*** Add File: ", "*** Delete File: ")
+    return [line.partition(": ")[2] for line in lines if line.startswith(heads)]
+
+
+def _edits(call_id: str, files: Iterable[str]) -> Iterator[Event]:
+    for number, file in enumerate(files):
+        yield fields.call(f"{call_id}:{number}" if number else call_id, "edit", {"file_path": file})
+
+
+def _folder(url: str) -> str:
+    if not url.startswith("file://"):
+        return url
+    from urllib.parse import unquote
+
+    path = unquote(url.removeprefix("file://"))
+    return path[1:] if path[2:3] == ":" else path
+
+
+def _exit_and_output(said: str) -> tuple[int | None, str]:
+    """From a direct shell call's result, in the forms that Codex has had."""
+    if said.startswith("{") and (result := fields.parse_or_empty(said)):
+        return fields.integer(fields.at(result, "metadata", "exit_code")), text(result, "output")
+    head, _, output = said.partition("Output:\n")
+    code = between(head, "Process exited with code ", "\n") or between(head, "Exit code: ", "\n")
+    return fields.integer(code), output
+
+
+class _LogReader:
+    """A call can be in the log twice, as an item and as the model saw it; the first counts."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, Json] = {}
+        self._done: set[str] = set()
+
+    def read(self, row_type: str, payload: Json) -> Iterator[Item]:
+        for item in self._items(row_type, payload):
+            if item["event"] == "call":
+                if item["call_id"] in self._done:
+                    continue
+                self._done.add(item["call_id"])
+            yield item
+
+    def _items(self, row_type: str, payload: Json) -> Iterator[Item]:
+        kind = payload.get("type")
+        if row_type == "session_meta":
+            thread = text(payload, "id")
+            session = text(payload, "session_id") or text(payload, "parent_thread_id") or thread
+            agent = "" if thread == session else thread
+            yield {"event": "start", "session": session, "agent": agent, "cwd": text(payload, "cwd")}
+        elif row_type == "compacted":
+            yield remark("summary", text(payload, "message").partition("\n")[2], "")
+        elif kind == "item_completed":
+            yield from _completed(mapping(payload, "item"))
+        elif kind == "task_complete":
+            error = text(payload, "error", "message")
+            yield remark("error", text(fields.parse_or_empty(error), "error", "message") or error, "")
+        elif kind in ("user_message", "agent_message"):
+            yield remark("message", text(payload, "message"), "")
+        elif kind in ("function_call", "custom_tool_call"):
+            self._waiting[text(payload, "call_id")] = payload
+        elif kind in ("function_call_output", "custom_tool_call_output"):
+            asked = self._waiting.pop(text(payload, "call_id"), {})
+            yield from _answered(asked, text(payload, "call_id"), prose(payload, "output"))
+
+
+def _completed(item: Json) -> Iterator[Item]:
+    kind, call_id = item.get("type"), text(item, "id")
+    if kind == "CommandExecution":
+        folder = _folder(text(item, "cwd"))
+        yield _executed(item) | ({"cwd": folder} if folder else {})
+    elif kind == "FileChange" and item.get("status") == "completed":
+        yield from _edits(call_id, mapping(item, "changes"))
+    elif kind == "McpToolCall":
+        tool = fields.tool_name(f"mcp__{text(item, 'server')}__{text(item, 'tool')}", {})
+        failed = item.get("status") == "failed" or fields.at(item, "result", "isError") is True
+        output = text(item, "error", "message") or prose(item, "result", "content")
+        yield fields.call(call_id, tool, mapping(item, "arguments"), output if failed else "", failed)
+    elif kind in ("UserMessage", "AgentMessage"):
+        yield remark("message", prose(item, "content"), "")
+
+
+def _answered(asked: Json, call_id: str, said: str) -> Iterator[Item]:
+    name, arguments = text(asked, "name"), fields.parse_or_empty(text(asked, "arguments"))
+    if name and said.startswith(_BAD_CALLS):
+        yield fields.call(call_id, name.lower(), arguments, said, error=True)
+    elif name in _SHELL_CALLS:
+        code, output = _exit_and_output(said)
+        if code is not None:
+            event = _shell_call(call_id, arguments.get("cmd") or arguments.get("command"))
+            timed_out = code == 124 and output.startswith("command timed out")
+            yield event | {"exit_code": code, "output": output, "timed_out": timed_out}
+    elif name == "update_plan":
+        yield remark("todos", fields.finished(mappings(arguments, "plan"), "step"), "")
+    elif files := _patched_files(text(asked, "input")):
+        if _PATCH_FAILED in said:
+            error = said[said.index(_PATCH_FAILED) :]
+            yield fields.call(call_id, "edit", {"file_path": files[0]}, error, error=True)
+        elif name == "apply_patch" and "Success" in said:
+            yield from _edits(call_id, files)
+
+
+HARNESS = Codex()

@@ -1,0 +1,194 @@
+"""Gemini CLI. Its hooks have no call ids and say nothing of compaction."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from pitfall.harnesses import fields
+from pitfall.harnesses.command_hooks import CommandHooks
+from pitfall.harnesses.fields import mapping, mappings, prose, remark, text
+from pitfall.harnesses.trail import MOST_READ, tail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.harnesses.findings import Finding
+    from pitfall.harnesses.settings.file import SettingsFile
+    from pitfall.harnesses.trail import Trail
+    from pitfall.records.event import Event
+    from pitfall.records.past import Item
+
+_TOOLS = {
+    "run_shell_command": fields.NATIVE_SHELL,
+    "replace": "edit",
+    "write_file": "edit",
+    "read_file": "read",
+}
+_SNAPSHOT = "<state_snapshot>"
+_REFUSALS = ("Tool execution blocked", "Tool execution denied", "[Operation Cancelled]")
+_TRAILERS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")  # the last first
+
+
+class Gemini(CommandHooks):
+    name = "gemini"
+    title = "Gemini CLI"
+    program = "gemini"
+    home_variable = "GEMINI_CLI_HOME"
+    default_home = "~"
+    context_limit = 30_000
+    log_patterns = ("tmp/*/chats/**/*.jsonl",)
+    row_types = frozenset(("user", "gemini", "info", "warning", "error"))
+    after_connecting = ("Restart Gemini CLI. It runs only in folders that you have trusted.",)
+    hooks = (
+        ("SessionStart", "start"),
+        ("BeforeAgent", "call"),  # a chance to brief again after compaction
+        ("AfterTool", "call"),
+        ("AfterAgent", "turn_end"),
+        ("SessionEnd", "end"),
+    )
+
+    def home(self) -> str:
+        return os.path.join(super().home(), ".gemini")
+
+    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+        response = mapping(payload, "tool_response")
+        # Gemini drops context that comes with a tool's error.
+        silent = bool(response.get("error"))
+        if payload["hook_event_name"] == "AfterTool":
+            said = text(response, "error", "message") or prose(response, "llmContent")
+            event = _call(text(payload, "tool_name"), mapping(payload, "tool_input"), said, silent)
+            yield event | {"silent": silent}
+        if not silent and _was_compacted(trail):
+            yield {"event": "compact"}
+
+    def key(self, event: Event) -> str:
+        from pitfall.records.ids import digest
+
+        return digest(event["tool"], json.dumps(event["arguments"], sort_keys=True))
+
+    def answer(self, payload: Json, context: str) -> Json:
+        # With nothing on standard output Gemini would show the user our standard error.
+        return super().answer(payload, context) or {}
+
+    def knows(self, row: Json) -> bool:
+        changes = ("sessionId", "$set", "$patch", "$rewindTo")
+        return super().knows(row) or any(key in row for key in changes)
+
+    def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:
+        done: set[str] = set()  # a message is written again whenever it changes
+        for row in rows:
+            if "sessionId" in row:
+                yield _start(path, row)
+            said = _said(row)
+            if said and text(row, "id") not in done:
+                done.add(text(row, "id"))
+                yield _remark(row, said)
+            for each in mappings(row, "toolCalls"):
+                over = each.get("status") in ("success", "error", "cancelled")
+                if over and text(each, "id") not in done:
+                    done.add(text(each, "id"))
+                    yield from _logged_call(each)
+
+    def settings_files(self, root: str) -> list[SettingsFile]:
+        from pitfall.harnesses.launching import hook_command, server_command, shell_line
+        from pitfall.harnesses.settings.json_file import JsonFile
+
+        line = shell_line(hook_command(self.name, root))
+        hook = {"name": "pitfall-memory", "type": "command", "command": line, "timeout": 5000}
+        program, *arguments = server_command(root)
+        hooks = {event: hook for event, _ in self.hooks}
+        return [JsonFile(self._settings(), hooks, {"command": program, "args": arguments})]
+
+    def findings(self) -> Iterator[Finding]:
+        from pitfall.harnesses.settings.json_file import switched_off
+
+        return switched_off(self.name, self._settings(), ("hooksConfig", "enabled"), False)
+
+    def _settings(self) -> str:
+        return os.path.join(self.home(), "settings.json")
+
+
+def _call(name: str, arguments: Json, said: str, failed: bool) -> Event:
+    event = fields.call("", fields.tool_name(name, _TOOLS), arguments, error=failed)
+    said = said.partition("\n\n<hook_context>")[0]
+    said = said.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    if fields.is_shell(event) and said.startswith("Output: "):
+        event["output"], event["exit_code"] = _shell_result(said.removeprefix("Output: "))
+    elif fields.is_shell(event) or failed:
+        event["output"] = said
+        event["timed_out"] = said.startswith("Command was automatically cancelled")
+        event["cancelled"] = said.startswith(("Command was cancelled by user", *_REFUSALS))
+    return event
+
+
+def _shell_result(said: str) -> tuple[str, int | None]:
+    trailers = {}
+    for name in _TRAILERS:
+        rest, _, last = said.rpartition("\n")
+        if last.startswith(f"{name}: "):
+            said, trailers[name] = rest, last.partition(": ")[2]
+    code = trailers.get("Exit Code", "" if "Signal" in trailers else "0")
+    return "" if said == "(empty)" else said, fields.integer(code)
+
+
+def _was_compacted(trail: Trail) -> bool:
+    rows = trail.new_rows("compactions", holding=_SNAPSHOT.encode())
+    fresh = {text(row, "id") for row in rows if _is_summary(row)}
+    fresh = fresh and fresh - trail.seen()
+    for message in fresh:
+        trail.see(message)
+    return bool(fresh)
+
+
+def _is_summary(row: Json) -> bool:
+    return row.get("type") == "user" and "</state_snapshot>" in prose(row, "content")
+
+
+def _said(row: Json) -> str:
+    """A message without the context that we or Gemini added to it."""
+    parts = [text(part, "text") for part in mappings(row, "content")] or [text(row, "content")]
+    spoken = (part.rpartition("</hook_context>")[2] for part in parts)
+    return "\n".join(part for part in spoken if not part.startswith("<session_context>")).strip()
+
+
+def _remark(row: Json, said: str) -> Item:
+    time = text(row, "timestamp")
+    if _is_summary(row):
+        return remark("summary", fields.between(said, _SNAPSHOT, "</state_snapshot>"), time)
+    return remark("error" if row.get("type") == "error" else "message", said, time)
+
+
+def _logged_call(logged: Json) -> Iterator[Item]:
+    results = mappings(logged, "result")
+    response = mapping(results[0], "functionResponse", "response") if results else {}
+    name, arguments, time = text(logged, "name"), mapping(logged, "args"), text(logged, "timestamp")
+    said = text(response, "error") or text(response, "output")
+    event = _call(name, arguments, said, failed=logged["status"] == "error")
+    if logged["status"] == "cancelled":
+        event["cancelled"] = True
+    yield event | {"time": time}
+    if name == "write_todos":
+        yield remark("todos", fields.finished(mappings(arguments, "todos"), "description"), time)
+
+
+def _start(path: str, header: Json) -> Event:
+    chats, session, agent = os.path.dirname(path), text(header, "sessionId"), ""
+    if os.path.basename(chats) != "chats":  # a subagent's log, in a folder named for its parent
+        chats, session, agent = os.path.dirname(chats), os.path.basename(chats), session
+    folder, time = _project_folder(os.path.dirname(chats)), text(header, "startTime")
+    return {"event": "start", "session": session, "agent": agent, "cwd": folder, "time": time}
+
+
+def _project_folder(logs: str) -> str:
+    """A log does not name its folder. A marker beside it does, and so does Gemini's registry."""
+    if marker := tail(os.path.join(logs, ".project_root"), 4096).decode("utf-8", "replace").strip():
+        return marker
+    registry = tail(os.path.join(os.path.dirname(os.path.dirname(logs)), "projects.json"), MOST_READ)
+    projects = mapping(fields.parse_or_empty(registry), "projects")
+    return next((folder for folder in projects if projects[folder] == os.path.basename(logs)), "")
+
+
+HARNESS = Gemini()

@@ -1,0 +1,53 @@
+"""Any agent: it sends events in the memory's own shape."""
+
+from __future__ import annotations
+
+from pitfall.harnesses import fields
+from pitfall.harnesses.interface import Harness
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.records.event import Event
+
+_KINDS = ("start", "call", "compact", "turn_end", "end")
+_TOOLS = {"shell": "bash", "sh": "bash", "zsh": "bash", "powershell": "pwsh", "write": "edit"}
+
+
+class Generic(Harness):
+    name = "generic"
+
+    def events(self, payload: Json, root: str) -> Iterator[Event]:
+        if payload.get("event") not in _KINDS:
+            return
+        event: Event = _call(payload) if payload["event"] == "call" else {"event": payload["event"]}
+        event["session"] = _name(payload, "session")
+        event["agent"] = _name(payload, "agent")
+        event["cwd"] = fields.text(payload, "cwd")
+        if time := fields.moment(payload.get("time")):
+            event["time"] = time
+        yield event
+
+
+def _name(payload: Json, key: str) -> str:
+    value = payload.get(key)
+    return str(value) if isinstance(value, str | int) else ""
+
+
+def _call(payload: Json) -> Event:
+    event = fields.call(
+        _name(payload, "call_id"),
+        fields.tool_name(fields.text(payload, "tool"), _TOOLS),
+        fields.mapping(payload, "arguments"),
+        fields.prose(payload, "output"),
+        payload.get("is_error") is True,
+    )
+    event["exit_code"] = fields.integer(payload.get("exit_code"))
+    event["timed_out"] = payload.get("timed_out") is True
+    event["cancelled"] = payload.get("cancelled") is True
+    return event
+
+
+HARNESS = Generic()

@@ -1,0 +1,78 @@
+"""What the harnesses that run one command per event have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from pitfall.harnesses.fields import has_failed, moment, text
+from pitfall.harnesses.interface import Installed
+from pitfall.harnesses.trail import Trail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.records.event import Event
+
+
+class CommandHooks(Installed):
+    line_based = False
+    # The harness's events that we register for, each with what it means to us:
+    # "start", "call", "sweep" (only read the log), "turn_end" or "end".
+    hooks: tuple[tuple[str, str], ...]
+
+    @abstractmethod
+    def calls(self, payload: Json, trail: Trail) -> Iterable[Event]:
+        """The events in a payload whose meaning is "call"."""
+
+    def key(self, event: Event) -> str:
+        """Equal for a call as the hook heard of it and as the log has it."""
+        return event.get("call_id", "")
+
+    def events(self, payload: Json, root: str) -> Iterator[Event]:
+        shared: Event = {
+            "session": text(payload, "session_id"),
+            "cwd": text(payload, "cwd"),
+            "agent": text(payload, "agent_id"),
+        }
+        log = text(payload, "agent_transcript_path") or text(payload, "transcript_path")
+        for event in self._events(payload, Trail(root, log)):
+            yield shared | event
+
+    def _events(self, payload: Json, trail: Trail) -> Iterator[Event]:
+        meaning = self._meaning(payload)
+        if meaning == "start":
+            yield {"event": "compact" if payload.get("source") == "compact" else "start"}
+            trail.begin("swept", "compactions")
+        elif meaning == "call":
+            for event in self.calls(payload, trail):
+                yield event
+                if has_failed(event):
+                    trail.see(self.key(event))
+        elif meaning:
+            yield from self._sweep(trail)
+        if meaning == "turn_end":
+            yield {"event": "turn_end", "silent": True}
+        elif meaning == "end":
+            yield {"event": "end", "silent": True}
+            trail.prune()
+
+    def _sweep(self, trail: Trail) -> Iterator[Event]:
+        """The failures in the log that reached no hook."""
+        seen = trail.seen()
+        for item in self.read_log(trail.log, trail.new_rows("swept")):
+            if item["event"] == "call" and has_failed(item) and self.key(item) not in seen:
+                time = moment(item.pop("time", ""))
+                yield item | ({"silent": True, "time": time} if time else {"silent": True})
+                trail.see(self.key(item))
+
+    def _meaning(self, payload: Json) -> str:
+        return dict(self.hooks).get(text(payload, "hook_event_name"), "")
+
+    def answer(self, payload: Json, context: str) -> Json | None:
+        # Context given when a turn ends would force another model request, or be an error.
+        if not context or self._meaning(payload) not in ("start", "call"):
+            return None
+        name = payload["hook_event_name"]
+        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}

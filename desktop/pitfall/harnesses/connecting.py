@@ -1,0 +1,104 @@
+"""Connecting a harness to the memory, and taking exactly that out again."""
+
+import os
+import shutil
+from typing import NamedTuple
+
+from pitfall.harnesses import installable, named, older_plugins
+from pitfall.harnesses.interface import Installed
+from pitfall.harnesses.settings.file import Edit, connection, disconnection
+from pitfall.locations import store_root
+from pitfall.records.errors import PitfallError
+
+
+class Standing(NamedTuple):
+    name: str
+    title: str
+    found: bool  # its program or its home folder is on this machine
+    connected: bool
+    home: str
+    problem: str = ""  # why its settings could not be read
+
+
+class Outcome(NamedTuple):
+    name: str
+    title: str
+    changed: bool = False  # in a dry run, whether it would
+    files: tuple[str, ...] = ()
+    backups: tuple[str, ...] = ()
+    diff: str = ""
+    notes: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()  # where older plugins keep what `pitfall import` can read
+    problem: str = ""
+
+
+def survey() -> list[Standing]:
+    return [standing(harness) for harness in installable()]
+
+
+def standing(harness: Installed) -> Standing:
+    found = os.path.isdir(harness.home()) or shutil.which(harness.program) is not None
+    result = Standing(harness.name, harness.title, found, False, harness.home())
+    try:
+        return result._replace(connected=bool(registered_commands(harness)))
+    except PitfallError as error:
+        return result._replace(problem=str(error))
+
+
+def registered_commands(harness: Installed) -> list[list[str]]:
+    files = harness.settings_files(store_root())
+    return [command for file in files for command in file.hook_commands(file.text())]
+
+
+def connect(name: str, root: str, dry_run: bool = False) -> Outcome:
+    harness = named(name)
+    edits = [connection(file) for file in harness.settings_files(root)]
+    outcome = _carry_out(harness, edits, dry_run)
+    if outcome.changed:
+        outcome = outcome._replace(notes=harness.after_connecting)
+    if older := harness.older_plugins():
+        note = f"Still mounted: {', '.join(older)}. {older_plugins.advice(older, harness.home())}"
+        outcome = outcome._replace(notes=(*outcome.notes, note), imports=(harness.home(),))
+    return outcome
+
+
+def disconnect(name: str, dry_run: bool = False) -> Outcome:
+    harness = named(name)
+    edits = [disconnection(file) for file in reversed(harness.settings_files(store_root()))]
+    outcome = _carry_out(harness, edits, dry_run)
+    restart = f"Restart {harness.title} if it is running."
+    return outcome._replace(notes=(restart,)) if outcome.changed else outcome
+
+
+def disconnect_all(dry_run: bool = False) -> list[Outcome]:
+    outcomes = []
+    for harness in installable():
+        try:
+            outcomes.append(disconnect(harness.name, dry_run))
+        except PitfallError as error:
+            outcomes.append(Outcome(harness.name, harness.title, problem=str(error)))
+    return outcomes
+
+
+def _carry_out(harness: Installed, planned: list[Edit], dry_run: bool) -> Outcome:
+    edits = [edit for edit in planned if edit.before != edit.after]
+    if not dry_run:
+        _apply_all_or_none(edits)
+    return Outcome(
+        harness.name,
+        harness.title,
+        changed=bool(edits),
+        files=tuple(edit.path for edit in edits),
+        backups=tuple(edit.backup for edit in edits if edit.backup),
+        diff="".join(edit.diff() for edit in edits),
+    )
+
+
+def _apply_all_or_none(edits: list[Edit]) -> None:
+    for done, edit in enumerate(edits):
+        try:
+            edit.apply()
+        except PitfallError:
+            for earlier in reversed(edits[:done]):
+                earlier.revert()
+            raise

@@ -1,0 +1,130 @@
+"""Reading what harnesses write. A field that is absent or of another type reads as empty."""
+
+from __future__ import annotations
+
+import json
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from pitfall.records.event import Event
+    from pitfall.records.past import Remark, RemarkKind
+
+    Json = dict[str, Any]
+
+MAX_EVENT_BYTES = 16 * 1024 * 1024
+NATIVE_SHELL = "pwsh" if os.name == "nt" else "bash"
+
+
+def parse(data: bytes | str) -> Json:
+    """A JSON object whose strings are all well-formed. Raises ValueError for anything else."""
+    source = data if isinstance(data, str) else data.decode("utf-8", "replace")
+    try:
+        value = json.loads(source.removeprefix("\ufeff"))
+        if "\\ud" in source or "\\uD" in source:
+            value = json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None
+    if not isinstance(value, dict):
+        raise ValueError("the JSON is not an object")
+    return value
+
+
+def parse_or_empty(data: bytes | str) -> Json:
+    try:
+        return parse(data)
+    except ValueError:
+        return {}
+
+
+def at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text(value: object, *keys: str) -> str:
+    found = at(value, *keys)
+    return found if isinstance(found, str) else ""
+
+
+def mapping(value: object, *keys: str) -> Json:
+    found = at(value, *keys)
+    return found if isinstance(found, dict) else {}
+
+
+def mappings(value: object, *keys: str) -> list[Json]:
+    found = at(value, *keys)
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
+def integer(value: object) -> int | None:
+    """An exit code, given as a number or as digits."""
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        return None
+    digits = str(value).strip()
+    return int(digits) if len(digits) < 12 and digits.removeprefix("-").isdecimal() else None
+
+
+def prose(value: object, *keys: str) -> str:
+    """Content that is a string, a part with "text", or a list of such parts."""
+    found = at(value, *keys)
+    parts = found if isinstance(found, list) else [found]
+    return "\n".join(filter(None, (text(part) or text(part, "text") for part in parts)))
+
+
+def between(whole: str, before: str, after: str) -> str:
+    return whole.partition(before)[2].partition(after)[0]
+
+
+def tool_name(name: str, aliases: dict[str, str]) -> str:
+    """The name that the memory knows a tool by. Our own tools lose their server's prefix."""
+    plain = name.lower()
+    return aliases.get(plain) or plain.removeprefix("mcp__pitfall__").removeprefix("mcp_pitfall_")
+
+
+def call(call_id: str, tool: str, arguments: Json, output: str = "", error: bool = False) -> Event:
+    return {
+        "event": "call",
+        "call_id": call_id,
+        "tool": tool,
+        "arguments": arguments,
+        "output": output,
+        "exit_code": None,
+        "is_error": error,
+    }
+
+
+def is_shell(event: Event) -> bool:
+    return event.get("tool") in ("bash", "pwsh")
+
+
+def has_failed(event: Event) -> bool:
+    wrong = event.get("is_error") or event.get("exit_code") or event.get("timed_out")
+    return bool(wrong) and not event.get("cancelled")
+
+
+def remark(kind: RemarkKind, words: str, time: str) -> Remark:
+    return {"event": "remark", "kind": kind, "text": words, "time": time}
+
+
+def finished(todos: list[Json], label: str) -> str:
+    """A to-do list as one line if all of it was completed, else nothing."""
+    done = all(todo.get("status") == "completed" for todo in todos)
+    return "; ".join(text(todo, label) for todo in todos) if done else ""
+
+
+def moment(value: object) -> str:
+    """A time in ISO 8601, or in seconds or milliseconds since 1970, as the store writes it."""
+    if not value:
+        return ""
+    from pitfall.records import times
+
+    try:
+        if isinstance(value, int | float):
+            return times.from_epoch(value / 1000 if value > 1e11 else value)
+        return times.stamp(times.parse(text(value)))
+    except (ValueError, OverflowError, OSError):
+        return ""

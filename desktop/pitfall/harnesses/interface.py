@@ -1,0 +1,78 @@
+"""What a harness module provides."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from pitfall.harnesses.fields import Json
+    from pitfall.harnesses.findings import Finding
+    from pitfall.harnesses.settings.file import SettingsFile
+    from pitfall.records.event import Event
+    from pitfall.records.past import Item
+
+
+class Harness(ABC):
+    """Enough for the hook."""
+
+    name: str
+    line_based = True  # one process answers many events; else one process per event
+    context_limit = 0  # the most bytes of context that reach the model whole; 0 for no limit
+
+    @abstractmethod
+    def events(self, payload: Json, root: str) -> Iterable[Event]:
+        """What one payload of the harness tells the memory whose store is `root`."""
+
+    def answer(self, payload: Json, context: str) -> Json | None:
+        """What the hook prints, if anything."""
+        return {"context": context}
+
+    def taken_tools(self) -> set[str]:
+        """Tool names that something else already offers in this harness."""
+        return set()
+
+
+class Installed(Harness):
+    """A harness with settings to connect through and logs to mine."""
+
+    title: str
+    program: str
+    home_variable: str
+    default_home: str
+    log_patterns: tuple[str, ...]  # below the home folder
+    row_types: frozenset[str]  # a log's rows of other types are counted as skipped
+    after_connecting: tuple[str, ...] = ()
+
+    def home(self) -> str:
+        chosen = os.environ.get(self.home_variable, "").strip()
+        return os.path.abspath(os.path.expanduser(chosen or self.default_home))
+
+    @abstractmethod
+    def settings_files(self, root: str) -> list[SettingsFile]:
+        """The files that connect it to the store `root`, in the order they are written."""
+
+    def logs(self) -> list[str]:
+        from glob import glob
+
+        home = self.home()
+        found = (glob(pattern, root_dir=home, recursive=True) for pattern in self.log_patterns)
+        return [os.path.join(home, path) for paths in found for path in paths]
+
+    def knows(self, row: Json) -> bool:
+        return str(row.get("type")) in self.row_types
+
+    @abstractmethod
+    def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:
+        """A "start" with session, folder and agent, then the calls and remarks in order."""
+
+    def findings(self) -> Iterable[Finding]:
+        """The doctor's checks that only this harness needs."""
+        return ()
+
+    def older_plugins(self) -> list[str]:
+        """The plugins that Pitfall Memory replaces and that are still mounted."""
+        return []

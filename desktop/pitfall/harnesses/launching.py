@@ -1,0 +1,70 @@
+"""The commands that a harness is given, and how ours are recognised again."""
+
+import os
+import re
+import shlex
+import site
+import sys
+
+_OURS = re.compile(r"from pitfall\.hook import|(?<![\w.-])pitfall-hook(\.exe)?(?![\w.-])")
+_POWERSHELL_QUOTES = "['\u2018-\u201b]"
+_ALWAYS_SUCCEED = "; exit 0"
+
+
+def hook_command(harness: str, root: str) -> list[str]:
+    return [*_entry("pitfall-hook", "pitfall.hook"), harness, *_store_option(root)]
+
+
+def server_command(root: str) -> list[str]:
+    return [*_entry("pitfall", "pitfall.cli"), "mcp", *_store_option(root)]
+
+
+def _entry(program: str, module: str) -> list[str]:
+    """Names no version, so it outlives an upgrade, and no script: a missing one exits 2 and blocks."""
+    folder, running = os.path.split(sys.executable)
+    if getattr(sys, "frozen", False):
+        return [os.path.join(folder, program + (".exe" if os.name == "nt" else ""))]
+    # The app runs under pythonw.exe.
+    python = os.path.join(folder, running.replace("pythonw", "python"))
+    # -I ignores the working folder and PYTHON* variables; -c starts faster than -m.
+    run = f"from {module} import main; main()"
+    if not site.ENABLE_USER_SITE or site.USER_SITE not in sys.path:
+        return [python, "-I", "-c", run]
+    # -I also hides `pip install --user`, so that folder is put back in its usual place.
+    prepare = "import site, sys; site.addsitedir(sys.argv.pop(1)); site.main()"
+    return [python, "-I", "-S", "-c", f"{prepare}; {run}", str(site.USER_SITE)]
+
+
+def _store_option(root: str) -> list[str]:
+    """Any store but the default is spelled out: harnesses hide variables from their servers."""
+    root = os.path.abspath(root)
+    default = os.path.abspath(os.path.expanduser("~/.pitfall"))
+    return [] if root == default else ["--store", root]
+
+
+def shell_line(command: list[str], windows: bool = os.name == "nt") -> str:
+    """Exits 0 even when the program is gone, since other statuses can block the agent's call."""
+    if not windows:
+        return shlex.join(command) + _ALWAYS_SUCCEED
+    quoted = ("'" + re.sub(_POWERSHELL_QUOTES, r"\g<0>\g<0>", word) + "'" for word in command)
+    return f"& {' '.join(quoted)}{_ALWAYS_SUCCEED}"
+
+
+def words_of(line: str) -> list[str]:
+    """The command in a line that `shell_line` wrote."""
+    line = line.removesuffix(_ALWAYS_SUCCEED)
+    if line.startswith("& '"):
+        words = re.findall(r"'((?:[^']|'')*)'", line)
+        return [re.sub(f"({_POWERSHELL_QUOTES})\\1", r"\1", word) for word in words]
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return [line]
+
+
+def is_our_hook(command: list[str]) -> bool:
+    return any(_OURS.search(word) for word in command)
+
+
+def is_our_server(command: list[str]) -> bool:
+    return "mcp" in command and any("pitfall" in word for word in command)

@@ -1,0 +1,1 @@
+"""Putting our entries into a harness's settings files, and taking exactly those out again."""

@@ -1,0 +1,167 @@
+"""One settings file of a harness, and a change to it that can be shown, made and taken back."""
+
+import codecs
+import difflib
+import os
+import shutil
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import NamedTuple
+
+from pitfall.records.errors import Refused, Stale, Unreadable
+from pitfall.records.ids import new_id
+
+SERVER = "pitfall"
+
+
+class SettingsFile(ABC):
+    """Edits are text to text, with plain line ends and no BOM. A missing file is empty text."""
+
+    is_ours = False  # all of it, so it needs no backup
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    @abstractmethod
+    def added(self, text: str) -> str:
+        """With our entries as they should be. Raises Unreadable if the text does not parse."""
+
+    @abstractmethod
+    def removed(self, text: str) -> str:
+        """Without our entries."""
+
+    def hook_commands(self, text: str) -> list[list[str]]:
+        """What the harness would run as our hook."""
+        return []
+
+    def text(self) -> str:
+        return _decode(self.path, _read(self.path))
+
+    def name_taken(self) -> Refused:
+        return Refused(f"{self.path} has another MCP server called {SERVER!r}. Rename it first.")
+
+
+class Edit(NamedTuple):
+    """`None` means that there is no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    backup: str = ""  # where `before` is kept
+
+    def diff(self) -> str:
+        old, new = (_decode(self.path, data).splitlines() for data in (self.before, self.after))
+        source = os.devnull if self.before is None else self.path
+        target = os.devnull if self.after is None else self.path
+        # No context lines: a neighbouring setting may be a credential.
+        lines = difflib.unified_diff(old, new, source, target, lineterm="", n=0)
+        return "".join(f"{line}\n" for line in lines)
+
+    def apply(self) -> None:
+        if _read(self.path) != self.before:
+            raise Stale(f"{self.path} changed just now. Run the command again.")
+        try:
+            if self.before is not None and not os.access(self.path, os.W_OK):
+                raise PermissionError(0, "it is read-only")
+            if self.backup:
+                _write(self.backup, self.before)
+            _write(self.path, self.after)
+        except OSError as error:
+            cause = f"Cannot write {self.path}: {error.strerror}."
+            raise Refused(f"{cause} Make it writable and try again.") from error
+
+    def revert(self) -> None:
+        _write(self.path, self.before)
+
+
+def connection(file: SettingsFile) -> Edit:
+    before = _read(file.path)
+    return _edit(file, before, _encode(file.added(_decode(file.path, before)), before))
+
+
+def disconnection(file: SettingsFile) -> Edit:
+    before = _read(file.path)
+    text = _decode(file.path, before)
+    remaining = file.removed(text)
+    if remaining == text:
+        return Edit(file.path, before, before)
+    if _only_we_changed(file, before):
+        return Edit(file.path, before, _read(_backup(file)))
+    return _edit(file, before, _encode(remaining, before))
+
+
+def _edit(file: SettingsFile, before: bytes | None, after: bytes) -> Edit:
+    if before is None or _only_we_changed(file, before):
+        return Edit(file.path, before, after)
+    return Edit(file.path, before, after, _backup(file))
+
+
+def _backup(file: SettingsFile) -> str:
+    return f"{file.path}.pitfall-backup"
+
+
+def _only_we_changed(file: SettingsFile, current: bytes | None) -> bool:
+    """Whether the backup, or the lack of one, is still the file as it would be without us."""
+    if file.is_ours:
+        return True
+    backup, text = _read(_backup(file)), _decode(file.path, current)
+    if file.removed(text) == text or (backup is None and os.path.islink(file.path)):
+        return False
+    try:
+        original = _decode(file.path, backup)
+        if file.removed(original) != original:
+            return False
+        expected = _encode(file.removed(file.added(original)), backup)
+    except (Unreadable, Refused):
+        return False
+    return expected == _encode(file.removed(text), current)
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}. Make it a readable file.") from error
+
+
+def _is_crlf(data: bytes) -> bool:
+    return 0 < data.count(b"\r\n") == data.count(b"\n")
+
+
+def _decode(path: str, data: bytes | None) -> str:
+    data = data or b""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(path, line, "the file is not saved as UTF-8") from error
+    return text.replace("\r\n", "\n") if _is_crlf(data) else text
+
+
+def _encode(text: str, like: bytes | None) -> bytes:
+    like = like or b""
+    mark = codecs.BOM_UTF8 if like.startswith(codecs.BOM_UTF8) else b""
+    return mark + (text.replace("\n", "\r\n") if _is_crlf(like) else text).encode()
+
+
+def _write(path: str, data: bytes | None) -> None:
+    """Atomic. A link stays a link, permissions stay, and a new file is its owner's alone."""
+    target = Path(path).resolve()
+    if data is None:
+        target.unlink(missing_ok=True)
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{target.name}.{new_id()}")
+    try:
+        temporary.touch(0o600)
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
