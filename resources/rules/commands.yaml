@@ -1,4 +1,4 @@
-# A program that is absent, cannot start, or is called wrongly. See docs/rules.md for the format.
+# A program that is absent, cannot start, or is called wrongly.
 
 - id: command-not-found
   class: runtime
@@ -7,21 +7,26 @@
   environmental: true
   priority: 1
   group: missing
-  needles: ["not found", "未找到命令", "找不到命令"]
-  pattern: '^(?:\S{1,200}: )?(?:(?:eval|exec): )?(?:line \d+: |第 ?\d+ ?行[:：] ?|行 \d+: |\d+: )?(?:(?:eval|exec): )?(?P<key>[a-z_][\w.+-]{0,60})[:：] ?(?:command not found|未找到命令|找不到命令)\s*$|^\S{1,200}: (?:line )?\d+: (?:(?:eval|exec): )?(?P<key2>[a-z_][\w.+-]{0,60}): not found\s*$|^(?:\S{0,200}/)?(?:a|da)?sh: (?P<key3>[a-z_][\w.+-]{0,60}): not found\s*$'
-  title: &missing-title {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
-  advice: &missing-advice
+  needles: [not found, 未找到命令, 找不到命令]
+  pattern: '^(?:\S{1,200}: )?(?:line \d+: |第 ?\d+ ?行[:：] ?|行 \d+: |\d+: )?(?:(?:eval|exec): )?(?P<key>[a-z_][\w.+-]{0,60})[:：] ?(?:command not found|未找到命令|找不到命令)\s*$|^\S{1,200}: (?:line )?\d+: (?:(?:eval|exec): )?(?P<key2>[a-z_][\w.+-]{0,60}): not found\s*$|^(?:\S{0,200}/)?(?:a|da)?sh: (?P<key3>[a-z_][\w.+-]{0,60}): not found\s*$'
+  title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
+  advice:
     en: Run it through the project's environment or package runner, or use a tool that is installed.
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   examples:
     match:
       - {command: pytest -q, output: "bash: line 1: pytest: command not found", exit_code: 127, key: pytest}
-      - {command: npm test, output: "> shop@1.0.0 test\n> jest\n\nsh: 1: jest: not found", exit_code: 127, key: jest}
-      - {command: rg todo, output: "bash: 行 1: rg: 未找到命令", exit_code: 127, key: rg}
+      - command: npm test
+        output: "> shop@1.0.0 test\n> jest\n\nsh: 1: jest: not found"
+        exit_code: 127
+        key: jest
+      - {command: fd todo, output: "bash: 行 1: fd: 未找到命令", exit_code: 127, key: fd}
       - {command: tree, output: "/bin/sh: tree: not found", exit_code: 127, key: tree}
     no_match:
       - {command: ./lookup bob, output: "lookup: bob: not found", exit_code: 1}
-      - {command: grep -rn found docs, output: "docs/faq.md:3:If you see pytest: command not found, install it.", exit_code: 0}
+      - command: grep -rn found docs
+        output: "docs/faq.md:3:If you see pytest: command not found, install it."
+        exit_code: 0
 
 - id: zsh-command-not-found
   class: runtime
@@ -30,10 +35,12 @@
   environmental: true
   priority: 1
   group: missing
-  needles: ["command not found: ", "unknown command: "]
+  needles: ["command not found: ", "fish: unknown command"]
   pattern: '^\S{1,200} command not found: (?P<key>[a-z_][\w.+-]{0,60})\s*$|^fish: Unknown command: (?P<key2>[\w.+-]{1,60})'
-  title: *missing-title
-  advice: *missing-advice
+  title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
+  advice:
+    en: Run it through the project's environment or package runner, or use a tool that is installed.
+    zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   examples:
     match:
       - {command: python a.py, output: "zsh:1: command not found: python", exit_code: 127, key: python}
@@ -41,42 +48,472 @@
     no_match:
       - {command: ./bot.py, output: "reply was command not found: help", exit_code: 1}
 
-- id: launcher-program-missing
+- id: launched-program-missing
   class: runtime
   root_cause: runtime-resolution
   severity: 2
   environmental: true
   priority: 1
   group: missing
-  needles: ["env: ", "make", "xargs: ", "sudo: ", "failed to run command", "spawn", "executable file not found", "pyenv: "]
-  pattern: '^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? [''‘"]?(?P<key>[a-z][\w.+-]{0,60})[''’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found'
-  unless: 'No rule to make target'
-  title: *missing-title
-  advice: *missing-advice
+  needles:
+    - no such file or directory
+    - command not found
+    - "error: spawn"
+    - failed to spawn
+    - executable file not found
+    - error command "
+    - err_pnpm_recursive_exec
+  pattern: |-
+    ^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? ['‘"]?(?P<key>[a-z][\w+-]{0,60}(?:\.\d+)?)['’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found|(?:^error|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL)\s{1,4}Command "(?P<key4>[\w:.-]{1,60})" not found
+  title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
+  advice:
+    en: Run it through the project's environment or package runner, or use a tool that is installed.
+    zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   examples:
     match:
-      - {command: ./run.py, output: "/usr/bin/env: 'python': No such file or directory", exit_code: 127, key: python}
-      - {command: make lint, output: "ruff check .\nmake: ruff: No such file or directory\nmake: *** [Makefile:2: lint] Error 127", exit_code: 2, key: ruff}
+      - command: ./run.py
+        output: "/usr/bin/env: ‘python’: No such file or directory"
+        exit_code: 127
+        key: python
+      - command: make lint
+        output: "ruff check .\nmake: ruff: No such file or directory\nmake: *** [Makefile:2: lint] Error 127"
+        exit_code: 2
+        key: ruff
       - {command: node build.js, output: "Error: spawn protoc ENOENT", exit_code: 1, key: protoc}
-      - {command: go generate, output: "main.go:2: running \"stringer\": exec: \"stringer\": executable file not found in $PATH", exit_code: 1, key: stringer}
+      - command: go generate
+        output: 'main.go:2: running "stringer": exec: "stringer": executable file not found in $PATH'
+        exit_code: 1
+        key: stringer
+      - command: pnpm vitest
+        output: ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "vitest" not found
+        exit_code: 254
+        key: vitest
     no_match:
       - {command: cat notes, output: "cat: notes: No such file or directory", exit_code: 1}
+
+- id: subprocess-program-missing
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  group: missing
+  needles: [_execute_child]
+  pattern: |-
+    ^(?:E\s+)?FileNotFoundError: \[Errno 2\] No such file or directory: '(?P<key>[\w+-]{1,60})'
+  title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
+  advice:
+    en: Run it through the project's environment or package runner, or use a tool that is installed.
+    zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
+  examples:
+    match:
+      - command: python3 clip.py
+        output: "  File \"/usr/lib/python3.11/subprocess.py\", line 1901, in _execute_child\nFileNotFoundError: [Errno 2] No such file or directory: 'ffmpeg'"
+        exit_code: 1
+        key: ffmpeg
+    no_match:
+      - command: python3 clip.py
+        output: "FileNotFoundError: [Errno 2] No such file or directory: 'clips'"
+        exit_code: 1
+
+- id: version-manager-shim
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  priority: 2
+  group: missing
+  needles: ["pyenv: ", "rbenv: ", no version is set for, no preset version]
+  pattern: '^(?:pyenv|rbenv): (?P<key>[\w.+-]{1,60}): command not found|^(?:mise ERROR )?No (?:version is set for (?:command|shim:)|preset version installed for command) (?P<key2>[\w.+-]{1,60})'
+  title:
+    en: The version manager has no `{key}` in the selected version
+    zh: 版本管理器当前选中的版本里没有 `{key}`
+  advice:
+    en: Select an installed version that has it, or use the project's environment.
+    zh: 选择一个带有该命令的已安装版本，或使用项目的环境。
+  examples:
+    match:
+      - command: tox
+        output: "pyenv: tox: command not found\n\nThe `tox' command exists in these Python versions:\n  3.11.9"
+        exit_code: 127
+        key: tox
+    no_match:
+      - {command: pyenv versions, output: "pyenv: no such command `version-list'", exit_code: 1}
+
+- id: pinned-runtime-missing
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  needles: [not installed, not yet installed, no interpreter found]
+  pattern: |-
+    ^(?:pyenv|rbenv): version `(?P<key>[\w.-]{1,40})' is not installed|^N/A: version "(?P<key2>[^" ]{1,40})[^"]{0,40}" is not yet installed|^error: toolchain '(?P<key3>[\w.-]{1,80})' is not installed|^error: No interpreter found for Python (?P<key4>\S{1,40})
+  title:
+    en: The pinned runtime version {key} is not installed
+    zh: 项目指定的运行时版本 {key} 未安装
+  advice:
+    en: Install that version, or select an installed one for this command.
+    zh: 安装该版本，或为这条命令选择一个已安装的版本。
+  examples:
+    match:
+      - command: python -V
+        output: "pyenv: version `3.9.1' is not installed (set by /home/dev/shop/.python-version)"
+        exit_code: 1
+        key: 3.9.1
+    no_match:
+      - {command: ./setup.sh, output: "version 3.9.1 is not installed yet, skipping", exit_code: 1}
+
+- id: program-path-missing
+  verdict: suspect
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  needles: [no such file or directory, ": not found", 没有那个文件或目录]
+  pattern: '^\S{0,200}sh: (?:line \d+: |行 \d+: |\d+: )?(?P<key>[\w.~/-]{0,200}/[\w.-]{1,60}): (?:No such file or directory|not found|没有那个文件或目录)\s*$|^(?:zsh|\(eval\)):(?:source:|\.:)?(?:\d+:)? no such file or directory: (?P<key2>\S{1,200})'
+  title: {en: "`{key}` does not exist here", zh: "这里没有 `{key}`"}
+  advice:
+    en: Check the working folder and where the project keeps its scripts and environment.
+    zh: 检查工作目录，以及项目的脚本和环境所在的位置。
+  examples:
+    match:
+      - command: source venv/bin/activate && pytest
+        output: "bash: line 1: venv/bin/activate: No such file or directory"
+        exit_code: 1
+        key: venv/bin/activate
+      - command: ./gradlew test
+        output: "zsh:1: no such file or directory: ./gradlew"
+        exit_code: 127
+        key: ./gradlew
+    no_match:
+      - {command: ls src/old, output: "ls: cannot access 'src/old': No such file or directory", exit_code: 2}
 
 - id: not-executable
   class: runtime
   root_cause: permissions
   severity: 2
   priority: 2
-  needles: ["permission denied", "权限不够"]
-  pattern: '^(?:\S{0,200}sh: (?:line \d+: |行 \d+: |\d+: )?|g?make(?:\[\d+\])?: )(?:\.{1,2}/|(?=\w+/))(?:[\w.-]{1,60}/){0,8}(?P<key>[\w.-]{1,60}): (?:Permission denied|权限不够)|^(?:zsh|\(eval\)):(?:\d+:)? permission denied: \./(?:[\w.-]{1,60}/){0,8}(?P<key2>[\w.-]{1,60})'
-  unless: '\.(?:txt|log|json|csv|ya?ml|conf): Permission denied'
+  needles: [permission denied, 权限不够]
+  pattern: '^(?:\S{0,200}sh: (?:line \d+: |行 \d+: |\d+: )?|g?make(?:\[\d+\])?: )(?:\.{1,2}/|(?=\w+/))(?:[\w.-]{1,60}/){0,8}(?P<key>[\w-]{1,60}(?:\.(?:sh|bash|py|pl|rb|[mc]?js|ts))?): (?:Permission denied|权限不够)|^(?:zsh|\(eval\)):(?:\d+:)? permission denied: \./(?:[\w.-]{1,60}/){0,8}(?P<key2>[\w.-]{1,60})'
   title: {en: "`{key}` is not executable", zh: "`{key}` 没有执行权限"}
   advice:
     en: Run it through its interpreter, or `chmod +x` it first.
     zh: 用对应的解释器运行它，或先执行 `chmod +x`。
   examples:
     match:
-      - {command: ./gradlew test, output: "bash: line 1: ./gradlew: Permission denied", exit_code: 126, key: gradlew}
+      - command: ./gradlew test
+        output: "bash: line 1: ./gradlew: Permission denied"
+        exit_code: 126
+        key: gradlew
       - {command: ./bin/ci.sh, output: "zsh:1: permission denied: ./bin/ci.sh", exit_code: 126, key: ci.sh}
     no_match:
       - {command: echo a > /etc/motd, output: "bash: line 1: /etc/motd: Permission denied", exit_code: 1}
+      - {command: echo a > out/a.txt, output: "bash: line 1: out/a.txt: Permission denied", exit_code: 1}
+
+- id: bad-interpreter
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  priority: 1
+  key: program
+  needles: [bad interpreter, required file not found]
+  pattern: '^\S{1,200}:.{1,300}(?:bad interpreter: |cannot execute: required file not found)'
+  title:
+    en: The `#!` line of `{key}` names a missing interpreter, or ends in CRLF
+    zh: "`{key}` 的 `#!` 行指向不存在的解释器，或以 CRLF 结尾"
+  advice:
+    en: Run it through its interpreter; convert it to LF, or recreate a moved virtual environment.
+    zh: 用解释器直接运行；把它转为 LF，或重建被移动过的虚拟环境。
+  examples:
+    match:
+      - command: ./a.sh
+        output: "bash: line 1: ./a.sh: cannot execute: required file not found"
+        exit_code: 127
+    no_match:
+      - {command: ./check, output: a required file not found in the archive, exit_code: 1}
+
+- id: wrong-architecture
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  needles: [exec format error, bad cpu type, incompatible architecture, no matching manifest for]
+  pattern: '(?:^|: )exec format error|Bad CPU type in executable|mach-o file, but is an incompatible architecture|no matching manifest for \w+/'
+  title:
+    en: A program or image was built for another processor or OS
+    zh: 程序或镜像是为其他处理器或系统构建的
+  advice:
+    en: Rebuild or reinstall it for this platform; a script needs a `#!` line.
+    zh: 为当前平台重新构建或安装；脚本需要 `#!` 行。
+  examples:
+    match:
+      - command: ./bin/tool
+        output: "bash: line 1: ./bin/tool: cannot execute binary file: Exec format error"
+        exit_code: 126
+    no_match:
+      - {command: ./lint, output: 3 files have an exec format error tag, exit_code: 1}
+
+- id: shared-library-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: [cannot open shared object, library not loaded, dll load failed]
+  pattern: '(?P<key>\blib[\w+.-]{1,60}?)\.so[\d.]{0,12}: cannot open shared object file|Library not loaded: (?:\S{0,200}/)?(?P<key2>[\w+-]{1,60})|DLL load failed while importing (?P<key3>\w+)'
+  unless: 'Could not load dynamic library|Failed to load image Python extension'
+  title:
+    en: The shared library `{key}` cannot be loaded
+    zh: 无法加载动态库 `{key}`
+  advice:
+    en: Install the package that provides it, or add its folder to the library path.
+    zh: 安装提供它的软件包，或把它所在的目录加入动态库搜索路径。
+  examples:
+    match:
+      - command: ./app
+        output: "./app: error while loading shared libraries: libcalc.so.1: cannot open shared object file: No such file or directory"
+        exit_code: 127
+        key: libcalc
+      - command: python3 a.py
+        output: "ImportError: libGL.so.1: cannot open shared object file: No such file or directory"
+        exit_code: 1
+        key: libGL
+    no_match:
+      - command: python3 train.py
+        output: "W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file: No such file or directory"
+        exit_code: 0
+
+- id: system-library-too-old
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  needles: [glibc, cxxabi]
+  pattern: |-
+    version [`'](?P<key>GLIBCXX|GLIBC|CXXABI)_[\d.]+' not found
+  title:
+    en: A binary needs a newer {key} than this system has
+    zh: 程序需要比本系统更新的 {key}
+  advice:
+    en: Use an older release of it, or build it on this system.
+    zh: 改用它的旧版本，或在本系统上重新构建。
+  examples:
+    match:
+      - command: ./tool
+        output: "./tool: /lib/x86_64-linux-gnu/libc.so.6: version `GLIBC_2.38' not found (required by ./tool)"
+        exit_code: 1
+        key: GLIBC
+    no_match:
+      - {command: ldd --version, output: ldd (Debian GLIBC 2.36-9) 2.36, exit_code: 0}
+
+- id: unknown-option
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  priority: -3
+  needles:
+    - unrecognized
+    - unknown option
+    - unknown flag
+    - unknown switch
+    - no such option
+    - unexpected argument
+    - bad option
+    - "not defined: -"
+    - unknown argument
+    - invalid option
+    - invalid flag
+    - 无法识别的选项
+  pattern: |-
+    (?:unrecognized (?:command[- ]line )?(?:arguments?|option|flag)|unknown (?:option|flag|argument)|no such option|unexpected argument|bad option|invalid (?:option|flag)|flag provided but not defined|无法识别的选项):? [`'‘“"]?(?P<key>--?[a-z][\w-]{0,60})
+  title: {en: "The option `{key}` is not accepted", zh: "不支持选项 `{key}`"}
+  advice:
+    en: Read the installed version's `--help`; the option may need a plugin or another release.
+    zh: 查看已安装版本的 `--help`；该选项可能需要插件或其他版本。
+  examples:
+    match:
+      - {command: node --foo a.js, output: "node: bad option: --foo", exit_code: 9, key: --foo}
+      - command: python3 manage.py test --quiet
+        output: "manage.py test: error: unrecognized arguments: --quiet"
+        exit_code: 2
+        key: --quiet
+    no_match:
+      - {command: python3 a.py, output: "ValueError: unknown option in section main", exit_code: 1}
+
+- id: other-flavour-of-tool
+  class: command
+  root_cause: command-usage
+  severity: 2
+  environmental: true
+  key: program
+  needles:
+    - "illegal option -- "
+    - "invalid option -- "
+    - unknown primary
+    - unknown predicate
+    - 不适用的选项
+    - 无效的选项
+    - 未知的断言
+  pattern: '^(?:/usr/bin/)?(?:grep|sed|date|stat|cat|ls|du|cp|readlink|xargs|head|tail|ps|find|sort|base64|mktemp|tar|cut|uniq)[:：] ?(?:(?:illegal|invalid) option -- |unknown predicate|-\w+: unknown primary|不适用的选项|无效的选项|未知的断言)'
+  title:
+    en: This system's `{key}` takes other options
+    zh: 本系统的 `{key}` 使用不同的选项
+  advice:
+    en: "Use only POSIX options, each value as its own word: GNU, BSD and BusyBox tools differ."
+    zh: 只用 POSIX 选项，并把取值写成单独的参数：GNU、BSD 和 BusyBox 的工具各不相同。
+  examples:
+    match:
+      - {command: date -d yesterday, output: "date: illegal option -- d", exit_code: 1}
+      - {command: find . -type=f, output: "find: unknown predicate `-type=f'", exit_code: 1}
+    no_match:
+      - {command: ./mytool -z, output: "mytool: invalid option -- 'z'", exit_code: 2}
+
+- id: bsd-sed-in-place
+  class: command
+  root_cause: command-usage
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: ['sed: 1: "']
+  pattern: '^sed: 1: ".{1,100}": (?:invalid command code|undefined label|extra characters|command \w expects|unterminated substitute)'
+  command: |-
+    \bsed\s+(?:-[a-z]\s+)?-i\s+(?!''|"")
+  title: {en: BSD `sed -i` needs a backup suffix, zh: BSD 的 `sed -i` 需要备份后缀}
+  advice:
+    en: Write `sed -i '' ...`, or use the edit tool.
+    zh: 写成 `sed -i '' ...`，或使用编辑工具。
+  examples:
+    match:
+      - command: sed -i 's/a/b/' ./app.py
+        output: 'sed: 1: "./app.py": invalid command code .'
+        exit_code: 1
+    no_match:
+      - command: sed 's/a/b' app.py
+        output: 'sed: 1: "s/a/b": unterminated substitute in regular expression'
+        exit_code: 1
+
+- id: gnu-sed-in-place
+  class: command
+  root_cause: command-usage
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: ["sed: can't read"]
+  pattern: |-
+    ^sed: can't read .{0,400}: No such file
+  command: |-
+    \bsed\s+-i\s+(?:''|"")\s
+  title:
+    en: GNU `sed -i` takes no separate suffix
+    zh: GNU 的 `sed -i` 不接受单独的后缀参数
+  advice:
+    en: Write `sed -i ...` without the empty string.
+    zh: 写成 `sed -i ...`，去掉空字符串。
+  examples:
+    match:
+      - command: sed -i '' s/a/b/ f
+        output: "sed: can't read s/a/b/: No such file or directory"
+        exit_code: 2
+    no_match:
+      - {command: sed -i s/a/b/ f, output: "sed: can't read f: No such file or directory", exit_code: 2}
+
+- id: search-pattern-invalid
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 1
+  key: program
+  needles:
+    - regex parse error
+    - "grep: unmatched"
+    - "grep: invalid"
+    - not a valid regular expression
+    - is not allowed in a regex
+    - unrecognized file type
+  pattern: '^(?:rg: )?(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression'
+  title:
+    en: "`{key}` rejects the search pattern or file type"
+    zh: "`{key}` 不接受该搜索模式或文件类型"
+  advice:
+    en: Search for literal text with `-F` (`-SimpleMatch` in PowerShell), and pick files with a glob.
+    zh: 用 `-F`（PowerShell 中为 `-SimpleMatch`）按字面搜索，并用通配符选择文件。
+  examples:
+    match:
+      - command: rg 'a('
+        output: "rg: regex parse error:\n    (?:a()\n    ^\nerror: unclosed group"
+        exit_code: 2
+    no_match:
+      - {command: grep -r total ., output: "grep: ./a.bin: binary file matches", exit_code: 0}
+
+- id: unknown-subcommand
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  needles: [is not a git command, no such command, unknown command, is not a docker command, invalid choice]
+  pattern: |-
+    ^(?:git|docker): '(?P<key>[\w-]{1,40})' is not a (?:git|docker) command|^error: no such (?:sub)?command:? [`'"](?P<key2>[\w-]{1,40})|^(?:\w+: )?unknown command:? (?:docker |['"])(?P<key3>[\w-]{1,40})|error: argument [\w{},-]{1,200}: invalid choice: '(?P<key4>[\w-]{1,40})
+  title: {en: "There is no subcommand `{key}`", zh: "没有子命令 `{key}`"}
+  advice:
+    en: List the installed subcommands with `--help`; this one may be a plugin.
+    zh: 用 `--help` 查看已有的子命令；它可能是一个插件。
+  examples:
+    match:
+      - command: cargo nextest run
+        output: "error: no such command: `nextest`"
+        exit_code: 101
+        key: nextest
+      - command: git lfs pull
+        output: "git: 'lfs' is not a git command. See 'git --help'."
+        exit_code: 1
+        key: lfs
+    no_match:
+      - {command: ./bot, output: got an unknown command from the queue, exit_code: 1}
+
+- id: environment-variable-unset
+  verdict: suspect
+  class: runtime
+  root_cause: missing-configuration
+  severity: 2
+  group: variable
+  needles: [unbound variable, not set, must be set, environment variable, env var]
+  pattern: |-
+    (?-i:\b(?P<key>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,40}))[`'"]?(?:: unbound variable|: parameter (?:null or )?not set|(?: environment variable)? (?:is not set|must be set|not set))|(?:(?:missing|required|set the) (?:environment variable|env var)|environment variable not found):? [`'"]?(?-i:(?P<key2>[A-Z][A-Z0-9_]{2,60}))\b
+  unless: '^\W{0,3}warn(?:ing)?\b.{0,200}not set'
+  title: {en: "The variable `{key}` is not set", zh: "环境变量 `{key}` 未设置"}
+  advice:
+    en: Set it in the same call, or load the project's env file; ask the user for a secret.
+    zh: 在同一次调用中设置它，或加载项目的环境文件；密钥请向用户索取。
+  examples:
+    match:
+      - command: ./deploy.sh
+        output: "./deploy.sh: line 3: API_URL: unbound variable"
+        exit_code: 1
+        key: API_URL
+      - command: npx prisma migrate dev
+        output: "error: Environment variable not found: DATABASE_URL."
+        exit_code: 1
+        key: DATABASE_URL
+    no_match:
+      - {command: ./a.sh, output: "./a.sh: line 3: count: unbound variable", exit_code: 1}
+
+- id: cd-failed
+  verdict: suspect
+  class: shell
+  root_cause: wrong-directory
+  severity: 1
+  priority: 1
+  needles: ["cd:", set-location]
+  pattern: |-
+    ^\S{1,200}: (?:line \d+: |行 \d+: |\d+: )?cd: (?:can't cd to (?P<key2>\S{1,200})|(?P<key>.{1,200}): (?:No such file or directory|没有那个文件或目录))|^\S{1,20}:cd:\d+: no such file or directory: (?P<key3>.{1,200})|^Set-Location ?: Cannot find path '(?P<key4>[^']{1,200})'
+  title: {en: "`cd {key}` fails from here", zh: "在这里无法 `cd {key}`"}
+  advice:
+    en: Use an absolute path, and join the next command with `&&` so that it stops on failure.
+    zh: 使用绝对路径，并用 `&&` 连接后续命令，使其在失败时停止。
+  examples:
+    match:
+      - command: cd web && npm test
+        output: "bash: line 1: cd: web: No such file or directory"
+        exit_code: 1
+        key: web
+    no_match:
+      - {command: ls web, output: "ls: cannot access 'web': No such file or directory", exit_code: 2}

@@ -1,0 +1,435 @@
+# Node, npm and their relatives.
+
+- id: node-package-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  priority: 1
+  needles: [cannot find module, cannot find package]
+  pattern: |-
+    ^\s{0,4}(?:Error(?: \[ERR_MODULE_NOT_FOUND\])?: )?Cannot find (?:module|package) ['"](?![a-z]:)(?P<key>(?:@[\w.-]+/)?\w[\w.-]*)
+  title: {en: "Node cannot find the package `{key}`", zh: "Node 找不到 `{key}` 包"}
+  advice:
+    en: Install the dependencies with the project's package manager, and run from inside the project.
+    zh: 用项目的包管理器安装依赖，并在项目目录内运行。
+  examples:
+    match:
+      - {command: node app.js, output: "Error: Cannot find module 'express'", exit_code: 1, key: express}
+      - command: node a.mjs
+        output: "Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'left' imported from /home/dev/shop/a.mjs"
+        exit_code: 1
+        key: left
+    no_match:
+      - {command: node app.js, output: "Error: Cannot find module './cart'", exit_code: 1}
+
+- id: node-build-output-missing
+  class: build
+  root_cause: build-setup
+  severity: 2
+  priority: 1
+  needles: [cannot find module]
+  pattern: |-
+    ^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find module '[^']{0,300}[\\/](?:dist|build|out)[\\/]
+  title:
+    en: The code runs from build output that does not exist yet
+    zh: 代码依赖的构建产物还不存在
+  advice: {en: Run the project's build first., zh: 先运行项目的构建。}
+  examples:
+    match:
+      - command: node dist/cli.js
+        output: "Error: Cannot find module '/home/dev/shop/dist/cli.js'"
+        exit_code: 1
+    no_match:
+      - command: node src/cli.js
+        output: "Error: Cannot find module '/home/dev/shop/src/cli.js'"
+        exit_code: 1
+
+- id: node-import-needs-extension
+  class: runtime
+  root_cause: project-convention
+  severity: 2
+  needles: [err_module_not_found, err_unsupported_dir_import]
+  pattern: |-
+    ^Error \[ERR_MODULE_NOT_FOUND\]: Cannot find module '[^']{0,300}[\\/][\w-]+' imported|^Error \[ERR_UNSUPPORTED_DIR_IMPORT\]
+  title: {en: ES module imports need the file's extension, zh: ES 模块的导入必须带文件扩展名}
+  advice:
+    en: Import `./name.js`, or run through the project's own loader.
+    zh: 写成 `./name.js`，或通过项目自己的加载器运行。
+  examples:
+    match:
+      - command: node a.js
+        output: "Error [ERR_MODULE_NOT_FOUND]: Cannot find module '/home/dev/shop/b' imported from /home/dev/shop/a.js"
+        exit_code: 1
+    no_match:
+      - command: node a.js
+        output: "Error [ERR_MODULE_NOT_FOUND]: Cannot find module '/home/dev/shop/b.js' imported from /home/dev/shop/a.js"
+        exit_code: 1
+
+- id: node-commonjs-in-module
+  class: runtime
+  root_cause: project-convention
+  severity: 2
+  priority: 1
+  needles: [in es module scope]
+  pattern: '^ReferenceError: (?:require|module|exports|__dirname|__filename) is not defined in ES module scope'
+  title:
+    en: .js files here are ES modules, without `require`
+    zh: 这里的 .js 文件是 ES 模块，不能用 `require`
+  advice:
+    en: Use `import`, or name the script .cjs.
+    zh: 使用 `import`，或把脚本命名为 .cjs。
+  examples:
+    match:
+      - command: node a.js
+        output: "ReferenceError: require is not defined in ES module scope, you can use import instead"
+        exit_code: 1
+    no_match:
+      - {command: node a.js, output: "ReferenceError: total is not defined", exit_code: 1}
+
+- id: node-module-in-commonjs
+  class: runtime
+  root_cause: project-convention
+  severity: 2
+  priority: 1
+  needles: [outside a module, err_require_esm, experimental-vm-modules]
+  pattern: |-
+    ^\s{0,8}(?:SyntaxError: Cannot use (?:import statement|'import\.meta') outside a module|Error \[ERR_REQUIRE_ESM\]|\w*Error.{0,120}without --experimental-vm-modules)
+  title:
+    en: ES module code is being loaded as CommonJS
+    zh: ES 模块代码被当作 CommonJS 加载
+  advice:
+    en: Run it through the project's script, name it .mjs, or use `await import()`.
+    zh: 通过项目的脚本运行，把它命名为 .mjs，或使用 `await import()`。
+  examples:
+    match:
+      - command: node c.js
+        output: "SyntaxError: Cannot use import statement outside a module"
+        exit_code: 1
+    no_match:
+      - {command: node c.js, output: "SyntaxError: Unexpected token ')'", exit_code: 1}
+
+- id: node-typescript
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  priority: 2
+  needles: [err_unknown_file_extension, err_unsupported_typescript_syntax]
+  pattern: '\[ERR_UNKNOWN_FILE_EXTENSION\]: Unknown file extension "\.[mc]?tsx?"|\[ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX\]'
+  title:
+    en: This Node cannot run the TypeScript directly
+    zh: 这个 Node 不能直接运行 TypeScript
+  advice:
+    en: Run it with `tsx` or the project's script, or build it first.
+    zh: 用 `tsx` 或项目的脚本运行，或先构建。
+  examples:
+    match:
+      - command: node a.ts
+        output: 'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".ts" for /home/dev/shop/a.ts'
+        exit_code: 1
+    no_match:
+      - command: node a.mjs
+        output: 'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".css" for /home/dev/shop/a.css'
+        exit_code: 1
+
+- id: node-test-globals-missing
+  class: runtime
+  root_cause: project-convention
+  severity: 2
+  priority: 1
+  needles: [describe is not defined, jest is not defined]
+  pattern: '^\s{0,8}ReferenceError: (?:describe|jest) is not defined'
+  title: {en: The tests need their own runner, zh: 这些测试需要用对应的测试运行器}
+  advice:
+    en: Run them with the test script of package.json.
+    zh: 用 package.json 中的 test 脚本运行。
+  examples:
+    match:
+      - {command: node cart.test.js, output: "ReferenceError: describe is not defined", exit_code: 1}
+    no_match:
+      - {command: eslint ., output: "  3:1  error  describe is not defined  no-undef", exit_code: 1}
+
+- id: npm-script-missing
+  class: command
+  root_cause: project-convention
+  severity: 2
+  priority: 1
+  needles: [missing script, script not found]
+  pattern: '(?:^npm (?:error|ERR!) |ERR_PNPM_NO_SCRIPT\s+|^error: )(?:Missing script:|Script not found) "?(?P<key>[\w:.-]+)'
+  title:
+    en: package.json has no script `{key}`
+    zh: package.json 中没有 `{key}` 脚本
+  advice:
+    en: List the scripts with `npm run`; in a workspace it may belong to one package.
+    zh: 用 `npm run` 列出脚本；在工作区中它可能属于某个子包。
+  examples:
+    match:
+      - {command: npm run lint, output: 'npm error Missing script: "lint"', exit_code: 1, key: lint}
+    no_match:
+      - {command: ./check-html, output: "index.html: missing script tag", exit_code: 1}
+
+- id: node-project-not-here
+  class: command
+  root_cause: wrong-directory
+  severity: 2
+  priority: 2
+  needles: [package.json]
+  pattern: |-
+    ^npm (?:error|ERR!) enoent .{0,400}package\.json|ERR_PNPM_NO_(?:IMPORTER_MANIFEST_FOUND|PKG_MANIFEST)|^error Couldn't find a package\.json
+  title: {en: There is no package.json in this folder, zh: 当前目录下没有 package.json}
+  advice:
+    en: Change to the package's folder in the same call, or pass `--prefix`.
+    zh: 在同一次调用中切换到包所在的目录，或加上 `--prefix`。
+  examples:
+    match:
+      - command: npm test
+        output: "npm error code ENOENT\nnpm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '/home/dev/shop/package.json'"
+        exit_code: 254
+    no_match:
+      - {command: cat package.json, output: "cat: package.json: No such file or directory", exit_code: 1}
+
+- id: npm-peer-conflict
+  class: dependency
+  root_cause: version-mismatch
+  severity: 2
+  priority: 1
+  needles: [eresolve]
+  pattern: '^npm (?:error|ERR!) (?:code )?ERESOLVE'
+  title:
+    en: npm cannot reconcile the peer dependencies
+    zh: npm 无法满足相互冲突的 peer 依赖
+  advice:
+    en: Install from the lock file with `npm ci`, or align the versions; `--legacy-peer-deps` skips the check.
+    zh: 用 `npm ci` 按锁文件安装，或统一版本；`--legacy-peer-deps` 可跳过该检查。
+  examples:
+    match:
+      - command: npm install
+        output: "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"
+        exit_code: 1
+    no_match:
+      - {command: npm install, output: npm warn ERESOLVE overriding peer dependency, exit_code: 0}
+
+- id: lock-file-outdated
+  class: dependency
+  root_cause: package-management
+  severity: 2
+  priority: 1
+  needles:
+    - can only install
+    - outdated_lockfile
+    - lockfile needs to be updated
+    - lockfile would have been
+    - --locked was passed
+    - changed significantly
+    - "`--locked` was provided"
+  pattern: '`npm ci` (?:command )?can only install|ERR_PNPM_OUTDATED_LOCKFILE|^error Your lockfile needs to be updated|YN0028: .{0,8}The lockfile would have been|^error: .{0,300}(?:--locked was passed|`--locked` was provided)|pyproject\.toml changed significantly since poetry\.lock'
+  title:
+    en: The lock file is missing or behind the manifest
+    zh: 锁文件缺失或落后于依赖清单
+  advice:
+    en: Refresh it with the project's package manager before a frozen install.
+    zh: 先用项目的包管理器更新锁文件，再做锁定安装。
+  examples:
+    match:
+      - command: npm ci
+        output: "npm error code EUSAGE\nnpm error The `npm ci` command can only install with an existing package-lock.json or"
+        exit_code: 1
+      - command: cargo build --locked
+        output: "error: cannot create the lock file /home/dev/shop/Cargo.lock because --locked was passed to prevent this"
+        exit_code: 101
+    no_match:
+      - {command: ./setup, output: you can only install one theme, exit_code: 1}
+
+- id: wrong-package-manager
+  class: dependency
+  root_cause: project-convention
+  severity: 2
+  priority: 2
+  needles: [unsupported url type, is configured to use, for installation in this project, '"packagemanager"']
+  pattern: |-
+    Unsupported URL Type "(?:workspace|catalog|link|patch):|This project is configured to use (?:pnpm|yarn|npm|bun)|Use "\w+(?: install)?" for installation in this project|^error This project's package\.json defines "packageManager"
+  title: {en: The project uses another package manager, zh: 项目使用的是另一个包管理器}
+  advice:
+    en: Use the one that its lock file or `packageManager` field names.
+    zh: 使用锁文件或 `packageManager` 字段指明的那一个。
+  examples:
+    match:
+      - command: npm i
+        output: "npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type \"workspace:\": workspace:*"
+        exit_code: 1
+    no_match:
+      - {command: ./status, output: logging is configured to use syslog, exit_code: 1}
+
+- id: pnpm-workspace-root
+  class: dependency
+  root_cause: package-management
+  severity: 1
+  priority: 1
+  needles: [adding_to_root]
+  pattern: 'ERR_PNPM_ADDING_TO_ROOT'
+  title:
+    en: pnpm does not add to the workspace's root unasked
+    zh: pnpm 默认不向工作区根目录添加依赖
+  advice:
+    en: Pass `--filter PACKAGE`, or `-w` for the root.
+    zh: 加上 `--filter 包名`，或用 `-w` 指定根目录。
+  examples:
+    match:
+      - command: pnpm add zod
+        output: " ERR_PNPM_ADDING_TO_ROOT  Running this command will add the dependency to the workspace root"
+        exit_code: 1
+    no_match:
+      - {command: pnpm add -w zod, output: + zod 4.0.0, exit_code: 0}
+
+- id: npm-no-such-version
+  verdict: suspect
+  class: dependency
+  root_cause: version-mismatch
+  severity: 1
+  needles: [no matching version found, is not in this registry]
+  pattern: |-
+    No matching version found for (?P<key>@?[\w./-]+)@|^npm (?:error|ERR!) 404 +(?:The requested resource )?'(?P<key2>@?[\w./-]+)@
+  title:
+    en: The registry has no such release of `{key}`
+    zh: 软件源中没有所要求的 `{key}` 版本
+  advice:
+    en: Check the name and versions with `npm view`; a private package needs its own registry.
+    zh: 用 `npm view` 核对名称和版本；私有包需要配置对应的源。
+  examples:
+    match:
+      - command: npm i left@9
+        output: npm error notarget No matching version found for left@9.
+        exit_code: 1
+        key: left
+    no_match:
+      - {command: ./migrate, output: no matching version found, exit_code: 1}
+
+- id: node-version-unsupported
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  priority: 2
+  needles:
+    - ebadengine
+    - engine "node" is incompatible
+    - unsupported_engine
+    - you are using node.js
+    - node_module_version
+  pattern: '^npm (?:error|ERR!) code EBADENGINE|The engine "node" is incompatible|ERR_PNPM_UNSUPPORTED_ENGINE|^You are using Node\.js [\d.]+\. .{0,80}(?:is required|requires)|NODE_MODULE_VERSION \d+\. This version of Node'
+  title: {en: This Node version does not fit the project, zh: 当前 Node 版本与项目不匹配}
+  advice:
+    en: Switch to the version in .nvmrc or `engines`, then rebuild native modules.
+    zh: 切换到 .nvmrc 或 `engines` 指定的版本，再重新编译原生模块。
+  examples:
+    match:
+      - command: npm i
+        output: "npm error code EBADENGINE\nnpm error engine Unsupported engine"
+        exit_code: 1
+    no_match:
+      - {command: npm i, output: "npm warn EBADENGINE Unsupported engine {", exit_code: 0}
+
+- id: node-legacy-openssl
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  priority: 2
+  needles: [digital envelope routines]
+  pattern: 'Error: error:0308010C:digital envelope routines::unsupported'
+  title:
+    en: The build uses a hash that Node 17 and later turn off
+    zh: 构建用到了 Node 17 起默认禁用的哈希算法
+  advice:
+    en: Set `NODE_OPTIONS=--openssl-legacy-provider`, or use the project's older Node.
+    zh: 设置 `NODE_OPTIONS=--openssl-legacy-provider`，或使用项目所需的旧版 Node。
+  examples:
+    match:
+      - command: npm run build
+        output: "Error: error:0308010C:digital envelope routines::unsupported"
+        exit_code: 1
+    no_match:
+      - command: openssl enc -d -in a
+        output: error:1C800064:digital envelope routines:bad decrypt
+        exit_code: 1
+
+- id: node-native-build
+  class: build
+  root_cause: build-setup
+  severity: 2
+  environmental: true
+  needles: [gyp err!]
+  pattern: '^(?:npm (?:error|ERR!) )?gyp ERR! (?:build|configure) error'
+  title: {en: A native Node module does not compile here, zh: 原生 Node 模块无法在这里编译}
+  advice:
+    en: Use a Node version that it has binaries for, or install Python and a C++ compiler.
+    zh: 改用它提供了预编译文件的 Node 版本，或安装 Python 和 C++ 编译器。
+  examples:
+    match:
+      - {command: npm i, output: npm error gyp ERR! configure error, exit_code: 1}
+    no_match:
+      - {command: npm i, output: gyp info ok, exit_code: 0}
+
+- id: node-heap-limit
+  class: runtime
+  root_cause: resource-limit
+  severity: 2
+  priority: 2
+  needles: [heap out of memory]
+  pattern: '^FATAL ERROR: .{0,120}JavaScript heap out of memory'
+  title: {en: Node runs out of heap, zh: Node 的堆内存不足}
+  advice:
+    en: Set `NODE_OPTIONS=--max-old-space-size=4096`, or work on fewer files at once.
+    zh: 设置 `NODE_OPTIONS=--max-old-space-size=4096`，或一次少处理一些文件。
+  examples:
+    match:
+      - command: npm run build
+        output: "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory"
+        exit_code: 134
+    no_match:
+      - {command: git log --oneline, output: 1a2b3c4 Fix JavaScript heap out of memory, exit_code: 0}
+
+- id: test-browser-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  environmental: true
+  priority: 2
+  needles:
+    - executable doesn't exist
+    - could not find chrom
+    - missing dependencies to run browsers
+    - cypress binary is missing
+  pattern: |-
+    browserType\.launch\w*: Executable doesn't exist|Error: Could not find Chrom(?:e|ium)|Host system is missing dependencies to run browsers|the Cypress binary is missing
+  title: {en: The browser for the tests is not installed, zh: 测试所需的浏览器未安装}
+  advice:
+    en: Run the tool's installer (`npx playwright install`), or point it at an installed browser.
+    zh: 运行该工具的安装命令（`npx playwright install`），或指定已安装的浏览器。
+  examples:
+    match:
+      - command: npx playwright test
+        output: "    Error: browserType.launch: Executable doesn't exist at /home/dev/.cache/ms-playwright/chromium/chrome"
+        exit_code: 1
+    no_match:
+      - {command: ./run, output: the executable doesn't exist yet, exit_code: 1}
+
+- id: eslint-config-missing
+  class: tooling
+  root_cause: missing-configuration
+  severity: 1
+  priority: 1
+  needles: [eslint couldn't find]
+  pattern: |-
+    ^ESLint couldn't find (?:an? |the )(?:eslint\.config|config)
+  title:
+    en: ESLint finds no configuration that it can use
+    zh: ESLint 找不到可用的配置
+  advice:
+    en: Run the project's lint script, with its own ESLint version, from the package's folder.
+    zh: 在包目录下运行项目的 lint 脚本，使用项目自带的 ESLint 版本。
+  examples:
+    match:
+      - command: npx eslint .
+        output: ESLint couldn't find an eslint.config.(js|mjs|cjs) file.
+        exit_code: 2
+    no_match:
+      - {command: npx eslint ., output: "✖ 2 problems (2 errors, 0 warnings)", exit_code: 1}

@@ -1,0 +1,241 @@
+# Syntax and habits of bash, dash and zsh.
+
+- id: bashism-in-sh
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles:
+    - "source: not found"
+    - "[[: not found"
+    - pipefail
+    - bad substitution
+    - unexpected
+    - "pushd: not found"
+    - "declare: not found"
+    - "shopt: not found"
+    - bad fd number
+  pattern: '^\S{1,200}: \d+: (?:(?:source|\[\[|pushd|declare|shopt): not found|set: Illegal option -o pipefail|Bad substitution|Syntax error: (?:"\(" unexpected|redirection unexpected|Bad fd number))'
+  title: {en: "`sh` is not bash here", zh: 这里的 `sh` 不是 bash}
+  advice:
+    en: Run the script with `bash`, or keep to POSIX syntax (`.` for `source`).
+    zh: 用 `bash` 运行脚本，或只用 POSIX 语法（用 `.` 代替 `source`）。
+  examples:
+    match:
+      - {command: sh setup.sh, output: "setup.sh: 1: source: not found", exit_code: 127}
+      - {command: sh ci.sh, output: "ci.sh: 2: set: Illegal option -o pipefail", exit_code: 2}
+    no_match:
+      - {command: bash ci.sh, output: "ci.sh: line 2: ${a b}: bad substitution", exit_code: 1}
+
+- id: old-bash
+  class: shell
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: ["declare: -", "mapfile:", "readarray:", globstar]
+  pattern: ': (?:declare: -[Ang]: invalid option|(?:mapfile|readarray): command not found|shopt: globstar: invalid shell option)'
+  title: {en: This bash is older than version 4, zh: 这里的 bash 低于 4.0 版}
+  advice:
+    en: Avoid associative arrays, `mapfile` and `globstar`, or run a newer bash.
+    zh: 不要用关联数组、`mapfile` 和 `globstar`，或改用较新的 bash。
+  examples:
+    match:
+      - {command: ./ci.sh, output: "./ci.sh: line 4: declare: -A: invalid option", exit_code: 2}
+    no_match:
+      - {command: bash -c 'declare -z', output: "bash: line 1: declare: -z: invalid option", exit_code: 2}
+
+- id: crlf-script
+  class: shell
+  root_cause: line-endings
+  severity: 2
+  priority: 4
+  needles: [\r', \r’, "^m: bad interpreter"]
+  pattern: |-
+    \$'[^']{0,80}\\r'(?:: command not found|: 未找到命令|')|env: ['‘]\w+\\r['’]: |\^M: bad interpreter
+  title: {en: A script has Windows line endings, zh: 脚本使用了 Windows 换行符}
+  advice:
+    en: Convert it to LF (`tr -d '\r'`), and set `eol=lf` for it in .gitattributes.
+    zh: 把它转为 LF（`tr -d '\r'`），并在 .gitattributes 中为它设置 `eol=lf`。
+  examples:
+    match:
+      - {command: bash b.sh, output: 'b.sh: line 3: $''ls\r'': command not found', exit_code: 127}
+      - {command: ./c.sh, output: '/usr/bin/env: ‘bash\r’: No such file or directory', exit_code: 127}
+    no_match:
+      - {command: pytest, output: E   assert 'a\r' == 'a', exit_code: 1}
+
+- id: zsh-unmatched-glob
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: ["no matches found:", "bad pattern:"]
+  pattern: '^(?:zsh|\(eval\)):(?:\d+:)? (?:no matches found|bad pattern): (?:-|\S{0,200}[\[?]|\*)'
+  title:
+    en: zsh stops at an unquoted `*`, `?` or `[` that matches no file
+    zh: 未加引号的 `*`、`?` 或 `[` 匹配不到文件时 zsh 会中止命令
+  advice:
+    en: Quote globs, URLs and bracketed names that are meant for the program.
+    zh: 给要传给程序的通配符、URL 和带方括号的名称加上引号。
+  examples:
+    match:
+      - {command: "pip install pkg[dev]", output: "zsh:1: no matches found: pkg[dev]", exit_code: 1}
+      - {command: grep -r x --include=*.py ., output: "zsh:1: no matches found: --include=*.py", exit_code: 1}
+    no_match:
+      - {command: ls docs/*.rst, output: "zsh:1: no matches found: docs/*.rst", exit_code: 1}
+
+- id: zsh-reserved-variable
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  needles: [read-only variable]
+  pattern: '^(?:zsh|\(eval\)):(?:\d+:)? read-only variable: (?P<key>\w+)'
+  title: {en: "`{key}` is read-only in zsh", zh: "`{key}` 在 zsh 中是只读变量"}
+  advice: {en: Give the variable another name., zh: 给变量换个名字。}
+  examples:
+    match:
+      - {command: "status=$?", output: "zsh:1: read-only variable: status", exit_code: 1, key: status}
+    no_match:
+      - {command: node a.js, output: "cannot assign to a read-only variable: x", exit_code: 1}
+
+- id: zsh-equals-word
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  needles: [= not found]
+  pattern: '^(?:zsh|\(eval\)):(?:\d+:)? =+ not found'
+  title: {en: zsh expands a word that starts with `=`, zh: zsh 会展开以 `=` 开头的词}
+  advice:
+    en: Quote it (`echo '==='`), and compare with a single `=` inside `[ ]`.
+    zh: 给它加引号（`echo '==='`），在 `[ ]` 中用单个 `=` 比较。
+  examples:
+    match:
+      - {command: echo ===, output: "zsh:1: == not found", exit_code: 1}
+    no_match:
+      - {command: ./find, output: key = not found, exit_code: 1}
+
+- id: shell-quoting
+  verdict: suspect
+  class: shell
+  root_cause: shell-dialect
+  severity: 1
+  priority: -2
+  needles:
+    - unexpected eof while
+    - syntax error near unexpected
+    - unterminated quoted
+    - ": unmatched"
+    - parse error near
+    - 未预期的
+  pattern: '^\S{1,200}: (?:-c|eval): (?:line|行) \d+: (?:unexpected EOF while looking|syntax error near unexpected token|.{0,40}未预期的)|^(?:/bin/)?sh: \d+: Syntax error: Unterminated quoted|^(?:zsh|\(eval\)):(?:\d+:)? (?:unmatched|parse error near)'
+  title:
+    en: Nested quotes or brackets break an inline command
+    zh: 嵌套的引号或括号使内联命令无法解析
+  advice:
+    en: Quote paths with brackets, and pass long text in a file or a quoted heredoc (`<<'EOF'`).
+    zh: 给带括号的路径加引号；长文本用文件或带引号的 heredoc（`<<'EOF'`）传入。
+  examples:
+    match:
+      - command: cat app/(shop)/page.tsx
+        output: "bash: -c: line 1: syntax error near unexpected token `('"
+        exit_code: 2
+    no_match:
+      - command: bash new.sh
+        output: "new.sh: line 9: syntax error near unexpected token `fi'"
+        exit_code: 2
+
+- id: history-expansion
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  needles: [event not found]
+  pattern: '^\S{1,200}: !.{0,100}: event not found|^zsh: event not found'
+  title:
+    en: "`!` inside double quotes triggers history expansion"
+    zh: 双引号中的 `!` 会触发历史展开
+  advice:
+    en: Use single quotes, or run `set +H` first.
+    zh: 改用单引号，或先执行 `set +H`。
+  examples:
+    match:
+      - {command: echo "done!now", output: "bash: !now: event not found", exit_code: 1}
+    no_match:
+      - {command: ./calendar, output: "error: event not found", exit_code: 1}
+
+- id: argument-list-too-long
+  class: shell
+  root_cause: resource-limit
+  severity: 2
+  needles: [argument list too long, the command line is too long, 命令行太长, 参数列表过长]
+  pattern: ': (?:Argument list too long|参数列表过长)|\[Errno 7\] Argument list too long|^The command line is too long|^命令行太长'
+  title: {en: The command line is too long, zh: 命令行过长}
+  advice:
+    en: Pass the names through `xargs` or `find -exec`, and long text through a file.
+    zh: 通过 `xargs` 或 `find -exec` 传递文件名，长文本通过文件传入。
+  examples:
+    match:
+      - {command: wc -l data/*, output: "bash: line 1: /usr/bin/wc: Argument list too long", exit_code: 126}
+    no_match:
+      - {command: pylint a.py, output: R0913 argument list too long for this function, exit_code: 8}
+
+- id: needs-terminal
+  class: shell
+  root_cause: interactive-prompt
+  severity: 2
+  priority: 1
+  key: program
+  needles:
+    - not a tty
+    - not a terminal
+    - eof when reading a line
+    - /dev/tty
+    - raw mode is not supported
+    - noninteractive mode
+    - error opening terminal
+    - inappropriate ioctl
+    - non-interactive
+    - no_tty
+  pattern: |-
+    the input device is not a TTY|^(?:\w+: )?(?:error: )?(?:stdin|standard input|input) is not a (?:tty|terminal)\W{0,2}$|EOFError: EOF when reading a line|(?:open|cannot open) '?/dev/tty'?: no such device|Raw mode is not supported|PowerShell is in NonInteractive mode|^Error opening terminal|^termios\.error: \(25|^Error: .{0,80}environment is non-interactive|ERR_PNPM_ABORTED_\w+_NO_TTY
+  title:
+    en: "`{key}` waits for input, and there is no terminal"
+    zh: "`{key}` 需要交互输入，但这里没有终端"
+  advice:
+    en: Use its non-interactive option (`--yes`, `--no-input`, no `-t`), or pipe the answers in.
+    zh: 使用它的非交互选项（`--yes`、`--no-input`、去掉 `-t`），或用管道传入回答。
+  examples:
+    match:
+      - {command: docker exec -it db psql, output: the input device is not a TTY, exit_code: 1}
+      - command: python3 setup_db.py
+        output: "Overwrite? Traceback (most recent call last):\nEOFError: EOF when reading a line"
+        exit_code: 1
+    no_match:
+      - command: ssh host ls
+        output: Pseudo-terminal will not be allocated because stdin is not a terminal.
+        exit_code: 0
+
+- id: no-display
+  class: runtime
+  root_cause: interactive-prompt
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: [display, qt platform plugin, headlessexception]
+  pattern: |-
+    no display name and no \$DISPLAY|(?:cannot|can't|could not|couldn't|unable to) (?:open|connect to) (?:X )?display|Missing X server or \$DISPLAY|no Qt platform plugin could be initialized|java\.awt\.HeadlessException
+  title: {en: There is no display for a window, zh: 没有可用的图形显示}
+  advice:
+    en: Run headless (`MPLBACKEND=Agg`, `QT_QPA_PLATFORM=offscreen`, `--headless`) or under `xvfb-run`.
+    zh: 以无界面方式运行（`MPLBACKEND=Agg`、`QT_QPA_PLATFORM=offscreen`、`--headless`），或使用 `xvfb-run`。
+  examples:
+    match:
+      - command: python3 plot.py
+        output: "_tkinter.TclError: no display name and no $DISPLAY environment variable"
+        exit_code: 1
+    no_match:
+      - {command: npm test, output: "Error: cannot read property display of null", exit_code: 1}

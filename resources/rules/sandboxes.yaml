@@ -1,0 +1,309 @@
+# Sandboxes and permissions. The advice never goes around a denial.
+
+- id: sandbox-denied
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 3
+  environmental: true
+  priority: 3
+  tools: [any]
+  needles:
+    - file access denied under
+    - read-only file system
+    - 只读文件系统
+    - failed in sandbox
+    - sandbox(denied
+    - "sandbox: deny"
+  pattern: '^(?:Error: )?\[sandbox: file access denied|file access denied under [\w-]+ mode|(?:: |\] )(?:Read-only file system|只读文件系统)|failed in sandbox|Sandbox\(Denied'
+  title: {en: Writing outside the workspace is denied, zh: 不允许写入工作区以外的位置}
+  advice:
+    en: Keep output, caches and temporary files inside the workspace, or ask for approval.
+    zh: 把输出、缓存和临时文件放在工作区内，或申请批准。
+  examples:
+    match:
+      - command: echo x > /opt/x.txt
+        output: "bash: line 1: /opt/x.txt: Read-only file system\n[sandbox: file access denied under workspace-write mode]"
+        exit_code: 1
+      - tool: edit
+        command: '{"file_path": "/opt/x.txt"}'
+        output: "Error: [sandbox: file access denied under workspace-write mode]"
+        is_error: true
+    no_match:
+      - {command: ./mount-info, output: / is a read-only file system, exit_code: 0}
+
+- id: dsh-home-write
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 3
+  environmental: true
+  priority: 4
+  tools: [any]
+  needles: [.dsh, .npmrc, .gitconfig]
+  pattern: '^(?=.{0,400}(?:denied|not permitted|read-only file|EPERM|EROFS|拒绝访问|访问被拒绝)).{0,400}?[\\/](?P<key>\.dsh|\.npmrc|\.gitconfig)\b'
+  unless: '^warning: unable to access'
+  title:
+    en: "`{key}` in the home folder cannot be written"
+    zh: 无法写入主目录中的 `{key}`
+  advice:
+    en: Use a project-level setting or an environment variable, or ask the user to make the change.
+    zh: 改用项目级配置或环境变量，或请用户来修改。
+  examples:
+    match:
+      - command: git config --global user.name Dev
+        output: "error: could not lock config file /home/dev/.gitconfig: Read-only file system"
+        exit_code: 255
+        key: .gitconfig
+    no_match:
+      - command: git config --show-origin -l
+        output: "file:/home/dev/.gitconfig\tuser.name=Dev"
+        exit_code: 0
+
+- id: npm-cache-denied
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 2
+  environmental: true
+  priority: 5
+  needles: [_cacache, npm-cache, cache folder contains root-owned, .npm/_]
+  pattern: '^npm (?:error|ERR!) .{0,400}(?:_cacache|npm-cache[\\/]_npx|\.npm/_npx|cache folder contains root-owned)'
+  also: '\b(?:EPERM|EACCES|EROFS)\b'
+  title: {en: npm cannot write its cache, zh: npm 无法写入缓存目录}
+  advice:
+    en: "Point it at a writable folder: `--cache ./.npm-cache`."
+    zh: 指定一个可写的目录：`--cache ./.npm-cache`。
+  examples:
+    match:
+      - command: npm install
+        output: "npm error code EROFS\nnpm error path /home/dev/.npm/_cacache/tmp/1a2b"
+        exit_code: 226
+    no_match:
+      - command: npm test
+        output: "npm error A complete log of this run can be found in: /home/dev/.npm/_logs/debug-0.log"
+        exit_code: 1
+
+- id: tool-cache-denied
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 2
+  environmental: true
+  priority: 4
+  needles: [cache, .cargo, .gradle, .m2]
+  pattern: |-
+    ^(?=.{0,450}(?:permission denied|not permitted|read-only file|access is denied|拒绝访问)).{0,400}?[\\/](?:(?:\.cache|Caches|AppData\\Local)[\\/](?P<key>uv|go-build|pre-commit|huggingface|yarn|pnpm|deno)|\.(?P<key2>cargo|gradle|m2))[\\/`'":]
+  unless: '^warning: [^\n]{0,300}(?:denied|read-only)'
+  title:
+    en: The `{key}` cache in the home folder cannot be written
+    zh: 无法写入主目录中的 `{key}` 缓存
+  advice:
+    en: Move the cache into the workspace with its variable (`UV_CACHE_DIR`, `GOCACHE`, `CARGO_HOME`, `XDG_CACHE_HOME`).
+    zh: 用对应的环境变量（`UV_CACHE_DIR`、`GOCACHE`、`CARGO_HOME`、`XDG_CACHE_HOME`）把缓存移到工作区内。
+  examples:
+    match:
+      - command: go test ./...
+        output: "failed to initialize build cache at /home/dev/.cache/go-build: mkdir /home/dev/.cache/go-build: read-only file system"
+        exit_code: 1
+        key: go-build
+    no_match:
+      - {command: go env GOCACHE, output: /home/dev/.cache/go-build, exit_code: 0}
+
+- id: pip-locked
+  class: sandbox
+  root_cause: restricted-token
+  severity: 3
+  environmental: true
+  priority: 5
+  needles: [could not install packages due to]
+  pattern: 'Could not install packages due to an (?:OS|Environment)Error: .{0,40}(?:denied|not permitted|read-only|拒绝访问|WinError 5\b)'
+  title:
+    en: pip may not write where it installs or unpacks
+    zh: pip 无权写入安装或解压目录
+  advice:
+    en: Install into a virtual environment in the workspace, with the temporary folder there too.
+    zh: 安装到工作区内的虚拟环境，并把临时目录也设在工作区内。
+  examples:
+    match:
+      - command: pip install rich
+        output: 'ERROR: Could not install packages due to an OSError: [Errno 13] Permission denied: ''C:\\Temp\\pip-unpack-a1\\rich.whl'''
+        exit_code: 1
+    no_match:
+      - command: pip install torch
+        output: "ERROR: Could not install packages due to an OSError: [Errno 28] No space left on device"
+        exit_code: 1
+
+- id: mkdtemp-locked
+  class: sandbox
+  root_cause: restricted-token
+  severity: 3
+  environmental: true
+  priority: 4
+  needles: [mkdtemp, temporarydirectory, pytest-of-, no usable temporary directory]
+  pattern: '^(?:E\s+)?PermissionError: .{0,300}[\\/](?:tmp\w{6,10}|pytest-of-\w+)\b|^Error: E(?:PERM|ACCES|ROFS): .{0,40}mkdtemp|No usable temporary directory found'
+  title: {en: Private temporary folders cannot be used, zh: 无法使用私有的临时目录}
+  advice:
+    en: Make an ordinary folder in the workspace and use that (`TMPDIR`, `TEMP`, `--basetemp`).
+    zh: 在工作区内建一个普通目录并使用它（`TMPDIR`、`TEMP`、`--basetemp`）。
+  examples:
+    match:
+      - command: python a.py
+        output: "    folder = tempfile.mkdtemp()\nPermissionError: [WinError 5] Access is denied: 'C:\\\\Temp\\\\tmpa1b2c3d4'"
+        exit_code: 1
+    no_match:
+      - command: python a.py
+        output: "    folder = tempfile.mkdtemp(1)\nTypeError: can only concatenate str"
+        exit_code: 1
+
+- id: python-pipe
+  class: sandbox
+  root_cause: restricted-token
+  severity: 3
+  environmental: true
+  priority: 4
+  needles: [createpipe, createnamedpipe, _get_handles, semlock, windows_utils]
+  pattern: '^(?:E\s+)?PermissionError: \[(?:WinError 5|Errno (?:1|13))\]'
+  title:
+    en: Python may not open pipes to a child process
+    zh: Python 无权创建通往子进程的管道
+  advice:
+    en: Let the child inherit the output or write to a file, and run without worker processes.
+    zh: 让子进程继承输出或写入文件，并且不要使用多进程。
+  examples:
+    match:
+      - command: python a.py
+        output: "    c2pread, c2pwrite = _winapi.CreatePipe(None, 0)\nPermissionError: [WinError 5] 拒绝访问。"
+        exit_code: 1
+    no_match:
+      - {command: python a.py, output: "PermissionError: [Errno 13] Permission denied: 'a.txt'", exit_code: 1}
+
+- id: node-spawn-denied
+  class: sandbox
+  root_cause: restricted-token
+  severity: 3
+  environmental: true
+  priority: 4
+  needles: [eperm]
+  pattern: '\bspawn(?:Sync)? (?:\S{1,200} )?EPERM\b'
+  title:
+    en: Node may not start child processes with pipes
+    zh: Node 无权启动带管道的子进程
+  advice:
+    en: Run in one process (`node file.test.js`, `--runInBand`), or ask for approval.
+    zh: 在单个进程中运行（`node file.test.js`、`--runInBand`），或申请批准。
+  examples:
+    match:
+      - {command: node --test, output: "Error: spawn EPERM", exit_code: 1}
+    no_match:
+      - {command: node a.js, output: "Error: kill EPERM", exit_code: 1}
+
+- id: listening-denied
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 2
+  environmental: true
+  priority: 3
+  needles:
+    - listen eperm
+    - listen eacces
+    - "bind: operation not"
+    - "bind: permission"
+    - winerror 10013
+    - "socket: operation not"
+  pattern: '\blisten (?:EPERM|EACCES)\b|(?:bind|socket): (?:operation not permitted|permission denied)|\[WinError 10013\]'
+  title: {en: Opening this port is not allowed, zh: 不允许监听该端口}
+  advice:
+    en: Use a port above 1024; in a sandbox, test without a server or ask for approval.
+    zh: 使用大于 1024 的端口；在沙箱中请不启动服务来测试，或申请批准。
+  examples:
+    match:
+      - command: npm run dev
+        output: "Error: listen EPERM: operation not permitted 127.0.0.1:3000"
+        exit_code: 1
+    no_match:
+      - command: npm run dev
+        output: "Error: listen EADDRINUSE: address already in use :::3000"
+        exit_code: 1
+
+- id: sandbox-unavailable
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 3
+  environmental: true
+  priority: 5
+  tools: [any]
+  needles: [no sandbox backend, "bwrap: ", sandbox_apply, no usable sandbox, without --no-sandbox]
+  pattern: 'no sandbox backend is usable|^bwrap: .{0,200}(?:not permitted|denied|No permissions)|^sandbox-exec: sandbox_apply: |No usable sandbox!|Running as root without --no-sandbox'
+  title: {en: The sandbox cannot start on this machine, zh: 沙箱无法在这台机器上启动}
+  advice: {en: Tell the user; a retry will fail the same way., zh: 告知用户；重试仍会失败。}
+  examples:
+    match:
+      - command: ls
+        output: 'Error: sandbox mode "workspace-write" is requested but no sandbox backend is usable on this host'
+        is_error: true
+    no_match:
+      - {command: which bwrap, output: /usr/bin/bwrap, exit_code: 0}
+
+- id: needs-root
+  class: sandbox
+  root_cause: permissions
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: ["sudo: ", are you root, must be run as root, superuser privilege, need to be root]
+  pattern: '^sudo: (?:a (?:terminal|password) is required|no tty present|The "no new privileges")|^E: .{1,200}are you root\?|^(?:\w+: )?(?:error: )?(?:This (?:command|script) must be run as root|requested operation requires superuser privilege|You need to be root)'
+  title:
+    en: This needs root, which the agent does not have
+    zh: 该操作需要 root 权限，而智能体没有
+  advice:
+    en: Install into the project or the home folder, or ask the user to run it.
+    zh: 安装到项目或主目录中，或请用户来运行。
+  examples:
+    match:
+      - {command: sudo apt-get install jq, output: "sudo: a password is required", exit_code: 1}
+    no_match:
+      - {command: sudo ls, output: "sudo: unable to resolve host devbox", exit_code: 0}
+
+- id: npm-global-denied
+  class: dependency
+  root_cause: permissions
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [eacces]
+  pattern: |-
+    ^npm (?:error|ERR!) .{0,20}EACCES: permission denied, \w+ '/(?:usr|opt)/
+  title: {en: npm may not install globally, zh: npm 无权进行全局安装}
+  advice:
+    en: Add the package to the project, or run it with `npx`.
+    zh: 把包装进项目，或用 `npx` 运行。
+  examples:
+    match:
+      - command: npm i -g tsx
+        output: "npm error Error: EACCES: permission denied, mkdir '/usr/lib/node_modules/tsx'"
+        exit_code: 243
+    no_match:
+      - {command: node a.js, output: "Error: EACCES: permission denied, open 'a.txt'", exit_code: 1}
+
+- id: permission-denied
+  verdict: suspect
+  class: sandbox
+  root_cause: permissions
+  severity: 2
+  priority: -2
+  key: program
+  needles: [permission denied, operation not permitted, is denied, 拒绝访问, 访问被拒绝, 权限不够]
+  pattern: '(?:: |\] )(?:Permission denied|Operation not permitted|Access is denied|拒绝访问|权限不够)|^Access is denied|Access to the path .{1,300} is denied|的访问被拒绝|^拒绝访问'
+  unless: '^(?:find|du|grep|rg): [^\n]{1,300}(?:denied|not permitted)'
+  title: {en: "`{key}` is denied access to a path", zh: "`{key}` 无权访问某个路径"}
+  advice:
+    en: Use a path inside the workspace, or ask the user for access.
+    zh: 使用工作区内的路径，或向用户申请权限。
+  examples:
+    match:
+      - command: mkdir /srv/out
+        output: "mkdir: cannot create directory ‘/srv/out’: Permission denied"
+        exit_code: 1
+      - tool: pwsh
+        command: Set-Content C:\out.txt a
+        output: 'Set-Content : 对路径“C:\out.txt”的访问被拒绝。'
+        exit_code: 1
+    no_match:
+      - {command: find / -name a.conf, output: "find: ‘/root’: Permission denied", exit_code: 1}

@@ -1,0 +1,739 @@
+# PowerShell, cmd and Windows itself. Error ids are matched too, as they are never translated.
+
+- id: powershell-command-not-found
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  priority: 1
+  group: missing
+  needles: [is not recognized, 项识别为, 识别为 cmdlet, commandnotfoundexception]
+  pattern: |-
+    ^\S{1,80} ?: (?:The term '(?P<key>[\w+-][\w.+-]{0,60}?)(?:\.exe)?' is not recognized|(?:无法将|术语 ?)[“"'](?P<key2>[\w+-][\w.+-]{0,60}?)(?:\.exe)?[”"'].{0,8}识别为)|\+ CategoryInfo\s+: ObjectNotFound: \((?P<key3>[\w+-][\w.+-]{0,60}?)(?:\.exe)?:String\) \[\], Command
+  title:
+    en: PowerShell has no command `{key}`
+    zh: PowerShell 中没有 `{key}` 命令
+  advice:
+    en: Use the matching cmdlet (`Select-String`, `Select-Object -First`, `Get-Command`), or the program's full path.
+    zh: 改用对应的 cmdlet（`Select-String`、`Select-Object -First`、`Get-Command`），或写出程序的完整路径。
+  examples:
+    match:
+      - tool: pwsh
+        command: git log | head -5
+        output: "head: The term 'head' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        exit_code: 1
+        key: head
+      - tool: pwsh
+        command: grep -r todo .
+        output: "grep : 无法将“grep”项识别为 cmdlet、函数、脚本文件或可运行程序的名称。"
+        exit_code: 1
+        key: grep
+      - tool: pwsh
+        command: sed -n 1p a.txt
+        output: "sed : Die Benennung \"sed\" wurde nicht als Name eines Cmdlet erkannt.\n    + CategoryInfo          : ObjectNotFound: (sed:String) [], CommandNotFoundException"
+        exit_code: 1
+        key: sed
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: "ValueError: the term 'net' is not recognized"
+        exit_code: 1
+
+- id: powershell-program-path-missing
+  verdict: suspect
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  needles: [is not recognized, 识别为]
+  pattern: |-
+    ^\S{1,200} ?: (?:The term '|无法将“|术语 ')(?P<key>[^'”]{0,200}[\\/][^'”]{1,80})['”]
+  title: {en: "`{key}` does not exist here", zh: "这里没有 `{key}`"}
+  advice:
+    en: Check the working folder and where the project keeps its scripts and environment.
+    zh: 检查工作目录，以及项目的脚本和环境所在的位置。
+  examples:
+    match:
+      - tool: pwsh
+        command: .venv/bin/python a.py
+        output: ".venv/bin/python: The term '.venv/bin/python' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        exit_code: 1
+        key: .venv/bin/python
+    no_match:
+      - {tool: pwsh, command: python a.py, output: format 'a/b' is not recognized, exit_code: 1}
+
+- id: cmd-command-not-found
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  priority: 1
+  group: missing
+  needles: [internal or external command, 不是内部或外部命令, 不是內部或外部命令, 内部コマンドまたは]
+  pattern: |-
+    ^'(?P<key>[\w.+-]{1,60}?)(?:\.exe)?' (?:is not recognized as an internal|不是[内內]部或外部命令|は、内部コマンド)
+  title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
+  advice:
+    en: Run it through the project's environment or package runner, or use a tool that is installed.
+    zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
+  examples:
+    match:
+      - command: npm run clean
+        output: "'rm' is not recognized as an internal or external command,\noperable program or batch file."
+        exit_code: 1
+        key: rm
+      - {command: mvn test, output: "'mvn' 不是内部或外部命令，也不是可运行的程序\n或批处理文件。", exit_code: 1, key: mvn}
+    no_match:
+      - {command: ./help, output: Type an internal or external command., exit_code: 1}
+
+- id: cmd-variable-prefix
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [internal or external command, 不是内部或外部命令]
+  pattern: |-
+    ^'(?-i:[A-Z]+_[A-Z_]+|CI|PORT|DEBUG|PYTHONPATH)' (?:is not recognized as an internal|不是内部或外部命令)
+  title:
+    en: cmd does not understand `NAME=value command`
+    zh: cmd 不支持 `NAME=value 命令` 的写法
+  advice:
+    en: Write `set "NAME=value" && command`; in package.json use `cross-env`.
+    zh: 写成 `set "NAME=value" && 命令`；在 package.json 中使用 `cross-env`。
+  examples:
+    match:
+      - command: npm start
+        output: "> NODE_ENV=production node app.js\n\n'NODE_ENV' is not recognized as an internal or external command,"
+        exit_code: 1
+    no_match:
+      - {command: jest, output: "'jest' is not recognized as an internal or external command,", exit_code: 1}
+
+- id: cmd-syntax
+  verdict: suspect
+  class: shell
+  root_cause: shell-dialect
+  severity: 1
+  environmental: true
+  needles:
+    - syntax of the command
+    - unexpected at this time
+    - 命令语法不正确
+    - 此时不应有
+    - invalid switch
+    - 无效开关
+    - parameter format not correct
+    - 参数格式不正确
+  pattern: '^(?:The syntax of the command is incorrect|.{1,60} was unexpected at this time|命令语法不正确|此时不应有|Invalid switch - |无效开关|FIND: (?:Parameter format not correct|参数格式不正确))'
+  title: {en: cmd and its tools reject Unix syntax, zh: cmd 及其工具不接受 Unix 语法}
+  advice:
+    en: Use backslashes, double quotes and `/x` switches; Windows' `find` is not Unix's.
+    zh: 使用反斜杠、双引号和 `/x` 形式的开关；Windows 的 `find` 不是 Unix 的 `find`。
+  examples:
+    match:
+      - {command: mkdir -p out/logs, output: The syntax of the command is incorrect., exit_code: 1}
+    no_match:
+      - {command: ./parse, output: token was unexpected, exit_code: 1}
+
+- id: powershell-variable-assignment
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [is not recognized, 识别为, commandnotfoundexception]
+  pattern: '^(?:export|\w+=\S{0,200}) ?: (?:The term|无法将|术语)|ObjectNotFound: \((?:export:String|\w+=)'
+  title:
+    en: PowerShell has no `export` or `NAME=value command`
+    zh: PowerShell 不支持 `export` 和 `NAME=value 命令`
+  advice:
+    en: Write `$env:NAME = 'value'; command`.
+    zh: 写成 `$env:NAME = 'value'; 命令`。
+  examples:
+    match:
+      - tool: pwsh
+        command: export A=1
+        output: "export: The term 'export' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        exit_code: 1
+      - tool: pwsh
+        command: CI=1 npm test
+        output: "CI=1: The term 'CI=1' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: exporter
+        output: "exporter: The term 'exporter' is not recognized as a name of a cmdlet"
+        exit_code: 1
+
+- id: powershell-heredoc
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 5
+  needles:
+    - missing file specification
+    - missingfilespecification
+    - 缺少文件规范
+    - reserved for future use
+    - redirectionnotsupported
+    - parsererror
+  pattern: 'Missing ?file ?specification|重定向运算符后面缺少文件规范|operator is reserved for future use|RedirectionNotSupported|^ParserError:'
+  command: |-
+    <<-? ?['"]?[a-z_]
+  title:
+    en: PowerShell has no heredocs (`<<EOF`)
+    zh: PowerShell 不支持 heredoc（`<<EOF`）
+  advice:
+    en: Pipe a here-string (`@'` ... `'@ | program`), or write the text to a file first.
+    zh: 用管道传入 here-string（`@'` ... `'@ | 程序`），或先把文本写入文件。
+  examples:
+    match:
+      - tool: pwsh
+        command: "python3 - <<'EOF'\nprint(1)\nEOF"
+        output: "ParserError: \nLine |\n   1 |  python3 - <<'EOF'\n     |             ~\n     | Missing file specification after redirection operator."
+        exit_code: 1
+      - {tool: pwsh, command: "cat <<EOF\na\nEOF", output: "所在位置 行:1 字符: 6\n重定向运算符后面缺少文件规范。", exit_code: 1}
+    no_match:
+      - tool: pwsh
+        command: git status 2>
+        output: "ParserError: \n     | Missing file specification after redirection operator."
+        exit_code: 1
+
+- id: powershell-input-redirection
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 4
+  needles: [reserved for future use, 为将来使用而保留, redirectionnotsupported]
+  pattern: |-
+    The '<' operator is reserved|“<”运算符是为将来使用而保留|: RedirectionNotSupported
+  title: {en: PowerShell has no `<` redirection, zh: PowerShell 不支持 `<` 重定向}
+  advice:
+    en: "Pipe the file in: `Get-Content file | program`."
+    zh: 用管道传入文件：`Get-Content 文件 | 程序`。
+  examples:
+    match:
+      - tool: pwsh
+        command: sqlite3 a.db < s.sql
+        output: "ParserError: \nLine |\n   1 |  sqlite3 a.db < s.sql\n     |               ~\n     | The '<' operator is reserved for future use."
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: node a.js, output: flag 4 is reserved for future use, exit_code: 1}
+
+- id: powershell-chain-operator
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 4
+  needles: [valid statement separator, 有效语句分隔符, invalidendofline]
+  pattern: |-
+    ^The token '(?:&&|\|\|)' is not a valid statement separator|^标记.(?:&&|\|\|).不是此版本|FullyQualifiedErrorId : InvalidEndOfLine
+  title:
+    en: Windows PowerShell 5.1 has no `&&` or `||`
+    zh: Windows PowerShell 5.1 不支持 `&&` 和 `||`
+  advice:
+    en: Write `a; if ($?) { b }`, or make separate calls.
+    zh: 写成 `a; if ($?) { b }`，或分成多次调用。
+  examples:
+    match:
+      - tool: pwsh
+        command: cd web && npm test
+        output: "At line:1 char:8\n+ cd web && npm test\n+        ~~\nThe token '&&' is not a valid statement separator in this version."
+        exit_code: 1
+      - tool: pwsh
+        command: cd web && npm test
+        output: "所在位置 行:1 字符: 8\n标记“&&”不是此版本中的有效语句分隔符。"
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: node parse.js, output: a comma is not a valid statement separator, exit_code: 1}
+
+- id: powershell-unix-options
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  needles:
+    - parameter cannot be
+    - parameter name
+    - 找不到与参数名称
+    - 位置形式参数
+    - 无法处理参数
+    - cannot bind parameter
+    - missing an argument for parameter
+  pattern: |-
+    ^(?P<key>Get-ChildItem|Remove-Item|Copy-Item|Move-Item|Get-Content|Get-Process|New-Item|mkdir|Invoke-WebRequest|Sort-Object|Compare-Object|Get-Date) ?: (?:A (?:positional )?parameter cannot be found|Parameter cannot be processed|Cannot bind parameter 'Headers|Missing an argument for parameter|找不到与参数名称|找不到接受实际参数|无法处理参数)
+  title:
+    en: "`{key}` and its Unix-like alias take no Unix options"
+    zh: "`{key}` 及其类 Unix 别名不接受 Unix 选项"
+  advice:
+    en: Use the cmdlet's own parameters (`-Force`, `-Recurse`), commas between paths, and `curl.exe` for curl.
+    zh: 使用 cmdlet 自己的参数（`-Force`、`-Recurse`），多个路径用逗号分隔，curl 写成 `curl.exe`。
+  examples:
+    match:
+      - tool: pwsh
+        command: ls -la
+        output: "Get-ChildItem: A parameter cannot be found that matches parameter name 'la'."
+        exit_code: 1
+        key: Get-ChildItem
+      - tool: pwsh
+        command: rm -rf out
+        output: "Remove-Item : 找不到与参数名称“rf”匹配的参数。"
+        exit_code: 1
+        key: Remove-Item
+    no_match:
+      - tool: pwsh
+        command: ./deploy.ps1 -Fast
+        output: "deploy.ps1: A parameter cannot be found that matches parameter name 'Fast'."
+        exit_code: 1
+
+- id: powershell-bash-control-flow
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [missing opening '(', missing '(' after, missingopenparenthesis, 缺少]
+  pattern: |-
+    Missing opening '\(' after keyword 'for'|Missing '\(' after 'if'|: MissingOpenParenthesis(?:AfterKeyword|InIfStatement)|^(?:关键字“for”|if 语句中的“if”)后面缺少
+  title:
+    en: PowerShell does not parse bash's `for` and `if`
+    zh: PowerShell 无法解析 bash 的 `for` 和 `if`
+  advice:
+    en: Write `foreach ($x in ...) { }` and `if (Test-Path x) { }`.
+    zh: 写成 `foreach ($x in ...) { }` 和 `if (Test-Path x) { }`。
+  examples:
+    match:
+      - tool: pwsh
+        command: if [ -f a ]; then echo 1; fi
+        output: "ParserError: \n     | Missing '(' after 'if' in if statement."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: cl a.c
+        output: "a.c(3): error C2143: syntax error: missing '(' after 'while'"
+        exit_code: 2
+
+- id: powershell-escaped-quote
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  tools: [pwsh]
+  needles:
+    - syntaxerror
+    - parsererror
+    - missing the terminator
+    - 缺少终止符
+    - is not recognized
+    - did not match any file
+    - unexpected token
+    - "jq: error"
+    - unrecognized token
+    - regex parse error
+  pattern: |-
+    ^SyntaxError: |^ParserError:|: ParserError: |missing the terminator|字符串缺少终止符|The term '[^']{0,200}\\[^']{0,200}' is not|^error: pathspec .{1,200} did not match|^jq: error: syntax|unrecognized token: "\\|regex parse error
+  command: '\\"'
+  title:
+    en: A backslash does not escape `"` in PowerShell
+    zh: 在 PowerShell 中反斜杠不能转义 `"`
+  advice:
+    en: Use single quotes inside or outside, or put the code in a here-string or a file.
+    zh: 内层或外层改用单引号，或把代码放进 here-string 或文件。
+  examples:
+    match:
+      - tool: pwsh
+        command: python3 -c "print(\"a b\")"
+        output: "  File \"<string>\", line 1\n    print(\\\n         ^\nSyntaxError: '(' was never closed"
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: python3 a.py, output: "SyntaxError: '(' was never closed", exit_code: 1}
+
+- id: powershell-variable-colon
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [variable reference is not valid, 变量引用无效, invalidvariablereferencewithdrive]
+  pattern: |-
+    Variable reference is not valid\. ':'|^变量引用无效|: InvalidVariableReferenceWithDrive
+  title:
+    en: PowerShell reads `"$name:"` as a drive
+    zh: PowerShell 会把 `"$name:"` 当作驱动器
+  advice: {en: 'Write `"${name}:"`.', zh: '写成 `"${name}:"`。'}
+  examples:
+    match:
+      - tool: pwsh
+        command: 'echo "$p: a"'
+        output: "ParserError: \n     | Variable reference is not valid. ':' was not followed by a valid"
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: node a.js
+        output: "template: variable reference is not valid here"
+        exit_code: 1
+
+- id: powershell-reserved-variable
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [cannot overwrite variable, 无法覆盖变量]
+  pattern: '(?:Cannot overwrite variable|无法覆盖变量) (?P<key>home|pid|host|error|true|false|pshome)\b'
+  title:
+    en: "`${key}` is read-only in PowerShell"
+    zh: "`${key}` 在 PowerShell 中是只读变量"
+  advice:
+    en: Give the variable another name; names ignore case.
+    zh: 给变量换个名字；变量名不区分大小写。
+  examples:
+    match:
+      - tool: pwsh
+        command: $pid=2
+        output: "WriteError: Cannot overwrite variable PID because it is read-only or constant."
+        exit_code: 1
+        key: PID
+    no_match:
+      - tool: pwsh
+        command: ./a.ps1
+        output: "WriteError: Cannot overwrite variable limit because it is read-only or constant."
+        exit_code: 1
+
+- id: powershell-statement-piped
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [empty pipe element, 不允许使用空管道元素, emptypipeelement]
+  pattern: 'An empty pipe element is not allowed|^不允许使用空管道元素|: EmptyPipeElement'
+  title:
+    en: A `foreach` or `if` statement cannot be piped in PowerShell
+    zh: PowerShell 的 `foreach` 或 `if` 语句不能直接接管道
+  advice:
+    en: Wrap it as `& { ... } | next`, or use `ForEach-Object`.
+    zh: 写成 `& { ... } | 下一步`，或改用 `ForEach-Object`。
+  examples:
+    match:
+      - tool: pwsh
+        command: foreach ($a in 1) { $a } | sort
+        output: "ParserError: \n     | An empty pipe element is not allowed."
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: node a.js, output: skipping an empty pipe element, exit_code: 1}
+
+- id: powershell-call-operator
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [unexpected token, 意外的标记]
+  pattern: 'Unexpected token .{1,200} in expression or statement|表达式或语句中包含意外的标记'
+  command: |-
+    (?:^|;) ?["'][^"'\n]{1,200}["'] [\w.-]
+  title:
+    en: PowerShell does not run a quoted path by itself
+    zh: PowerShell 不会直接运行带引号的路径
+  advice:
+    en: 'Put the call operator first: `& "C:\path\tool.exe" args`.'
+    zh: 在前面加调用运算符：`& "C:\path\tool.exe" 参数`。
+  examples:
+    match:
+      - tool: pwsh
+        command: '"/usr/bin/python3" a.py'
+        output: "ParserError: \n     | Unexpected token 'a.py' in expression or statement."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: $a = 1 b
+        output: "ParserError: \n     | Unexpected token 'b' in expression or statement."
+        exit_code: 1
+
+- id: powershell-at-brace
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [hash literal, 哈希文本, missingequalsinhashliteral]
+  pattern: |-
+    Missing '=' operator after key in hash literal|哈希文本中的键后面缺少|: MissingEqualsInHashLiteral
+  command: '\bgit\b[^\n]{0,200}@\{'
+  title:
+    en: PowerShell reads git's `@{...}` as a hash table
+    zh: PowerShell 会把 git 的 `@{...}` 当作哈希表
+  advice: {en: "Quote the revision: `'@{u}'`.", zh: "给版本表达式加引号：`'@{u}'`。"}
+  examples:
+    match:
+      - tool: pwsh
+        command: git rev-parse @{u}
+        output: "ParserError: \n     | Missing '=' operator after key in hash literal."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: $a = @{u}
+        output: "ParserError: \n     | Missing '=' operator after key in hash literal."
+        exit_code: 1
+
+- id: powershell-parse-error
+  verdict: suspect
+  class: shell
+  root_cause: shell-dialect
+  severity: 1
+  environmental: true
+  priority: -2
+  needles: [parsererror]
+  pattern: '^ParserError: *$|\+ CategoryInfo\s+: ParserError:'
+  unless: '\.psm?1:\d'
+  title:
+    en: PowerShell cannot parse an inline command
+    zh: PowerShell 无法解析内联命令
+  advice:
+    en: Write PowerShell, not bash; keep code for other programs in single quotes or a file.
+    zh: 使用 PowerShell 而不是 bash 的语法；给其他程序的代码放在单引号或文件里。
+  examples:
+    match:
+      - tool: pwsh
+        command: $a = 1 b
+        output: "ParserError: \n     | Unexpected token 'b' in expression or statement."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: "pandas.errors.ParserError: Error tokenizing data."
+        exit_code: 1
+
+- id: windows-glob-not-expanded
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [os error 123, "errno 22]", winerror 123]
+  pattern: |-
+    \*.{0,300}\(os error 123\)|(?:\[Errno 22\] Invalid argument|\[WinError 123\].{1,200}): '[^'*]{0,200}\*
+  title:
+    en: Windows shells pass `*` to programs unexpanded
+    zh: Windows 的 shell 不会为程序展开 `*`
+  advice:
+    en: Use the program's own glob option (`rg -g '*.py' dir`), or expand it with `Get-ChildItem`.
+    zh: 使用程序自己的通配选项（`rg -g '*.py' 目录`），或用 `Get-ChildItem` 展开。
+  examples:
+    match:
+      - tool: pwsh
+        command: rg todo src/*.py
+        output: "rg: src/*.py: 文件名、目录名或卷标语法不正确。 (os error 123)"
+        exit_code: 2
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: "OSError: [Errno 22] Invalid argument: 'a?.txt'"
+        exit_code: 1
+
+- id: powershell-execution-policy
+  class: shell
+  root_cause: permissions
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [scripts is disabled, 禁止运行脚本, pssecurityexception, is not digitally signed]
+  pattern: 'running scripts is disabled on this|禁止运行脚本|SecurityError: .{0,80}PSSecurityException|\.ps1 is not digitally signed'
+  title:
+    en: PowerShell's execution policy blocks .ps1 scripts
+    zh: PowerShell 的执行策略禁止运行 .ps1 脚本
+  advice:
+    en: Call the .cmd or .exe instead (`npm.cmd`, `.venv\Scripts\python.exe`).
+    zh: 改为调用 .cmd 或 .exe（`npm.cmd`、`.venv\Scripts\python.exe`）。
+  examples:
+    match:
+      - tool: pwsh
+        command: npm test
+        output: 'npm : 无法加载文件 C:\Program Files\nodejs\npm.ps1，因为在此系统上禁止运行脚本。'
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: npm ci, output: npm warn running install scripts is disabled, exit_code: 0}
+
+- id: powershell-constrained-language
+  class: sandbox
+  root_cause: restricted-token
+  severity: 2
+  environmental: true
+  needles: [language mode, 语言模式]
+  pattern: 'supported only on core types in this language|Only core types are supported in this language|此语言模式.{0,8}仅支持核心类型'
+  title:
+    en: PowerShell runs in constrained language mode
+    zh: PowerShell 运行在受限语言模式下
+  advice:
+    en: Use cmdlets and ordinary programs instead of .NET calls.
+    zh: 使用 cmdlet 和普通程序，不要调用 .NET 方法。
+  examples:
+    match:
+      - tool: pwsh
+        command: "[IO.File]::ReadAllText('a')"
+        output: Cannot invoke method. Method invocation is supported only on core types in this language mode.
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: swift build, output: "error: not available in this language mode", exit_code: 1}
+
+- id: python-placeholder
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 3
+  environmental: true
+  priority: 4
+  group: missing
+  needles: [microsoft store]
+  pattern: '^(?P<key>Python) was not found; run without arguments to install from the Microsoft Store'
+  title:
+    en: "`python` is the Microsoft Store's placeholder"
+    zh: "`python` 只是 Microsoft Store 的占位程序"
+  advice:
+    en: Use `py -3`, or the full path of the project's interpreter.
+    zh: 使用 `py -3`，或项目解释器的完整路径。
+  examples:
+    match:
+      - tool: pwsh
+        command: python3 a.py
+        output: Python was not found; run without arguments to install from the Microsoft Store, or disable this shortcut from Settings > Manage App Execution Aliases.
+        exit_code: 9009
+        key: python
+    no_match:
+      - tool: pwsh
+        command: winget search python
+        output: Python 3.12  9NCVDN91XZQP  Microsoft Store
+        exit_code: 0
+
+- id: long-path
+  class: runtime
+  root_cause: path-length
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: [too long, enametoolong, pathtoolong, 太长, 文件名过长, long path support]
+  pattern: '(?:: |\] )File ?name too long|\bENAMETOOLONG\b|PathTooLongException|The filename or extension is too long|文件名或扩展名太长|文件名过长|does not have Windows Long Path support'
+  title: {en: A path is longer than the system allows, zh: 路径超出了系统允许的长度}
+  advice:
+    en: Work in a shorter folder; for git on Windows set `core.longpaths true`.
+    zh: 换到更短的目录中工作；Windows 上的 git 可设置 `core.longpaths true`。
+  examples:
+    match:
+      - command: git checkout main
+        output: "error: unable to create file a/b/c.snap: Filename too long"
+        exit_code: 1
+    no_match:
+      - {command: ruff check, output: "a.py:1:89: E501 Line too long (120 > 88)", exit_code: 1}
+
+- id: file-in-use
+  verdict: suspect
+  class: runtime
+  root_cause: resource-busy
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: [used by another process, winerror 32, ebusy, 另一个程序正在使用, 正由另一进程使用, text file busy, lnk1168]
+  pattern: 'being used by another process|\[WinError 32\]|\bEBUSY: resource busy|另一个程序正在使用此文件|正由另一进程使用|: Text file busy|error LNK1168'
+  title: {en: A running program holds the file open, zh: 文件正被运行中的程序占用}
+  advice:
+    en: Stop the process that you started on it, or write to another name.
+    zh: 先停止你启动的那个进程，或写入另一个文件名。
+  examples:
+    match:
+      - command: python clean.py
+        output: "PermissionError: [WinError 32] The process cannot access the file because it is being used by another process: 'app.db'"
+        exit_code: 1
+    no_match:
+      - {command: ./status, output: worker is busy, exit_code: 1}
+
+- id: windows-path-in-bash
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [no such file or directory, command not found, "cd: too many arguments"]
+  pattern: |-
+    ^\S{1,200}: .{0,60}?(?-i:\b[A-Z]:)[a-z][\w.-]{3,200}'?: (?:No such file or directory|command not found)|cd: too many arguments
+  command: '(?:^|\s)[a-z]:\\\w'
+  title:
+    en: bash drops the backslashes of a Windows path
+    zh: bash 会吞掉 Windows 路径中的反斜杠
+  advice:
+    en: Write `C:/dir/file` with forward slashes, in quotes, and `cd` without `/d`.
+    zh: 用正斜杠并加引号写成 `C:/dir/file`，`cd` 不要带 `/d`。
+  examples:
+    match:
+      - command: cd C:\work\shop
+        output: "/usr/bin/bash: line 1: cd: C:workshop: No such file or directory"
+        exit_code: 1
+    no_match:
+      - {command: cd shop, output: "bash: line 1: cd: shop: No such file or directory", exit_code: 1}
+
+- id: cmdlet-in-bash
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [command not found]
+  pattern: ': (?-i:(?:Get|Set|New|Remove|Select|Test|Write|Copy|Move|Start|Stop|Invoke|Where|ForEach|Out)-[A-Z]\w+): command not found'
+  title:
+    en: The shell is bash, not PowerShell
+    zh: 当前 shell 是 bash，不是 PowerShell
+  advice:
+    en: Use Unix commands, or wrap the line in `powershell -Command '...'`.
+    zh: 使用 Unix 命令，或把整行放进 `powershell -Command '...'`。
+  examples:
+    match:
+      - command: Get-ChildItem src
+        output: "/usr/bin/bash: line 1: Get-ChildItem: command not found"
+        exit_code: 127
+    no_match:
+      - {command: get-pip, output: "bash: line 1: get-pip: command not found", exit_code: 127}
+
+- id: unix-device-on-windows
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [\dev\null]
+  pattern: |-
+    (?:Could not find a part of the path|未能找到路径) ?['“]\w:\\dev\\null
+  title: {en: Windows has no /dev/null, zh: Windows 上没有 /dev/null}
+  advice: {en: Redirect to `$null`., zh: 重定向到 `$null`。}
+  examples:
+    match:
+      - tool: pwsh
+        command: git fetch 2>/dev/null
+        output: 'out-file : Could not find a part of the path ''C:\dev\null''.'
+        exit_code: 1
+    no_match:
+      - {tool: pwsh, command: 'ls C:\dev', output: 'C:\dev\nullable', exit_code: 0}
+
+- id: windows-symlink-privilege
+  class: runtime
+  root_cause: permissions
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [winerror 1314, "permitted, symlink", os error 1314]
+  pattern: '\[WinError 1314\]|EPERM: operation not permitted, symlink|\(os error 1314\)'
+  title: {en: This account cannot create symbolic links, zh: 当前账户无法创建符号链接}
+  advice:
+    en: Use a junction or a copy, or ask the user to turn on Developer Mode.
+    zh: 改用目录联接或复制，或请用户开启开发者模式。
+  examples:
+    match:
+      - command: python link.py
+        output: "OSError: [WinError 1314] A required privilege is not held by the client: 'a' -> 'b'"
+        exit_code: 1
+    no_match:
+      - command: node link.js
+        output: "Error: EEXIST: file already exists, symlink 'a' -> 'b'"
+        exit_code: 1
