@@ -69,7 +69,7 @@ def dispute_of(store: Store, conflict: Conflict) -> Dispute | None:
 
 
 def show(store: Store) -> list[Dispute]:
-    """`disputes`, for a door that cannot keep them until the ruling: the files note what was shown."""
+    """`disputes`, for a door that cannot keep them until the ruling: files note what was shown."""
     found = disputes(store)
     changed = [d for d in found if d.hashes != hashes_shown(d.conflict)]
     if changed:

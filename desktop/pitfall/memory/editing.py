@@ -1,4 +1,4 @@
-"""Changing lessons. Each takes lessons as they were read, and raises Stale if they changed since."""
+"""Changing lessons. Each takes them as they were read, and raises Stale if they changed since."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -16,21 +16,23 @@ def failures_by_day(
     return {day: (total, hits) for day, total, hits in index.rows(sql, [since, project], [LOGS])}
 
 
-def hits_by_day(index: Index, since: str, project: str | None) -> list[tuple[str, str, int]]:
-    """Day, lesson and count."""
+def first_hits(index: Index) -> dict[str, tuple[str, str]]:
+    """The day on which each lesson first happened, and in which project."""
     sql = (
-        "SELECT date(time, 'localtime') AS day, lesson, sum(times)"
-        f" FROM entries WHERE {_FAILURES} AND lesson != '' GROUP BY day, lesson"
+        "SELECT lesson, date(min(time), 'localtime') AS day, project FROM entries INDEXED BY hits"
+        " WHERE kind = 'failure' AND lesson != '' GROUP BY lesson HAVING day IS NOT NULL"
     )
-    return index.rows(sql, [since, project], [LOGS])
+    return {lesson: (day, project) for lesson, day, project in index.rows(sql, needs=[LOGS])}
 
 
-def first_days(index: Index) -> dict[str, str]:
-    """The day on which each lesson first happened."""
+def failures_after(index: Index, position: int, most: int) -> tuple[int, list[tuple[str, str]]]:
+    """The index's position now, and the day and session of later failures, newest first."""
+    end = index.rows("SELECT coalesce(max(rowid), 0) FROM entries", needs=[LOGS])[0][0]
     sql = (
-        "SELECT lesson, date(min(first), 'localtime') FROM counts WHERE kind = 'failure' GROUP BY 1"
+        "SELECT date(time, 'localtime') AS day, session FROM entries WHERE rowid > ?"
+        " AND kind = 'failure' AND day IS NOT NULL ORDER BY rowid DESC LIMIT ?"
     )
-    return dict(index.rows(sql, needs=[LOGS]))
+    return end, index.rows(sql, [position if position <= end else 0, most])
 
 
 def failing_sessions(index: Index, since: str = "") -> list[tuple[str, str, str, int]]:
@@ -68,3 +70,8 @@ def lessons_by(index: Index, column: str, project: str | None = None) -> dict[st
         " AND (?1 IS NULL OR project = ?1) GROUP BY 1 ORDER BY 2 DESC, 1"
     )
     return dict(index.rows(sql, [project], [ALL_LESSONS]))
+
+
+def projects_with_facts(index: Index) -> list[str]:
+    sql = "SELECT DISTINCT project FROM lessons WHERE kind = 'fact'"
+    return [project for (project,) in index.rows(sql, needs=[ALL_LESSONS])]

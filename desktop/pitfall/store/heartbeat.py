@@ -40,6 +40,12 @@ def last(root: str, harness: str, what: str) -> float | None:
         return None
 
 
+def harnesses(root: str) -> list[str]:
+    """Those that have been heard from."""
+    names = files.names_in(_path(root, ""))
+    return [name.removesuffix(".event") for name in names if name.endswith(".event")]
+
+
 def note_error(root: str, harness: str, message: str) -> None:
     from pitfall.records.secrets import mask
 

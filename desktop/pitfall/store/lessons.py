@@ -83,6 +83,11 @@ class Lessons:
             lesson = self.find(lesson.merged_into) or lesson
         return lesson
 
+    def survivor_ids(self) -> dict[str, str]:
+        """For each merged lesson, the one that its counts went to."""
+        merged = merged_lessons(self._index)
+        return {part: survivor for survivor, parts in merged.items() for part in parts}
+
     def merged_into(self, lesson: Lesson) -> list[Lesson]:
         return self.many(merged_lessons(self._index).get(lesson.id, ()))
 

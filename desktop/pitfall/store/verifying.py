@@ -29,7 +29,7 @@ class _Record(NamedTuple):
 
 
 def check_logs(root: str) -> tuple[int, list[Flaw], dict[str, set[str]]]:
-    """The number of records, their flaws, and the versions that the chains last left each file at."""
+    """The number of records, their flaws, and the version at which each chain left each file."""
     chains: dict[str, dict[str, _Record]] = {}
     flaws: list[Flaw] = []
     for name in files.names_in(os.path.join(root, "audit")):
