@@ -357,8 +357,8 @@
     zh: 先中断或重启终端；不要在前台运行分页器、交互提示或服务。
   examples:
     match:
-      - command: ls
-        output: '[Your command "ls" is NOT executed. The previous command is still running - You CANNOT send new commands until the previous command is completed.]'
+      - command: pytest
+        output: '[Your command "pytest" is NOT executed. The previous command is still running - You CANNOT send new commands until the previous command is completed.]'
     no_match:
       - {command: ./deploy, output: done; the service must be restarted, exit_code: 0}
 

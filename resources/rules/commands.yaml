@@ -155,7 +155,7 @@
     zh: 安装该版本，或为这条命令选择一个已安装的版本。
   examples:
     match:
-      - command: python -V
+      - command: python a.py
         output: "pyenv: version `3.9.1' is not installed (set by /home/dev/shop/.python-version)"
         exit_code: 1
         key: 3.9.1
@@ -362,7 +362,7 @@
     zh: 只用 POSIX 选项，并把取值写成单独的参数：GNU、BSD 和 BusyBox 的工具各不相同。
   examples:
     match:
-      - {command: date -d yesterday, output: "date: illegal option -- d", exit_code: 1}
+      - {command: grep -P a b.txt, output: "grep: invalid option -- P", exit_code: 1}
       - {command: find . -type=f, output: "find: unknown predicate `-type=f'", exit_code: 1}
     no_match:
       - {command: ./mytool -z, output: "mytool: invalid option -- 'z'", exit_code: 2}
