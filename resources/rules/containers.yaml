@@ -14,7 +14,7 @@
     zh: 不用容器完成任务，或请用户启动 Docker。
   examples:
     match:
-      - command: docker ps
+      - command: docker compose up -d
         output: Cannot connect to the Docker daemon at unix:///home/dev/docker.sock. Is the docker daemon running?
         exit_code: 1
     no_match:
@@ -34,11 +34,11 @@
     zh: 不用容器完成任务，或向用户申请权限。
   examples:
     match:
-      - command: docker ps
+      - command: docker compose up -d
         output: permission denied while trying to connect to the Docker daemon socket at unix:///home/dev/docker.sock
         exit_code: 1
     no_match:
-      - command: docker ps
+      - command: docker compose up -d
         output: Cannot connect to the Docker daemon at unix:///home/dev/docker.sock.
         exit_code: 1
 

@@ -14,7 +14,7 @@
     zh: 在同一次调用中把 JAVA_HOME 设为已安装的 JDK。
   examples:
     match:
-      - command: mvn -v
+      - command: mvn test
         output: "The JAVA_HOME environment variable is not defined correctly,\nthis environment variable is needed to run this program."
         exit_code: 1
     no_match:

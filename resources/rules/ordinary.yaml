@@ -148,8 +148,8 @@
         output: "assertion `left == right` failed\n  left: 2\n right: 3"
         exit_code: 101
     no_match:
-      - command: python3 train.py
-        output: "AssertionError: Torch not compiled with CUDA enabled"
+      - command: pytest
+        output: "E   ModuleNotFoundError: No module named 'assertpy'"
         exit_code: 1
 
 - id: compile-error

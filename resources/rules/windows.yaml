@@ -9,7 +9,7 @@
   group: missing
   needles: [is not recognized, 项识别为, 识别为 cmdlet, commandnotfoundexception]
   pattern: |-
-    ^\S{1,80} ?: (?:The term '(?P<key>[\w+-][\w.+-]{0,60}?)(?:\.exe)?' is not recognized|(?:无法将|术语 ?)[“"'](?P<key2>[\w+-][\w.+-]{0,60}?)(?:\.exe)?[”"'].{0,8}识别为)|\+ CategoryInfo\s+: ObjectNotFound: \((?P<key3>[\w+-][\w.+-]{0,60}?)(?:\.exe)?:String\) \[\], Command
+    ^\S{1,80} ?: (?:(?-i:The) term '(?P<key>[\w+-][\w.+-]{0,60}?)(?:\.exe)?' is not recognized|(?:无法将|术语 ?)[“"'](?P<key2>[\w+-][\w.+-]{0,60}?)(?:\.exe)?[”"'].{0,8}识别为)|\+ CategoryInfo\s+: ObjectNotFound: \((?P<key3>[\w+-][\w.+-]{0,60}?)(?:\.exe)?:String\) \[\], Command
   title:
     en: PowerShell has no command `{key}`
     zh: PowerShell 中没有 `{key}` 命令
@@ -591,8 +591,8 @@
   needles: [microsoft store]
   pattern: '^(?P<key>Python) was not found; run without arguments to install from the Microsoft Store'
   title:
-    en: "`python` is the Microsoft Store's placeholder"
-    zh: "`python` 只是 Microsoft Store 的占位程序"
+    en: "{key} here is only the Microsoft Store's placeholder"
+    zh: "这里的 {key} 只是 Microsoft Store 的占位程序"
   advice:
     en: Use `py -3`, or the full path of the project's interpreter.
     zh: 使用 `py -3`，或项目解释器的完整路径。
