@@ -94,10 +94,18 @@ def _guarded(harness: Harness, root: str, work: Callable[[], str]) -> str:
 
 
 def _note(harness: Harness, root: str, message: str) -> None:
-    def note() -> str:
-        from pitfall.store import heartbeat
+    """While the error is being handled."""
+    error = sys.exception()
 
-        heartbeat.note_error(root, harness.name, message)
+    def note() -> str:
+        from pitfall.store import heartbeat, snapshot
+
+        trace = ""
+        if snapshot.settings(root)["debug"]:
+            from traceback import format_exception
+
+            trace = "\n" + "".join(format_exception(error, limit=-4, chain=False))
+        heartbeat.note_error(root, harness.name, message + trace)
         return ""
 
     try:

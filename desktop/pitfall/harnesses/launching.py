@@ -20,7 +20,7 @@ def server_command(root: str) -> list[str]:
 
 
 def _entry(program: str, module: str) -> list[str]:
-    """Names no version, so it outlives an upgrade, and no script: a missing one exits 2 and blocks."""
+    """Names no version, to outlive an upgrade, and no script: a missing one would block calls."""
     folder, running = os.path.split(sys.executable)
     if getattr(sys, "frozen", False):
         return [os.path.join(folder, program + (".exe" if os.name == "nt" else ""))]

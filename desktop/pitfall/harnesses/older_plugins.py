@@ -41,7 +41,9 @@ def _modules(home: Path) -> Iterator[str]:
     for package in home.glob("profiles/*/package.json"):
         bundles = fields.at(fields.parse_or_empty(_read(package)), "dsh", "profile", "bundles")
         yield from map(str, bundles if isinstance(bundles, list) else ())
-    patches = [row for file in (*home.glob(f"profiles/*/{PATCH}"), home / PATCH) for row in _rows(file)]
+    patches = [
+        row for file in (*home.glob(f"profiles/*/{PATCH}"), home / PATCH) for row in _rows(file)
+    ]
     rows = [row for patch in patches for row in fields.mappings(patch, "insert")]
     off = {fields.text(row, "id") for row in patches + rows if row.get("disabled") == "true"}
     yield from (fields.text(row, "name") for row in rows if fields.text(row, "id") not in off)

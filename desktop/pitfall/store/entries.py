@@ -63,6 +63,18 @@ class Entries:
         )
         return [time for (time,) in self._index.rows(sql, [project, limit], [LOGS])]
 
+    def failures_of_batch(self, batch: str) -> list[tuple[str, int, int]]:
+        """By lesson, commonest first: failures, and those after the session that first met it."""
+        sql = """
+            WITH first AS (
+                SELECT lesson, session, min(time) FROM entries WHERE kind = 'failure' GROUP BY 1
+            )
+            SELECT lesson, count(*), sum(entries.session != first.session)
+            FROM entries JOIN first USING (lesson) WHERE kind = 'failure' AND batch = ?
+            GROUP BY 1 ORDER BY 2 DESC, 1
+        """
+        return self._index.rows(sql, [batch], [LOGS])
+
     def logs_of(self, ids: Iterable[str]) -> dict[str, set[str]]:
         """The ids, by the name of the log that holds their evidence."""
         logs: dict[str, set[str]] = {}

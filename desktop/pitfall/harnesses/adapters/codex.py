@@ -186,14 +186,21 @@ class _LogReader:
             thread = text(payload, "id")
             session = text(payload, "session_id") or text(payload, "parent_thread_id") or thread
             agent = "" if thread == session else thread
-            yield {"event": "start", "session": session, "agent": agent, "cwd": text(payload, "cwd")}
+            yield {
+                "event": "start",
+                "session": session,
+                "agent": agent,
+                "cwd": text(payload, "cwd"),
+            }
         elif row_type == "compacted":
             yield remark("summary", text(payload, "message").partition("\n")[2], "")
         elif kind == "item_completed":
             yield from _completed(mapping(payload, "item"))
         elif kind == "task_complete":
             error = text(payload, "error", "message")
-            yield remark("error", text(fields.parse_or_empty(error), "error", "message") or error, "")
+            yield remark(
+                "error", text(fields.parse_or_empty(error), "error", "message") or error, ""
+            )
         elif kind in ("user_message", "agent_message"):
             yield remark("message", text(payload, "message"), "")
         elif kind in ("function_call", "custom_tool_call"):
@@ -214,7 +221,9 @@ def _completed(item: Json) -> Iterator[Item]:
         tool = fields.tool_name(f"mcp__{text(item, 'server')}__{text(item, 'tool')}", {})
         failed = item.get("status") == "failed" or fields.at(item, "result", "isError") is True
         output = text(item, "error", "message") or prose(item, "result", "content")
-        yield fields.call(call_id, tool, mapping(item, "arguments"), output if failed else "", failed)
+        yield fields.call(
+            call_id, tool, mapping(item, "arguments"), output if failed else "", failed
+        )
     elif kind in ("UserMessage", "AgentMessage"):
         yield remark("message", prose(item, "content"), "")
 

@@ -186,7 +186,9 @@ def _project_folder(logs: str) -> str:
     """A log does not name its folder. A marker beside it does, and so does Gemini's registry."""
     if marker := tail(os.path.join(logs, ".project_root"), 4096).decode("utf-8", "replace").strip():
         return marker
-    registry = tail(os.path.join(os.path.dirname(os.path.dirname(logs)), "projects.json"), MOST_READ)
+    registry = tail(
+        os.path.join(os.path.dirname(os.path.dirname(logs)), "projects.json"), MOST_READ
+    )
     projects = mapping(fields.parse_or_empty(registry), "projects")
     return next((folder for folder in projects if projects[folder] == os.path.basename(logs)), "")
 

@@ -91,7 +91,7 @@ class PatchFile(SettingsFile):
         return node
 
     def _our_rows(self, text: str) -> list[tuple[yaml.Node, tuple[yaml.Node, yaml.Node]]]:
-        """Each with what removes it: a list and its item, which is the whole patch if it is alone."""
+        """Each with what removes it: a list and its item, the whole patch if it is alone."""
         patches = self._patches(text)
         if patches is None:
             return []

@@ -1,0 +1,117 @@
+"""Finding the harnesses' session logs, and reading them in constant memory."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from pitfall.harnesses import fields
+from pitfall.harnesses.interface import Installed
+from pitfall.records import times
+from pitfall.records.event import Event
+from pitfall.records.past import Item
+
+if TYPE_CHECKING:
+    from pitfall.harnesses.fields import Json
+
+_CHUNK = 256 * 1024
+_PACKED_CHUNK = 1024  # at Zstandard's highest ratio this unpacks to 32 MB
+_ROWS_BEFORE_THE_START = 200
+
+
+class Log(NamedTuple):
+    harness: Installed
+    path: str
+    size: int
+    modified: float
+
+
+def logs_of(harnesses: Iterable[Installed]) -> list[Log]:
+    """Newest first."""
+    found = []
+    for harness in harnesses:
+        for path in filter(os.path.isfile, harness.logs()):
+            try:
+                status = os.stat(path)
+            except OSError:
+                continue  # the harness has just cleared it away
+            found.append(Log(harness, path, status.st_size, status.st_mtime))
+    return sorted(found, key=lambda log: -log.modified)
+
+
+class Reading:
+    """One pass over a log. `proceed` hears how many of its bytes are read, and may stop it."""
+
+    def __init__(self, log: Log, proceed: Callable[[int], bool] = lambda _: True) -> None:
+        self._log, self._proceed = log, proceed
+        self.skipped = 0
+        self.stopped = False
+
+    def start(self) -> Event | None:
+        """Whose session it is, where and when; None if the log does not say."""
+        for item in self._items(islice(self._lines(), _ROWS_BEFORE_THE_START)):
+            if item["event"] == "start" and item["session"] and item["cwd"]:
+                return item | {"harness": self._log.harness.name}
+        return None
+
+    def items(self, wanted: Callable[[bytes], bool] | None = None) -> Iterator[Item]:
+        """From the lines that are `wanted`. Each item has a time, if need be the one before it."""
+        return self._items(filter(wanted, self._lines()))
+
+    def _items(self, lines: Iterable[bytes]) -> Iterator[Item]:
+        time = times.from_epoch(self._log.modified)
+        for item in self._log.harness.read_log(self._log.path, self._rows(lines)):
+            item["time"] = time = fields.moment(item.get("time")) or time
+            yield item
+
+    def _rows(self, lines: Iterable[bytes]) -> Iterator["Json"]:
+        for line in lines:
+            row = fields.parse_or_empty(line)
+            if self._log.harness.knows(row):
+                yield row
+            elif line.strip():
+                self.skipped += 1
+
+    def _lines(self) -> Iterator[bytes]:
+        unfinished: list[bytes] = []
+        length = 0
+        for chunk in self._chunks():
+            *ends, rest = chunk.split(b"\n")
+            for end in ends:
+                if length + len(end) > fields.MAX_EVENT_BYTES:
+                    self.skipped += 1
+                else:
+                    yield b"".join([*unfinished, end])
+                unfinished, length = [], 0
+            length += len(rest)
+            if length <= fields.MAX_EVENT_BYTES:
+                unfinished.append(rest)
+        if not self.stopped:
+            yield b"".join(unfinished)
+
+    def _chunks(self) -> Iterator[bytes]:
+        with open(self._log.path, "rb") as file:
+            packed = self._log.path.endswith(".zstd")
+            for chunk in self._unpacked(file) if packed else iter(partial(file.read, _CHUNK), b""):
+                if not self._proceed(file.tell()):
+                    self.stopped = True
+                    return
+                yield chunk
+
+    def _unpacked(self, file: BinaryIO) -> Iterator[bytes]:
+        """Frame by frame, since a reader across frames does not say that the last was torn."""
+        import zstandard
+
+        decompressor, frame = zstandard.ZstdDecompressor(), None
+        try:
+            for packed in iter(partial(file.read, _PACKED_CHUNK), b""):
+                while packed:
+                    frame = frame or decompressor.decompressobj()
+                    if chunk := frame.decompress(packed):
+                        yield chunk
+                    packed, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
+        except zstandard.ZstdError:
+            self.skipped += 1
+        else:
+            self.skipped += frame is not None

@@ -1,0 +1,275 @@
+// Pitfall Memory for DeepSeek Harness. `pitfall connect dsh` copies this file and overwrites it.
+// It only forwards: one `pitfall-hook dsh` child makes every decision. Nothing here may throw or
+// reject, since DSH would replace a tool's result with the error, or die of it.
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { createInterface } from 'node:readline'
+
+export const name = 'pitfall-memory'
+export const inject = ['tools']
+
+const ANSWER_MS = 3000 // the hook gives up on an event after 2 s
+const REQUEST_MS = 60_000
+const STUCK_MS = 30_000
+const FIRST_PAUSE_MS = 1000
+const LONGEST_PAUSE_MS = 60_000
+const MOST_UNSENT_BYTES = 32 * 1024 * 1024
+const MOST_BODY_BYTES = 64 * 1024
+const API = '/dsh-pitfall-memory/api/'
+const ENDPOINTS = ['overview', 'list', 'summaries', 'set-status', 'refresh']
+const UNAVAILABLE = 'Pitfall Memory is not answering. `pitfall doctor` names the remedy.'
+
+// The promise's value, or undefined once the time is up.
+function within(ms, promise) {
+  let timer
+  const late = new Promise((resolve) => { timer = setTimeout(resolve, ms) })
+  return Promise.race([promise, late]).finally(() => clearTimeout(timer))
+}
+
+async function quietly(work) {
+  try {
+    return await work()
+  } catch {
+    return undefined
+  }
+}
+
+// Events are answered in order, requests by their id. No answer is an empty one.
+class Hook {
+  #command
+  #child
+  #events = []
+  #requests = new Map()
+  #lateSince = 0 // while the child is late, nobody waits for it
+  #pause = 0
+  #restartAt = 0
+
+  constructor(command) {
+    this.#command = command
+  }
+
+  async tell(event) {
+    const waits = !this.#lateSince
+    if (!this.#send({ ...event, silent: !waits })) return {}
+    const answer = new Promise((resolve) => this.#events.push(resolve))
+    return waits ? this.patiently(answer) : {}
+  }
+
+  ask(request) {
+    const id = randomUUID()
+    if (!this.#send({ ...request, id })) return Promise.resolve({})
+    return new Promise((resolve) => this.#requests.set(id, resolve))
+  }
+
+  async result(request) {
+    const reply = this.#lateSince ? {} : await within(REQUEST_MS, this.ask(request))
+    if (reply?.result === undefined) throw new Error(reply?.error ?? UNAVAILABLE)
+    return reply.result
+  }
+
+  async patiently(promise) {
+    const answer = await within(ANSWER_MS, promise)
+    if (!answer) this.#lateSince ||= Date.now()
+    return answer ?? {}
+  }
+
+  async close() {
+    this.#restartAt = Infinity
+    const child = this.#child
+    if (!child) return
+    child.stdin.end()
+    if (!this.#lateSince) await within(ANSWER_MS, new Promise((done) => child.once('exit', done)))
+    this.kill()
+  }
+
+  kill = () => {
+    const child = this.#child
+    if (!child) return
+    this.#child = undefined
+    process.off('exit', this.kill)
+    child.kill('SIGKILL')
+    child.stdin?.destroy()
+    child.stdout?.destroy()
+    for (const resolve of [...this.#events.splice(0), ...this.#requests.values()]) resolve({})
+    this.#requests.clear()
+    this.#restartAt = Math.max(this.#restartAt, Date.now() + this.#pause)
+    this.#pause = Math.min(this.#pause * 2 || FIRST_PAUSE_MS, LONGEST_PAUSE_MS)
+  }
+
+  #send(message) {
+    const isStuck = this.#lateSince && Date.now() - this.#lateSince > STUCK_MS
+    if (isStuck || this.#child?.stdin?.writableLength > MOST_UNSENT_BYTES) this.kill()
+    try {
+      if (!this.#child && Date.now() >= this.#restartAt) this.#start()
+      this.#child?.stdin.write(`${JSON.stringify(message)}\n`)
+      return Boolean(this.#child)
+    } catch {
+      return false
+    }
+  }
+
+  #start() {
+    const [program, ...args] = this.#command
+    const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true })
+    const ifCurrent = (act) => (value) => { if (this.#child === child) act(value) }
+    this.#child = child
+    this.#lateSince &&= Date.now() // a successor has to answer before anyone waits for it
+    process.on('exit', this.kill)
+    child.on('error', ifCurrent(this.kill)).on('close', ifCurrent(this.kill))
+    child.stdin.on('error', ifCurrent(this.kill))
+    createInterface({ input: child.stdout })
+      .on('line', ifCurrent((line) => this.#hear(line)))
+      .on('error', ifCurrent(this.kill))
+    for (const handle of [child, child.stdin, child.stdout]) handle.unref?.()
+  }
+
+  #hear(line) {
+    let answer
+    try {
+      answer = JSON.parse(line)
+    } catch {
+      return
+    }
+    if (typeof answer?.context === 'string') {
+      this.#events.shift()?.(answer)
+    } else if (this.#requests.has(answer?.id)) {
+      this.#requests.get(answer.id)(answer)
+      this.#requests.delete(answer.id)
+    } else {
+      return
+    }
+    this.#pause = 0
+    if (this.#lateSince) this.#lateSince = this.#events.length ? Date.now() : 0
+  }
+}
+
+export async function apply(ctx, config) {
+  const hook = new Hook(config?.command)
+  const whose = (session) => {
+    const { id, cwd, parentSession, origin } = session?.header ?? {}
+    const current = session && ctx.get('workingDirectory')?.get(session)
+    return { session_id: id ?? '', cwd: typeof current === 'string' ? current : cwd, parentSession, origin }
+  }
+  forwardEvents(ctx, hook, whose)
+
+  // DSH waits for this so that the first request has the tools. A late offer is still taken up.
+  const offered = hook.ask({ request: 'offer' }).then(async ({ result }) => {
+    for (const tool of result?.tools ?? []) await quietly(() => offerTool(ctx, hook, whose, tool))
+    if (result?.web) await quietly(() => ctx.inject(['webServer'], (web) => serve(web, hook)))
+    return {}
+  })
+  await hook.patiently(offered)
+}
+
+function forwardEvents(ctx, hook, whose) {
+  const open = new Map()
+  const briefed = new WeakSet()
+  const compacted = new WeakSet()
+  const tell = async (event, session, details) => {
+    const answer = await quietly(() => hook.tell({ event, ...whose(session), ...details?.() }))
+    return answer?.context
+  }
+  // A message, unlike prompt text, is no template: a stored `${{ x }}` cannot fail the turn.
+  const message = (text) => ({
+    id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: name },
+  })
+  const end = (session) => open.delete(session?.header?.id) && tell('end', session)
+
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    const session = agent?.session
+    if (decision?.kind !== 'enter' || !session || briefed.has(session)) return decision
+    briefed.add(session)
+    open.set(session.header?.id, session)
+    const text = await tell('briefing', session, () => ({ compacted: compacted.delete(session) }))
+    return text ? { ...decision, messages: [...(decision.messages ?? []), message(text)] } : decision
+  })
+  ctx.on('tools/post-execute', async (exec, result, next) => {
+    const decision = await next()
+    const text = await tell('post-tool', exec.agent?.session, () => ({
+      tool: exec.name, call_id: exec.callId, arguments: exec.arguments, result: slim(result),
+    }))
+    if (!text) return decision
+    return { ...decision, additionalContexts: [...(decision?.additionalContexts ?? []), message(text)] }
+  })
+  ctx.on('session/event', (session, event) => {
+    if (event?.type === 'turn/end') tell('turn/end', session)
+    if (event?.type === 'compaction/summary' && briefed.delete(session)) compacted.add(session)
+  })
+  ctx.on('agent/disposed', (event) => { end(event?.agent?.session) })
+  // The main agent of a headless run is never disposed.
+  ctx.effect(() => () => quietly(() => {
+    for (const session of [...open.values()]) end(session)
+    return hook.close()
+  }))
+}
+
+// Without images, and without the copy of the output that `value` holds.
+function slim({ isError, content, meta, value }) {
+  const { kind, exitCode, timedOut, aborted } = value ?? {}
+  return {
+    isError,
+    content: content?.filter((part) => part.type === 'text'),
+    meta: { cwd: meta?.cwd },
+    value: { kind, exitCode, timedOut, aborted },
+  }
+}
+
+function offerTool(ctx, hook, whose, { name: tool, description, parameters }) {
+  ctx.tools.register({
+    name: tool,
+    description,
+    parameters,
+    output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
+    async execute(args, exec) {
+      const request = { request: 'tool', tool, arguments: args, ...whose(exec.agent?.session) }
+      return JSON.stringify(await hook.result(request))
+    },
+  })
+}
+
+function serve(web, hook) {
+  for (const endpoint of ENDPOINTS) {
+    const handler = (request, response) => quietly(async () => {
+      const { status, body } = await answer(hook, endpoint, request)
+      response.writeHead(status, {
+        'content-type': 'application/json; charset=utf-8',
+        'cache-control': 'no-store',
+        'x-content-type-options': 'nosniff',
+      })
+      response.end(JSON.stringify(body))
+    })
+    quietly(() => web.effect(() => web.webServer.register({ kind: 'exact', path: API + endpoint, handler })))
+  }
+}
+
+async function answer(hook, endpoint, request) {
+  const refusal = (status, error) => ({ status, body: { ok: false, error } })
+  const { host = '', origin } = request.headers
+  // These routes have no password. The Host stops DNS rebinding, the peer's address everyone else.
+  const isLocal = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i.test(host)
+    && /^(::1$|(::ffff:)?127\.)/.test(request.socket.remoteAddress ?? '')
+  if (!isLocal) return refusal(403, 'Only a loopback address is served.')
+  if (origin !== undefined && origin.toLowerCase().replace(/^https?:\/\//, '') !== host.toLowerCase()) {
+    return refusal(403, 'Requests from another origin are refused.')
+  }
+  let size = 0
+  const chunks = []
+  for await (const chunk of request) {
+    size += chunk.length
+    if (size <= MOST_BODY_BYTES) chunks.push(chunk)
+  }
+  if (size > MOST_BODY_BYTES) return refusal(400, 'The body is over the limit of 64 KiB.')
+  let body
+  try {
+    body = size ? JSON.parse(Buffer.concat(chunks).toString()) : {}
+  } catch {
+    return refusal(400, 'The body is not JSON.')
+  }
+  try {
+    const query = Object.fromEntries(new URL(request.url, 'http://localhost').searchParams)
+    return await hook.result({ request: 'web', method: request.method, endpoint, query, body })
+  } catch (error) {
+    return refusal(500, error.message)
+  }
+}
