@@ -28,8 +28,8 @@ class Promotion(NamedTuple):
 
     @property
     def diff(self) -> str:
-        texts = (text.removeprefix("\ufeff").splitlines() for text in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(*texts, "AGENTS.md", "AGENTS.md", lineterm=""))
+        old, new = (text.removeprefix("\ufeff").splitlines() for text in (self.before, self.after))
+        return "\n".join(difflib.unified_diff(old, new, "AGENTS.md", "AGENTS.md", lineterm=""))
 
 
 def preview(store: Store, lesson: Lesson, folder: str | None = None) -> Promotion:

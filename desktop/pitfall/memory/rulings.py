@@ -57,9 +57,11 @@ def _lessons_ruled(dispute: Dispute, ruling: Ruling, text: str) -> list[Lesson]:
     if ruling == "keep-a":
         return [superseded_by(b, a)]
     if ruling == "merge":
+        # A third lesson, so that both old texts stay on file and neither is asked about again.
         kept = absorbing(a, b) if a else b
+        kept = kept._replace(id=new_id(), created=times.now(), path="", version="")
         kept = kept._replace(content=text.strip(), author="person")
-        return [kept, superseded_by(b, a)] if a else [kept]
+        return [kept, superseded_by(b, kept), *([merged(a, kept)] if a else [])]
     if ruling == "keep-both" or a is None:
         return [b]
     if a.kind == "pitfall":

@@ -29,10 +29,22 @@ def tallies(index: Index, ids: list[str]) -> dict[str, Tally]:
     sql = "SELECT * FROM counts WHERE lesson IN (SELECT value FROM json_each(?))"
     for row in index.rows(sql, [json.dumps(list(wanted))]):
         counts.setdefault(row[0], []).append(row)
-    return {
+    found = {
         key: _tally([row for part in (key, *merged.get(key, ())) for row in counts.get(part, ())])
         for key in ids
     }
+    for key in merged.keys() & found.keys():
+        found[key] = found[key]._replace(sessions=_sessions(index, [key, *merged[key]]))
+    return found
+
+
+def _sessions(index: Index, family: list[str]) -> int:
+    """One session may have hit several of them."""
+    sql = (
+        "SELECT count(DISTINCT session) FROM entries"
+        " WHERE lesson IN (SELECT value FROM json_each(?)) AND +kind = 'failure'"
+    )
+    return int(index.rows(sql, [json.dumps(family)])[0][0])
 
 
 def _tally(rows: list[Any]) -> Tally:

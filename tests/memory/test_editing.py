@@ -1,0 +1,130 @@
+import pytest
+
+from pitfall.memory import summary_files
+from pitfall.memory.auditing import audit_rows, versions
+from pitfall.memory.configuring import configure
+from pitfall.memory.editing import edit, make_global, mark_fix_wrong, merge, set_status
+from pitfall.memory.forgetting import forget, forget_project
+from pitfall.memory.opening import refresh
+from pitfall.memory.projects import register
+from pitfall.memory.saving import is_forgotten
+from pitfall.memory.undo import undo
+from pitfall.memory.verifying import verify
+from pitfall.records.change import PERSON, Actor
+from pitfall.records.errors import NotFound, Refused, Stale
+from tests.support.remembering import MODEL, edit_by_hand, files_holding, happen, note, pitfall
+
+
+def current(store, lesson):
+    return store.lessons.get(lesson.id)
+
+
+def test_the_audit_says_who_why_and_what_it_was_before(store):
+    lesson = note(store, "Use tabs")
+    change = edit(store, lesson, MODEL, "the linter says so", content="Use spaces")
+    (row,) = audit_rows(store, text="LINTER")
+    assert (row.change.who, row.change.session, row.subject) == ("model", "s1", "Use spaces")
+    ((_, before, after),) = versions(store, change)
+    assert (before.split()[-1], after.split()[-1]) == ("tabs", "spaces")
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_model_cannot_change_or_forget_what_a_person_wrote(store, by_hand):
+    lesson = note(store, "Use tabs", MODEL if by_hand else PERSON)
+    if by_hand:
+        edit_by_hand(store, lesson, "Use tabs", "Use tabs!")
+    for attempt in (
+        lambda: edit(store, lesson, MODEL, content="x"),
+        lambda: set_status(store, [lesson], "muted", MODEL),
+        lambda: forget(store, [lesson], MODEL),
+    ):
+        with pytest.raises(Refused, match="only a person"):
+            attempt()
+
+
+def test_merging_passes_on_counts_signatures_and_fixes_and_undo_parts_them(store):
+    kept, other = pitfall(store, "pytest"), pitfall(store, "py.test")
+    for lesson in (kept, other, other):
+        happen(store, lesson)
+    merge(store, kept, [other], PERSON)
+    (found,) = store.lessons.by_signature(other.signatures[0])
+    assert (found.id, found.tally.occurrences, len(found.fixes)) == (kept.id, 3, 2)
+    assert found.tally.sessions == 1
+    undo(store, None, PERSON)
+    assert [current(store, x).tally.occurrences for x in (kept, other)] == [1, 2]
+
+
+def test_a_wrong_fix_stays_on_file_with_the_symptom(store):
+    lesson = pitfall(store)
+    mark_fix_wrong(store, lesson, lesson.fixes[0].id[:6], PERSON)
+    lesson = current(store, lesson)
+    assert (lesson.fixes[0].state, lesson.status) == ("wrong", "active")
+
+
+def test_making_a_lesson_global_moves_its_file_and_undo_moves_it_back(store, project):
+    lesson = pitfall(store, project=register(store, project).id)
+    make_global(store, [lesson], PERSON)
+    assert current(store, lesson).path == f"lessons/global/{lesson.id}.md"
+    undo(store, None, PERSON)
+    assert current(store, lesson).path == lesson.path
+    assert verify(store).ok
+
+
+def test_undo_walks_back_and_keeps_counts(store):
+    lesson = pitfall(store)
+    first = set_status(store, [lesson], "resolved", PERSON)
+    set_status(store, [current(store, lesson)], "muted", PERSON)
+    happen(store, lesson)
+    with pytest.raises(Stale, match="overtaken"):
+        undo(store, first.id, PERSON)
+    for status in ("resolved", "active"):
+        undo(store, None, PERSON)
+        assert current(store, lesson).status == status
+    assert current(store, lesson).tally.occurrences == 1
+    with pytest.raises(NotFound, match="nothing to undo"):
+        undo(store, None, PERSON)
+
+
+def test_one_undo_takes_a_batch_back_except_what_was_changed_since(store):
+    run = Actor("hook", batch="b1")
+    note(store, "one", run)
+    changed = note(store, "two", run)
+    edit(store, changed, PERSON, content="mine")
+    assert undo(store, "b1", PERSON).kept == (changed.id,)
+    assert [lesson.content for lesson in store.lessons.select()] == ["mine"]
+
+
+def test_forgetting_erases_the_text_everywhere_and_cannot_be_undone(store):
+    lesson, other = pitfall(store, "zanzibar"), pitfall(store, "pytest")
+    for one in (lesson, other):
+        happen(store, one)
+    edit(store, lesson, PERSON, "zanzibar moved", content="zanzibar lives in /opt")
+    summary_files.write(store, "day")
+    change = forget(store, [current(store, lesson)], PERSON)
+    assert files_holding(store, "zanzibar") == []
+    assert len(store.evidence(store.entries.select(kind="failure"))) == 1
+    assert (is_forgotten(store, lesson), is_forgotten(store, other)) == (True, False)
+    assert verify(store).ok
+    with pytest.raises(Refused, match="cannot be undone"):
+        undo(store, change.id, PERSON)
+
+
+def test_forgetting_a_project_leaves_the_others(store, project):
+    project = register(store, project)
+    happen(store, pitfall(store, "zanzibar", project.id))
+    kept = note(store, "Use tabs")
+    forget_project(store, project, PERSON)
+    assert [lesson.id for lesson in store.lessons.select()] == [kept.id]
+    assert files_holding(store, "zanzibar") == files_holding(store, "shop") == []
+    assert verify(store).ok
+
+
+def test_over_the_cap_the_quietest_captured_lessons_are_archived(store):
+    configure(store, {"maxLessonsStored": 20}, PERSON)
+    written = note(store, "Mine", PERSON, created="2020-01-01T00:00:00.000Z")
+    captured = [pitfall(store, f"tool{number}") for number in range(21)]
+    happen(store, captured[0])
+    refresh(store)
+    archived = {lesson.id for lesson in store.lessons.select(statuses=["archived"])}
+    assert archived == {captured[1].id, captured[2].id}
+    assert current(store, written).status == "active"
