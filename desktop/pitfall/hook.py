@@ -208,6 +208,8 @@ def _result(harness: Harness, root: str, request: Json) -> object:
             "tools": [tool for tool in declared if tool["name"] not in taken],
             "web": settings["enabled"] and settings["webApi"] and "pitfall_list" not in taken,
         }
+    if kind == "web" and not snapshot.settings(root)["webApi"]:
+        return {"status": 404, "body": {"ok": False, "error": "The setting webApi is off."}}
     with open_store(root) as store:
         if kind == "web":
             method, endpoint = text(request, "method"), text(request, "endpoint")

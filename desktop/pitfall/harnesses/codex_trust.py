@@ -31,7 +31,7 @@ def check_trust(codex: Installed) -> Finding:
     file = JsonFile(path)
     if strays := sorted(file.settings(file.text()).keys() - {"hooks", "description"}):
         return finding(f"Codex ignores {path}, for its key `{strays[0]}`.", "Remove that key.")
-    listing = _ask(codex)
+    listing = list_hooks(codex)
     if listing is None:
         return _from_config(codex, path)
     hooks = fields.mappings(listing, "hooks")
@@ -54,7 +54,7 @@ def _from_config(codex: Installed, hooks_path: str) -> Finding:
     return Finding(codex.name, "trusted", "note", detail, "Look at /hooks in `codex`.")
 
 
-def _ask(codex: Installed) -> "Json | None":
+def list_hooks(codex: Installed) -> "Json | None":
     program = shutil.which(codex.program)
     if not program:
         return None

@@ -1,0 +1,132 @@
+"""The real Claude Code, Codex and Gemini CLIs. Opt in with `pytest -m real_clis`."""
+
+import json
+from itertools import pairwise
+
+import pytest
+
+from tests.support import clis
+from tests.support.agents import BRIEFING, FAILS, FIX, RECOVERS, project_with_a_trap, run_the_loop
+from tests.support.clis import ClaudeCode, Codex, CodexInCodeMode, Gemini
+from tests.support.dsh import Dsh, needs_dsh
+
+pytestmark = pytest.mark.real_clis
+each_cli = pytest.mark.parametrize("cli", [ClaudeCode, Codex, Gemini])
+
+
+@pytest.fixture(scope="session")
+def modules(tmp_path_factory):
+    return clis.install(tmp_path_factory.mktemp("clis"))
+
+
+@pytest.fixture
+def start(tmp_path, modules):
+    def start(cli):
+        agent = cli(tmp_path / "home of 美", modules)
+        agent.connect()
+        return agent
+
+    return start
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return project_with_a_trap(tmp_path / "shop")
+
+
+def pitfalls(agent, folder):
+    rows = json.loads(agent.pitfall("list", "--json", folder=folder))
+    return [(row["occurrences"], row["fix"]) for row in rows if row["occurrences"]]
+
+
+@pytest.mark.parametrize("cli", [ClaudeCode, Codex, CodexInCodeMode, Gemini])
+def test_a_pitfall_is_hit_once(cli, modules, tmp_path):
+    run_the_loop(cli(tmp_path / "home of 美", modules), tmp_path)
+
+
+@needs_dsh
+def test_a_fix_learned_in_one_harness_is_briefed_in_the_next(start, tmp_path):
+    agents = [start(cli) for cli in (ClaudeCode, Codex, Gemini, lambda home, _: Dsh(home))]
+    for learner, briefed in pairwise([*agents, agents[0]]):
+        shop = project_with_a_trap(tmp_path / f"shop-{learner.name}")
+        learner.shell(shop, FAILS, RECOVERS)
+        assert FIX in briefed.shell(shop)[0], (learner.name, briefed.name)
+
+
+@each_cli
+def test_a_hint_follows_a_repeat_and_mining_counts_nothing_twice(cli, start, shop):
+    agent = start(cli)
+    agent.shell(shop, FAILS, RECOVERS)
+    before, after = agent.shell(shop, FAILS)
+    assert after.count(FIX) > before.count(FIX)
+
+    report = json.loads(agent.pitfall("mine", "--json", folder=shop))
+    assert (report["sessions"], report["calls"], report["failures"]) == (2, 3, 0)
+    assert (report["skipped_rows"], report["problems"]) == (0, [])
+    assert [count for count, _ in pitfalls(agent, shop)] == [2]
+
+
+@each_cli
+def test_sessions_from_before_connecting_are_mined(cli, modules, tmp_path, shop):
+    agent = cli(tmp_path / "home", modules)
+    agent.shell(shop, FAILS, RECOVERS)
+    agent.pitfall("mine", folder=shop)
+    agent.connect()
+    assert FIX in agent.shell(shop)[0]
+
+
+@each_cli
+def test_the_model_can_call_the_memory_tools(cli, start, shop):
+    agent = start(cli)
+    saving = agent.memory_tool("retain", items=[{"content": "Invoices are numbered per year"}])
+    agent.session(shop, [agent.command("true"), saving])
+    assert "numbered per year" in agent.pitfall("search", "invoices", folder=shop)
+
+
+@each_cli
+def test_an_installation_that_is_gone_blocks_nothing(cli, start, shop):
+    agent = start(cli)
+    for file in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
+        if (path := agent.home / file).exists():
+            path.write_text(path.read_text().replace("/bin/python", "/gone/python"))
+    before, after = agent.shell(shop, "echo still $((40 + 2))")
+    assert BRIEFING not in before
+    assert "still 42" in after
+    assert "does not exist" in agent.pitfall("doctor", "--json", check=False)
+
+
+def test_claude_code_is_briefed_again_after_compaction(start, shop):
+    agent = start(ClaudeCode)
+    agent.shell(shop, FAILS, RECOVERS)
+    agent.session(shop, [{"text": "<summary>Work went on.</summary>"}], "-c", "/compact")
+    (request,) = agent.session(shop, [], "-c", "Go on")
+    assert "Work went on." in request
+    assert FIX in request.partition(BRIEFING)[2]
+
+
+def test_codex_is_briefed_again_after_compaction(start, shop):
+    agent = start(Codex)
+    script = [agent.command("true") | {"input_tokens": 90_000}, {"text": "Work went on."}]
+    requests = agent.session(shop, script, "-c", "model_auto_compact_token_limit=50000")
+    assert "Work went on." in requests[-1]
+    assert requests[-1].count(BRIEFING) == 1
+
+
+def test_gemini_is_briefed_again_after_compaction(start, shop):
+    agent = start(Gemini)
+    long = agent.command("seq 5000")
+    requests = agent.session(shop, [long, long, long | {"input_tokens": 900_000}, long, long])
+    assert "Work went on." in requests[-1]
+    assert requests[-1].count(BRIEFING) == 1
+
+
+def test_the_doctor_knows_whether_codex_trusts_the_hooks(start, shop):
+    agent = start(Codex)
+    agent.trust = ()
+    assert BRIEFING not in agent.shell(shop)[0]
+    assert "not trusted" in agent.pitfall("doctor", "--json", check=False)
+
+    agent.accept_hooks()
+    assert BRIEFING in agent.shell(shop)[0]
+    agent.connect()
+    assert "Codex trusts all" in agent.pitfall("doctor", "--json")
