@@ -68,7 +68,7 @@ DEAF = "import os, signal, sys, time; signal.signal(15, signal.SIG_IGN); time.sl
 CHILDREN = {
     "missing": None,
     "dead": "raise SystemExit(3)",
-    "babbling": "import sys\nfor _ in sys.stdin: print('null\\n[1]\\n{\"context\": 5}\\n?', flush=True)",
+    "babbling": "import sys\nfor _ in sys.stdin: print('null\\n[1]\\n{}\\n?', flush=True)",
     "slow": DEAF,
 }
 

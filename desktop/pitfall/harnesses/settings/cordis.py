@@ -65,9 +65,12 @@ class PatchFile(SettingsFile):
     def removed(self, text: str) -> str:
         while found := self._our_rows(text):
             text = _cut(text, *found[0][1])
-            if self._patches(text) is None:  # a file with no list stops DSH from starting
+            if not self.is_usable(text):
                 text = _ended(text) + "[]\n"
         return text
+
+    def is_usable(self, text: str) -> bool:
+        return self._patches(text) is not None
 
     def _block(self) -> str:
         return (

@@ -34,6 +34,10 @@ class SettingsFile(ABC):
         """What the harness would run as our hook."""
         return []
 
+    def is_usable(self, text: str) -> bool:
+        """Whether the harness starts with a file of this text."""
+        return True
+
     def text(self) -> str:
         return _decode(self.path, _read(self.path))
 
@@ -86,7 +90,9 @@ def disconnection(file: SettingsFile) -> Edit:
     if remaining == text:
         return Edit(file.path, before, before)
     if _only_we_changed(file, before):
-        return Edit(file.path, before, _read(_backup(file)))
+        original = None if file.is_ours else _read(_backup(file))
+        if original is None or file.is_usable(_decode(file.path, original)):
+            return Edit(file.path, before, original)
     return _edit(file, before, _encode(remaining, before))
 
 

@@ -1,0 +1,189 @@
+"""The hook as harnesses meet it: a process that answers validly and exits 0, whatever happens."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from pitfall import hook
+from pitfall.harnesses.launching import hook_command
+from pitfall.memory import live
+from pitfall.memory.opening import refresh
+from pitfall.store import heartbeat
+from tests.support.agents import FAILS, FIX, RECOVERS
+from tests.support.captures import MISSING_MODULE, payload
+
+HARNESSES = ["generic", "dsh", "claude-code", "codex", "gemini"]
+
+
+@pytest.fixture
+def root(home):
+    return str(home / ".pitfall")
+
+
+def lines(*events):
+    return b"".join(json.dumps(event).encode() + b"\n" for event in events)
+
+
+def run(command, data, **variables):
+    ran = subprocess.run(command, input=data, capture_output=True, env=os.environ | variables)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    return [json.loads(line) for line in ran.stdout.splitlines()]
+
+
+def call(folder, command=FAILS, output=MISSING_MODULE, code=1, session="s1"):
+    event = {"event": "call", "session": session, "cwd": str(folder), "tool": "bash"}
+    return event | {"arguments": {"command": command}, "output": output, "exit_code": code}
+
+
+def start(folder, session="s2"):
+    return {"event": "start", "session": session, "cwd": str(folder)}
+
+
+def recovery(folder):
+    return [call(folder), call(folder, RECOVERS, "total 3", 0)]
+
+
+def occurrences(store):
+    refresh(store)
+    return [x.tally.occurrences for x in store.lessons.select() if x.source == "capture"]
+
+
+def test_generic_answers_line_for_line(root, shop):
+    data = lines(*recovery(shop), {"event": "new-fangled"}) + b"\n?\n" + lines(start(shop))
+    answers = run(hook_command("generic", root), data.rstrip())
+    assert len(answers) == 6
+    assert answers[2:5] == [{"context": ""}] * 3
+    assert FIX in answers[5]["context"]
+
+
+def test_python_has_the_same_door(shop):
+    for event in recovery(shop):
+        hook.handle(event)
+    assert FIX in hook.handle(start(shop))
+    assert hook.handle(None) == hook.handle({"event": "call", "output": object()}) == ""
+
+
+@pytest.mark.parametrize("harness", ["claude-code", "codex", "gemini"])
+def test_each_harness_is_briefed_in_its_own_format(harness, root, shop):
+    for event in recovery(shop):
+        hook.handle(event)
+    sent = payload(harness, "session-start-startup", cwd=str(shop))
+    (answer,) = run(hook_command(harness, root), json.dumps(sent, indent=2).encode())
+    assert list(answer) == ["hookSpecificOutput"]
+    assert FIX in answer["hookSpecificOutput"]["additionalContext"]
+    assert heartbeat.last(root, harness, "briefing")
+
+
+def test_a_briefing_keeps_within_the_harness_s_limit(root, shop, home):
+    os.mkdir(root)
+    (home / ".pitfall" / "config.yaml").write_text("maxInjectBytes: 90000\nmaxLessons: 200\n")
+    for number in range(70):
+        name = f"tool{'x' * 40}{chr(97 + number % 26)}{chr(97 + number // 26)}"
+        hook.handle(call(shop, name, f"bash: {name}: command not found", 127, f"s{number}"))
+    sent = payload("codex", "session-start-startup", cwd=str(shop))
+    (answer,) = run(hook_command("codex", root), lines(sent))
+    told = answer["hookSpecificOutput"]["additionalContext"]
+    assert 5000 < len(told.encode()) <= 10_000 < len(hook.handle(start(shop, "new")).encode())
+
+
+def test_twenty_hooks_at_once_lose_no_count(root, shop, store):
+    command = hook_command("generic", root)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    hooks = [subprocess.Popen(command, **pipes) for _ in range(20)]
+    for number, each in enumerate(hooks):
+        each.stdin.write(lines(call(shop, session=f"s{number % 4}") | {"call_id": number}))
+        each.stdin.close()
+    for each in hooks:
+        with each:
+            assert list(json.loads(each.stdout.read())) == ["context"]
+        assert each.returncode == 0
+    assert occurrences(store) == [20]
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"\xff\x00garbage", b"[1]", b"[" * 100_000, b'{"event": [], "hook_event_name": {}}'],
+    ids=["empty", "garbage", "list", "deep", "wrong types"],
+)
+def test_nonsense_gets_an_empty_answer(harness, data, root):
+    assert run(hook_command(harness, root), data) in ([], [{}], [{"context": ""}])
+
+
+def test_broken_unicode_and_a_console_that_is_not_utf_8_lose_nothing(root, tmp_path, store):
+    folder = tmp_path / "报表"
+    broken = lines(call(folder, output=f"\ud83d RAW\n{MISSING_MODULE}")).replace(
+        b"RAW", b"\xe9\xff"
+    )
+    script = [sys.executable, "-c", "from pitfall.hook import main; main()", "generic"]
+    data = b"\xef\xbb\xbf" + broken + lines(start(folder))
+    answers = run(script, data, PYTHONIOENCODING="cp437")
+    assert "报表" in answers[1]["context"]
+    assert occurrences(store) == [1]
+
+
+def test_ten_megabytes_are_learned_from_and_seventeen_are_skipped(root, shop, store):
+    big, huge = (call(shop, output="noise\n" * n + MISSING_MODULE) for n in (1_700_000, 2_500_000))
+    answers = run(hook_command("generic", root), lines(big, huge, start(shop)))
+    assert len(answers) == 3
+    assert occurrences(store) == [1]
+    assert "16 MB" in heartbeat.errors(root)[-1]["message"]
+
+
+@pytest.mark.parametrize("trouble", ["a file", "of a later format", "locked"])
+def test_an_unusable_store_does_no_harm(trouble, root, shop, home, store):
+    def answers():
+        return run(hook_command("generic", root), lines(start(shop), *recovery(shop)))
+
+    if trouble == "locked":
+        with store.locked():
+            assert len(answers()) == 3
+        assert occurrences(store) == [1]
+        return
+    root = str(home / "other")
+    if trouble == "a file":
+        (home / "other").write_text("mine")
+    else:
+        os.mkdir(root)
+        (home / "other" / "config.yaml").write_text("format: 99\n")
+    assert [list(answer) for answer in answers()] == [["context"]] * 3
+
+
+def test_an_unknown_harness_still_exits_0(root):
+    ran = subprocess.run(hook_command("vim", root), input=b"{}", capture_output=True)
+    assert (ran.returncode, ran.stdout) == (0, b"")
+    assert b"usage" in ran.stderr
+
+
+def test_a_process_gives_up_on_a_stuck_event_and_answers_the_next(root, shop):
+    stuck = (
+        "import time; from pitfall import hook; from pitfall.memory import live;"
+        "hook.DEADLINE = 0.5;"
+        "live.handle = lambda _, event: 'next' if event['session'] else time.sleep(600);"
+        "hook.main()"
+    )
+    answers = run([sys.executable, "-c", stuck, "generic"], lines(start(shop, ""), start(shop)))
+    assert answers == [{"context": ""}, {"context": "next"}]
+
+
+def test_python_gives_up_too_and_notes_why(root, shop, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(hook, "DEADLINE", 0.05)
+    monkeypatch.setattr(live, "handle", lambda *_: released.wait())
+    assert hook.handle(start(shop)) == ""
+    released.set()
+    assert "Gave up" in heartbeat.errors(root)[0]["message"]
+
+
+def test_a_successful_call_loads_nothing_heavy(root, shop):
+    success = lines(call(shop, "ls", "a b", 0))
+    run(hook_command("generic", root), lines(start(shop, "s1")) + success)
+    python, *rest = hook_command("generic", root)
+    ran = subprocess.run([python, "-X", "importtime", *rest], input=success, capture_output=True)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
+    assert "pitfall.hook" in loaded
+    assert loaded.isdisjoint({"yaml", "sqlite3", "hashlib", "pitfall.store.lock"})
