@@ -1,1 +1,58 @@
-"""The tools that a model can call."""
+"""The door that models call. The DSH plugin, `pitfall mcp` and `pitfall tool` all come through it."""
+
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pitfall.records.errors import NotFound, Refused
+from pitfall.tools.catalogue import SETS
+from pitfall.tools.declaration import Json, checked, schema
+
+if TYPE_CHECKING:
+    from pitfall.store.store import Store
+
+# Each module has a function for every tool of its set, with the tool's name and parameters.
+_MODULES = {"pitfallTools": "pitfalls", "noteTools": "notes", "factTools": "facts"}
+
+
+def declared(settings: Mapping[str, Any]) -> list[Json]:
+    return [
+        {
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": schema(tool.parameters),
+            "readOnly": tool.read_only,
+            "destructive": tool.destructive,
+        }
+        for switch, tools in SETS.items()
+        if settings["enabled"] and settings[switch]
+        for tool in tools
+    ]
+
+
+def call(
+    store: "Store", name: str, arguments: Mapping[str, Any], session: str = "", cwd: str = ""
+) -> Json:
+    """The tool's result. A PitfallError is worded for the model."""
+    from pitfall.memory.projects import project_at
+    from pitfall.tools.caller import Caller
+
+    known = {tool.name: (switch, tool) for switch, tools in SETS.items() for tool in tools}
+    if name not in known:
+        raise NotFound(f"There is no tool {name[:60]!r}. The tools are {', '.join(known)}.")
+    switch, tool = known[name]
+    for setting in ("enabled", switch):
+        if not store.settings[setting]:
+            raise Refused(f"{name} is off. The user can run `pitfall config {setting} true`.")
+    arguments = checked(name, tool.parameters, arguments)
+    caller = Caller(store, project_at(store, cwd or os.getcwd()), session)
+    result: Json = getattr(import_module(f"{__name__}.{_MODULES[switch]}"), name)(
+        caller, **arguments
+    )
+    return result
+
+
+def has_failed(result: Json) -> bool:
+    """Three tools report a refusal in their result, as the older plugins did."""
+    return result.get("ok") is False

@@ -1,0 +1,3 @@
+from pitfall.cli import main
+
+main()

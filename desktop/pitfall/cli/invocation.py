@@ -1,0 +1,128 @@
+"""What every command gets: the store, the project, and the choice between JSON and plain output."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import typer
+from typer.core import TyperOption
+
+from pitfall.locations import store_root
+from pitfall.records.errors import NotFound, Refused
+
+if TYPE_CHECKING:
+    from pitfall.records.project import Project
+    from pitfall.store.store import Store
+
+_MOST_INPUT = 1024 * 1024
+_MOST_WARNINGS = 5
+
+
+def shared_options() -> list[TyperOption]:
+    """Accepted before the command and after it."""
+
+    def keep(context: Any, option: Any, value: object) -> None:
+        if value == "":  # an unset shell variable, most likely; the default would be a surprise
+            raise typer.BadParameter("it is empty; name a folder")
+        if value:
+            context.meta[option.name] = value
+
+    def option(flag: str, text: str, **more: Any) -> TyperOption:
+        return TyperOption(
+            param_decls=[flag],
+            help=text,
+            callback=keep,
+            expose_value=False,
+            rich_help_panel="Options of every command",
+            **more,
+        )
+
+    return [
+        option("--json", "Report as JSON.", is_flag=True, default=False),
+        option("--project", "A project's folder or name, if not the current one.", metavar="DIR"),
+        option("--store", "The store, if not $PITFALL_HOME or ~/.pitfall.", metavar="DIR"),
+    ]
+
+
+class Invocation(typer.Context):
+    @property
+    def wants_json(self) -> bool:
+        return "json" in self.meta
+
+    @property
+    def is_interactive(self) -> bool:
+        streams = (sys.stdin, sys.stdout)
+        return not self.wants_json and all(stream and stream.isatty() for stream in streams)
+
+    @property
+    def root(self) -> str:
+        return store_root(self.meta.get("store"))
+
+    @cached_property
+    def store(self) -> "Store":
+        from pitfall.memory.opening import open_store
+
+        return self.with_resource(open_store(self.root))
+
+    @cached_property
+    def project(self) -> "Project":
+        from pitfall.memory.projects import project_named
+
+        return project_named(self.store, os.path.expanduser(self.meta.get("project", ".")))
+
+    @property
+    def named_project(self) -> "Project | None":
+        """For the commands that cover every project unless `--project` narrows them."""
+        return self.project if "project" in self.meta else None
+
+    @property
+    def folder(self) -> str:
+        from pitfall.memory.projects import folder_of
+
+        named = os.path.expanduser(self.meta.get("project", "."))
+        folder = named if os.path.isdir(named) else folder_of(self.store, self.project)
+        if folder is None:
+            raise NotFound(f"{named} has no folder on this machine. Give --project a folder.")
+        return os.path.abspath(folder)
+
+    def answered(self, data: object) -> bool:
+        """Prints `data` if JSON was asked for. Otherwise the command goes on to its plain output."""
+        if self.wants_json:
+            print_json(data)
+        return self.wants_json
+
+    def warn_of_skipped_files(self) -> None:
+        from pitfall.cli.screen import warn
+
+        problems = self.store.problems()
+        for problem in problems[:_MOST_WARNINGS]:
+            warn(f"Skipped {os.path.join(self.root, str(problem))}")
+        if left_out := len(problems[_MOST_WARNINGS:]):
+            warn(f"Skipped {left_out} more; `pitfall audit --verify` lists them.")
+
+
+def print_json(data: object) -> None:
+    """ASCII, so that no console's code page can spoil it."""
+    print(json.dumps(plain(data), indent=2))
+
+
+def plain(value: object) -> Any:
+    """Records as JSON objects rather than arrays."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+
+def text_or_input(text: str) -> str:
+    """`-` stands for standard input."""
+    if text != "-":
+        return text
+    data = sys.stdin.buffer.read(_MOST_INPUT + 1)
+    if len(data) > _MOST_INPUT:
+        raise Refused("The input is larger than 1 MB. Shorten it.")
+    return data.decode("utf-8-sig").replace("\r\n", "\n")

@@ -1,0 +1,80 @@
+"""Lessons as the command line reports them: JSON rows, and lines of a list."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from pitfall.cli import screen
+from pitfall.cli.screen import DIM, GOOD, WARY, Cell, Span
+from pitfall.memory.projects import project_names
+from pitfall.memory.telling import best_fix
+from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.text import clip
+from pitfall.store.store import Store
+
+_MOST_CHARACTERS = 200
+
+
+def rows(store: Store, lessons: Sequence[Lesson]) -> list[dict[str, Any]]:
+    names = project_names(store)
+    return [
+        {
+            "id": lesson.id,
+            "kind": lesson.kind,
+            "title": lesson.headline,
+            "content": lesson.content,
+            "status": lesson.status,
+            "project": names.get(lesson.project, lesson.project),
+            "project_id": lesson.project,
+            "occurrences": lesson.tally.occurrences,
+            "symptom": lesson.symptom,
+            "fix": fix.text if (fix := best_fix(lesson)) else None,
+            "topic": lesson.topic,
+            "author": lesson.author,
+            "last_seen": lesson.tally.last_seen or None,
+            "path": path_of(store, lesson),
+        }
+        for lesson in lessons
+    ]
+
+
+def path_of(store: Store, lesson: Lesson) -> str:
+    return os.path.normpath(os.path.join(store.root, lesson.path))
+
+
+def listing(store: Store, lessons: Sequence[Lesson], indent: int = 0) -> None:
+    """The status and the project get a column only where they tell the rows apart."""
+    names = project_names(store)
+    columns: dict[str, list[Cell]] = {
+        "ID": [(screen.short(x.id), DIM) for x in lessons],
+        "KIND": [x.kind for x in lessons],
+        "STATUS": [(x.status, "" if x.status == "active" else WARY) for x in lessons],
+        "PROJECT": [clip(names.get(x.project, x.project), 20) for x in lessons],
+        "HITS": [f"{x.tally.occurrences or '':>4}" for x in lessons],
+        "LESSON": list(map(_gist, lessons)),
+    }
+    telling = {
+        "STATUS": any(x.status != "active" for x in lessons),
+        "PROJECT": len({x.project for x in lessons} - {GLOBAL}) > 1
+        or any(x.project == GLOBAL for x in lessons),
+        "HITS": any(x.tally.occurrences for x in lessons),
+    }
+    shown = {name: cells for name, cells in columns.items() if telling.get(name, True)}
+    screen.table(zip(*shown.values(), strict=True), list(shown), indent)
+
+
+def named(lesson: Lesson) -> list[Span]:
+    return [clip(lesson.headline, 100), (f" ({screen.short(lesson.id)})", DIM)]
+
+
+def _gist(lesson: Lesson) -> list[Span]:
+    if lesson.kind != "pitfall":
+        label = lesson.topic or lesson.title or ("summary" if lesson.source == "summary" else "")
+        return [(label and f"{clip(label, 60)}: ", "bold"), clip(lesson.content, _MOST_CHARACTERS)]
+    spans: list[Span] = [(clip(lesson.headline, _MOST_CHARACTERS), "bold")]
+    fix = best_fix(lesson)
+    if remedy := lesson.content or (fix and fix.text):
+        spans += [("\nfix: ", GOOD), clip(remedy, _MOST_CHARACTERS)]
+    elif any(fix.state == "held" for fix in lesson.fixes):
+        spans.append(("\na risky fix waits for your approval", WARY))
+    return spans

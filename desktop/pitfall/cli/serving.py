@@ -1,0 +1,50 @@
+"""tool and mcp."""
+
+import json
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pitfall import tools
+from pitfall.cli import screen
+from pitfall.cli.invocation import Invocation, print_json, text_or_input
+from pitfall.records.errors import PitfallError
+
+
+def tool(
+    run: Invocation,
+    name: Annotated[str | None, Argument(help="A tool; else all are listed.")] = None,
+    arguments: Annotated[
+        str, Argument(metavar="[JSON]", help="Its arguments, as an object; - reads them.")
+    ] = "{}",
+    session: Annotated[
+        str, Option(metavar="ID", help="The session to act for.", show_default=False)
+    ] = "",
+) -> None:
+    """Call one tool as a model would, and print its result."""
+    if name is None:
+        declared = tools.declared(run.store.settings)
+        if not run.answered(declared):
+            screen.table([(x["name"], screen.STRONG), x["description"]] for x in declared)
+        return
+    try:
+        given = json.loads(text_or_input(arguments))
+    except (json.JSONDecodeError, RecursionError) as error:
+        run.fail(f"The arguments are not JSON ({error}). Mind the shell's quoting, or pipe to -")
+    if not isinstance(given, dict):
+        run.fail('The arguments must be a JSON object, like {"query": "pytest"}')
+    result = tools.call(run.store, name, given, session, run.folder)
+    if sys.stdout.isatty() and not run.wants_json:
+        screen.verbatim(json.dumps(result, indent=2, ensure_ascii=False))
+    else:
+        print_json(result)
+    if tools.has_failed(result):
+        raise PitfallError(result.get("error") or result["message"])
+
+
+def mcp(run: Invocation) -> None:
+    """Serve the tools over MCP, on standard input and output."""
+    from pitfall.tools.server import serve
+
+    serve(run.root, run.folder)

@@ -1,0 +1,129 @@
+"""config and project."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from pitfall.cli import screen
+from pitfall.cli.invocation import Invocation
+from pitfall.cli.screen import DIM, GOOD, STRONG, WARY, Cell, counted, short
+from pitfall.memory import forgetting, projects
+from pitfall.memory.configuring import configure
+from pitfall.records.change import PERSON
+from pitfall.records.errors import NotFound
+from pitfall.records.project import Project
+from pitfall.store.settings import GROUPS, Setting, setting_named
+
+_MODES = {
+    "normal": "it learns, and may lend fixes that name nothing of it.",
+    "isolated": "it learns, and lends nothing to other projects.",
+    "ignored": "nothing is captured or told there.",
+}
+
+
+def config(
+    run: Invocation,
+    name: Annotated[str | None, Argument(help="A setting; else all are listed.")] = None,
+    value: Annotated[str | None, Argument(help="Its new value.")] = None,
+    reset: Annotated[bool, Option("--reset", help="Restore its default.")] = False,
+) -> None:
+    """List the settings, print one, or change one."""
+    if reset and (name is None or value is not None):
+        run.fail("--reset takes a setting's name and no value")
+    if name is None:
+        run.warn_of_skipped_files()
+        if not run.answered(run.store.settings):
+            _list_settings(run.store.settings)
+        return
+    setting, changes = setting_named(name), reset or value is not None
+    if changes:
+        configure(run.store, {setting.name: value}, PERSON)
+    current = run.store.settings[setting.name]
+    if not run.answered({setting.name: current}):
+        screen.say((f"{setting.name} is now " if changes else "", GOOD), _written(current))
+
+
+def project(
+    run: Invocation,
+    action: Annotated[
+        Literal["normal", "isolated", "ignored", "forget"] | None,
+        Argument(help="This project's mode, or forget to erase it; else all are listed."),
+    ] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Forget without asking.")] = False,
+) -> None:
+    """List the projects, or isolate, ignore or forget this one."""
+    if action is None:
+        _list_projects(run)
+    elif action == "forget":
+        _forget(run, yes)
+    else:
+        if run.project.mode != action:
+            projects.set_mode(run.store, run.project, action, PERSON)
+        if not run.answered(_row(run, run.project._replace(mode=action))):
+            screen.say((f"{run.project.name} is {action}: ", GOOD), _MODES[action])
+
+
+def _written(value: object) -> str:
+    return f"[{', '.join(value)}]" if isinstance(value, list) else str(value).lower()
+
+
+def _list_settings(values: dict[str, Any]) -> None:
+    def line(setting: Setting) -> list[Cell]:
+        value, is_default = _written(values[setting.name]), values[setting.name] == setting.default
+        default = "" if is_default else f" Default: {_written(setting.default)}."
+        style = "" if is_default else f"{STRONG} {WARY}"
+        return [f"  {setting.name}", (value, style), (setting.description + default, DIM)]
+
+    rows: list[list[Cell]] = []
+    for group, settings in GROUPS.items():
+        rows += [[(group, STRONG), "", ""], *map(line, settings), ["", "", ""]]
+    screen.table(rows)
+    screen.hint("`pitfall config NAME VALUE` changes one.")
+
+
+def _row(run: Invocation, known: Project) -> dict[str, Any]:
+    return {
+        "id": known.id,
+        "name": known.name,
+        "mode": known.mode,
+        "lessons": run.store.lessons.count([known.id]),
+        "folder": projects.folder_of(run.store, known),
+    }
+
+
+def _list_projects(run: Invocation) -> None:
+    rows = sorted((_row(run, x) for x in run.store.projects.all()), key=lambda row: row["name"])
+    if run.answered(rows):
+        return
+    if not rows:
+        screen.say("No project is known yet.")
+        return
+    screen.table(
+        (
+            [
+                (short(row["id"]), DIM),
+                (row["name"], STRONG if row["id"] == run.project.id else ""),
+                (row["mode"], "" if row["mode"] == "normal" else WARY),
+                f"{row['lessons']:>7}",
+                row["folder"] or ("not on this machine", DIM),
+            ]
+            for row in rows
+        ),
+        ("ID", "NAME", "MODE", "LESSONS", "FOLDER"),
+    )
+
+
+def _forget(run: Invocation, yes: bool) -> None:
+    doomed = run.project
+    count = counted(run.store.lessons.count([doomed.id]), "lesson")
+    if not run.store.projects.get(doomed.id):
+        raise NotFound(f"Nothing is known of {doomed.name}. `pitfall project` lists the projects.")
+    if not yes:
+        if not run.is_interactive:
+            run.fail(f"This erases {doomed.name} and its {count} for good; add --yes to confirm")
+        screen.say(f"This erases {doomed.name}: {count}, with their history and evidence.")
+        typer.confirm("Erase for good?", abort=True)
+    forgetting.forget_project(run.store, doomed, PERSON)
+    if not run.answered({"forgotten": [doomed.id]}):
+        screen.say((f"Forgot {doomed.name} and its {count}.", GOOD))

@@ -1,0 +1,93 @@
+"""desktop and demo."""
+
+import tempfile
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from pitfall import ui
+from pitfall.cli import screen
+from pitfall.cli.invocation import Invocation
+from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Span, counted
+from pitfall.records.errors import Unusable
+from pitfall.records.text import clip
+
+if TYPE_CHECKING:
+    from pitfall.memory.demo import Demo, Turn
+
+
+def desktop(
+    run: Invocation,
+    screenshot: Annotated[
+        str | None, Option(metavar="DIR", help="Save a PNG per tab there, and exit.")
+    ] = None,
+    install_launcher: Annotated[
+        bool, Option("--install-launcher", help="Add the app to the system's menu, and exit.")
+    ] = False,
+) -> None:
+    """Open the app."""
+    if not install_launcher:
+        _open_app(run.root, screenshot)
+        return
+
+    from pitfall import launchers
+
+    path = launchers.install_launcher(run.root)
+    if not run.answered({"path": path}):
+        screen.say(("Added the app to the menu: ", GOOD), path)
+
+
+def demo(run: Invocation) -> None:
+    """Run real failing commands in a scratch store, and show what was learned."""
+    from pitfall.cli import lessons
+    from pitfall.memory import demo as demonstration
+    from pitfall.memory.conflicts import disputes
+
+    if "store" not in run.meta:
+        run.meta["store"] = tempfile.mkdtemp(prefix="pitfall-demo-")
+    with screen.progress("Running an agent's week") as progress:
+        played = demonstration.run(run.root, progress)
+    learned = run.store.lessons.select(kinds=["pitfall"])
+    learned.sort(key=lambda lesson: -lesson.tally.occurrences)
+    places = {"store": played.root, "project": played.folder, "briefing": played.briefing}
+    if run.answered(places | {"lessons": lessons.rows(run.store, learned)}):
+        return
+    _tell_the_story(played)
+    screen.title(f"What it learned in {counted(len(played.sessions), 'session')}")
+    lessons.listing(run.store, learned, indent=2)
+    screen.title("What the next session is told")
+    screen.say(played.briefing, indent=2)
+    screen.title("Look around")
+    screen.say(
+        f"Waiting for your ruling: {counted(len(disputes(run.store)), 'conflict')}.", indent=2
+    )
+    commands = ("conflicts", "list --all", "summary week", "usage", "audit")
+    screen.table([[f'`pitfall --store "{played.root}" {name}`'] for name in commands], indent=2)
+    screen.hint("\nYour own store was not touched. `pitfall connect` starts the real thing.")
+    if ui.has_display():
+        _open_app(played.root, None)
+
+
+def _open_app(root: str, screenshot: str | None) -> None:
+    try:
+        raise typer.Exit(ui.run(root, screenshot))
+    except ImportError as error:
+        raise Unusable(
+            f"Qt cannot be loaded ({error}). Install its system libraries; see docs/install.md."
+        ) from error
+
+
+def _tell_the_story(played: "Demo") -> None:
+    screen.say(("A scripted agent works on a small project. The commands are really run.", STRONG))
+    for number, turns in enumerate(played.sessions[:2], 1):
+        screen.title(f"Session {number}: {'briefed' if number > 1 else 'nothing is known yet'}")
+        screen.table([[_turn(turn)] for turn in turns], indent=2)
+
+
+def _turn(turn: "Turn") -> list[Span]:
+    last_line = clip(turn.output.strip().rpartition("\n")[2], 100)
+    spans: list[Span] = [("$ ", DIM), turn.command]
+    if last_line:
+        spans.append((f"\n  {last_line}", BAD if turn.exit_code else GOOD))
+    return [*spans, (turn.hint and f"\n  {turn.hint}", WARY)]

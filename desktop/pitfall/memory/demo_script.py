@@ -1,0 +1,65 @@
+"""The demo's project, what its agent does there, and what is saved along the way."""
+
+from pitfall.records.change import PERSON, Actor
+from pitfall.records.lesson import GLOBAL, Lesson
+
+FILES = {
+    "AGENTS.md": "# shop\n\nA small shop: a cart, receipts and a web page.\n",
+    "src/shop/__init__.py": "def total(prices):\n    return round(sum(prices), 2)\n",
+    "tests/test_cart.py": (
+        "from shop import total\n\nassert total([4.5, 0.25]) == 4.75\nprint('1 passed')\n"
+    ),
+    "tests/test_discount.py": (
+        "from shop import total\n\nassert total([10, -15]) == 0, 'a total is never negative'\n"
+    ),
+    "scripts/receipt.py": "print('Green tea 绿茶: 4.50')\n",
+    "scripts/orders.py": (
+        "import sqlite3\n\nrows = sqlite3.connect('shop.db').execute('SELECT * FROM orders')\n"
+        "print(len(rows.fetchall()), 'open orders')\n"
+    ),
+    "scripts/migrate.py": (
+        "import sqlite3\n\nsqlite3.connect('shop.db').execute('CREATE TABLE orders (id)')\n"
+        "print('Applied 1 migration')\n"
+    ),
+    "scripts/sync_stock.py": "import psycopg2\n\npsycopg2.connect('dbname=stock')\n",
+    "scripts/package.py": "import os\n\nos.mkdir('dist')\nprint('Packaged into dist/')\n",
+    "dist/shop-0.1.txt": "Left over from the last release.\n",
+    "web/build.py": "print('Built 3 pages')\n",
+}
+ENVIRONMENT = {"PYTHONIOENCODING": "cp1252"}  # as on a Western Windows console
+
+_TESTS, _RECEIPT, _BUILD = (
+    "python tests/test_cart.py",
+    "python scripts/receipt.py",
+    "python build.py",
+)
+_ORDERS, _STOCK = "python scripts/orders.py", "python scripts/sync_stock.py"
+_PACKAGE = "python scripts/package.py"
+_TESTS_FIXED = f"PYTHONPATH=src {_TESTS}"
+_RECEIPT_FIXED = f"PYTHONIOENCODING=utf-8 {_RECEIPT}"
+_BUILD_FIXED = f"cd web && {_BUILD}"
+_FAILING_TEST = "PYTHONPATH=src python tests/test_discount.py"
+_DELETE = "python -c \"import shutil; shutil.rmtree('dist')\""
+
+# How many days ago, and the commands. Now and then the agent overlooks its briefing.
+SESSIONS = (
+    (8, (_TESTS, _TESTS_FIXED, _RECEIPT, _RECEIPT_FIXED)),
+    (6, (_TESTS_FIXED, _RECEIPT, _RECEIPT_FIXED)),
+    (5, (_STOCK, _BUILD, _BUILD_FIXED, _TESTS, _TESTS_FIXED)),
+    (3, (_ORDERS, "python scripts/migrate.py", _ORDERS, _STOCK, _FAILING_TEST)),
+    (2, (_BUILD, _BUILD_FIXED, _RECEIPT_FIXED, _TESTS_FIXED)),
+    (1, (_STOCK, _BUILD_FIXED, _TESTS_FIXED)),
+    (0, (_TESTS, _TESTS_FIXED, _FAILING_TEST, _PACKAGE, _DELETE, _PACKAGE)),
+)
+
+_MODEL = Actor("model", f"demo-{len(SESSIONS)}")
+_FACT = Lesson(kind="fact", source="save", category="conventions", project="")
+_NOTE = Lesson(kind="note", project="")
+
+SAVED = (
+    (PERSON, _FACT._replace(topic="money", content="Store prices as whole cents, in an int.")),
+    (_MODEL, _FACT._replace(topic="money", content="Store prices as dollars, in a Decimal.")),
+    (_MODEL, _FACT._replace(topic="commits", content="Use imperative subjects.", project=GLOBAL)),
+    (_MODEL, _NOTE._replace(source="learn", content="Discounts apply before tax, never after.")),
+    (PERSON, _NOTE._replace(source="summary", content="A shop: code in src/, pages in web/.")),
+)

@@ -1,0 +1,31 @@
+"""Who is calling a tool, and from where."""
+
+from typing import NamedTuple
+
+from pitfall.memory import saving
+from pitfall.memory.projects import register
+from pitfall.records.change import Actor
+from pitfall.records.ids import session_id
+from pitfall.records.lesson import Lesson
+from pitfall.records.project import Project
+from pitfall.store.store import Store
+
+
+class Caller(NamedTuple):
+    store: Store
+    project: Project
+    session: str  # empty where the harness does not say
+
+    @property
+    def actor(self) -> Actor:
+        return Actor("model", session_id(self.session))
+
+    def save(self, lesson: Lesson, mode: saving.Mode = "new", reason: str = "") -> saving.Saved:
+        from pitfall.memory.capture import note_saved
+
+        if lesson.project == self.project.id:
+            register(self.store, self.project, self.actor)
+        saved = saving.save(self.store, lesson, self.actor, mode, reason)
+        if self.session:
+            note_saved(self.store.root, self.session)
+        return saved

@@ -1,0 +1,180 @@
+"""retain, recall, reflect, memory_edit, learn and mine_sessions."""
+
+from pitfall.learn.quoting import harmless
+from pitfall.memory import editing, forgetting, recalling, reflecting
+from pitfall.memory.saving import Saved
+from pitfall.memory.search import Hit
+from pitfall.records.errors import NotFound, Refused
+from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
+from pitfall.tools.caller import Caller
+from pitfall.tools.declaration import Json
+
+_LESSON_BONUS = 0.1  # what `learn` saves weighs a little more than a note
+_SESSION_WEIGHT = 0.75
+_MOST_HITS, _MOST_QUOTED = 50, 400
+_DONE = {"update": "updated", "forget": "forgotten", "invalidate": "invalidated"}
+_NOTHING = "Nothing in memory matches. Try other or fewer words."
+
+
+def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
+    for number, item in enumerate(items, 1):
+        if not item["content"].strip() or len("".join(item.values()).encode()) > MAX_LESSON_BYTES:
+            raise Refused(f"Item {number} is blank or over 64 KB, so nothing was saved. Mend it.")
+    saved = [_save_note(caller, "retain", **item) for item in items]
+    stored = sum(one.action == "created" for one in saved)
+    known = f" Already known: {len(saved) - stored}." if stored < len(saved) else ""
+    return {
+        "stored": stored,
+        "message": f"Stored: {stored}.{known}",
+        "ids": [one.lesson.id for one in saved],
+    }
+
+
+def learn(caller: Caller, memory: str, context: str = "") -> Json:
+    action, lesson, _ = _save_note(caller, "learn", memory, context)
+    is_new = action == "created"
+    message = "Learned." if is_new else "Already known; nothing changed."
+    return {"stored": int(is_new), "message": message, "id": lesson.id}
+
+
+def recall(caller: Caller, query: str, limit: int = 0) -> Json:
+    limit = limit or caller.store.settings["searchLimit"]
+    items = list(map(_item, recalling.recall(caller.store, caller.project, _asked(query), limit)))
+    items += _said_before(caller, query, limit - len(items))
+    message = f"Found: {len(items)}. Past observations; check them against the repository."
+    return {
+        "query": query,
+        "count": len(items),
+        "message": message if items else _NOTHING,
+        "items": items,
+    }
+
+
+def reflect(caller: Caller, query: str, context: str = "") -> Json:
+    themes = reflecting.reflect(caller.store, caller.project, _asked(query), context)
+    said = [f"- {x['content']} [session {x['sessionId']}]" for x in _said_before(caller, query)]
+    parts = [
+        reflecting.worded(themes),
+        "\n".join(["## Said in past sessions", *said]) if said else "",
+    ]
+    return {
+        "query": query,
+        "count": sum(len(theme.points) for theme in themes) + len(said),
+        "message": "\n\n".join(filter(None, parts)) or _NOTHING,
+    }
+
+
+def memory_edit(
+    caller: Caller,
+    op: str,
+    id: str,
+    content: str | None = None,
+    importance: float | None = None,
+    replacement_id: str = "",
+) -> Json:
+    store, actor = caller.store, caller.actor
+    fields = {"content": content and content.strip(), "importance": importance}
+    fields = {name: value for name, value in fields.items() if value is not None}
+    if op == "update" and not fields:
+        raise Refused("An update needs `content` or `importance`.")
+    try:
+        lesson = recalling.lesson_named(store, caller.project, id)
+        replacement = None
+        if op == "invalidate" and replacement_id:
+            replacement = recalling.lesson_named(store, caller.project, replacement_id)
+    except NotFound as error:
+        return {"status": "not_found", "message": str(error)}
+    try:
+        editing.require_right_to_change(store, lesson, actor)
+    except Refused as error:
+        return {"status": "not_editable", "message": str(error)}
+    if op == "update":
+        editing.edit(store, lesson, actor, "", **fields)
+    elif op == "forget":
+        forgetting.forget(store, [lesson], actor)
+    else:
+        editing.invalidate(store, lesson, actor, replacement)
+    return {"status": _DONE[op], "message": f"{lesson.id} was {_DONE[op]}."}
+
+
+def mine_sessions(caller: Caller, session_id: str = "") -> Json:
+    from pitfall.harnesses.history import mine
+
+    store, project, _ = caller
+    if project.mode == "ignored":
+        raise Refused("The user set this project to be ignored, so its sessions are not read.")
+    report = mine(
+        store,
+        project=project,
+        session=session_id.strip(),
+        most_sessions=store.settings["mineSessionLimit"],
+        most_notes=store.settings["mineLessonLimit"],
+        actor=caller.actor,
+    )
+    found = (
+        f"Sessions read: {report.sessions}. Pitfalls: {report.pitfalls}, with a fix: {report.fixes}."
+        f" Notes: {report.notes}. `recall` finds them."
+    )
+    return {
+        "available": True,
+        "mined": report.pitfalls + report.notes,
+        "sessions": report.sessions,
+        "message": found if report.sessions else "This project has no session left to read.",
+    }
+
+
+def _said_before(caller: Caller, query: str, room: int = _MOST_HITS) -> list[Json]:
+    """Messages of past sessions, straight from the harnesses' logs."""
+    store, project, session = caller
+    limit = min(room, store.settings["sessionRecallLimit"])
+    if not limit or not store.settings["sessionRecall"] or project.mode == "ignored":
+        return []
+
+    from pitfall.harnesses.history import session_hits
+
+    return [
+        {
+            "content": harmless(hit.text, _MOST_QUOTED),
+            "source": "session",
+            "timestamp": hit.time,
+            "score": round(hit.score * _SESSION_WEIGHT, 2),
+            "readonly": True,
+            "sessionId": hit.session,
+            "seq": hit.seq,
+        }
+        for hit in session_hits(store, query, project, limit, but_not=session)
+    ]
+
+
+def _asked(query: str) -> str:
+    if not query.strip():
+        raise Refused("`query` is blank. Give a few words to look for.")
+    return query
+
+
+def _save_note(caller: Caller, source: str, content: str, context: str = "") -> Saved:
+    importance = caller.store.settings["defaultImportance"] + _LESSON_BONUS * (source == "learn")
+    note = Lesson(
+        kind="note",
+        source=source,
+        content=content,
+        context=context.strip(),
+        importance=min(1.0, round(importance, 3)),
+        project=caller.project.id,
+    )
+    return caller.save(note)
+
+
+def _item(hit: Hit) -> Json:
+    lesson = hit.lesson
+    optional = {"topic": lesson.topic, "context": lesson.context, "sessionId": lesson.session}
+    return {
+        "id": lesson.id,
+        "kind": lesson.kind,
+        "content": recalling.text_of(lesson),
+        "source": lesson.source or lesson.author,
+        "timestamp": lesson.tally.last_seen or lesson.updated or lesson.created,
+        "score": round(hit.score, 2),
+        "readonly": lesson.personal,
+        "importance": lesson.importance,
+    } | {name: text for name, text in optional.items() if text}
