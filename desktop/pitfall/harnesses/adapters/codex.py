@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pitfall.harnesses import fields
+from pitfall.harnesses import fields, installable
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.trail import MOST_READ, tail
@@ -91,7 +91,8 @@ class Codex(CommandHooks):
         server = {
             "command": program,
             "args": arguments,
-            "env_vars": ["PITFALL_HOME", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"],
+            # Codex hides the rest, and mining must find every harness.
+            "env_vars": ["PITFALL_HOME", *(each.home_variable for each in installable())],
             "default_tools_approval_mode": "approve",  # `codex exec` cannot ask
         }
         return [
