@@ -5,10 +5,9 @@ import os
 import sys
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperOption
 
 from pitfall.locations import store_root
 from pitfall.records.errors import NotFound, Refused
@@ -21,30 +20,39 @@ _MOST_INPUT = 1024 * 1024
 _MOST_WARNINGS = 5
 
 
-def shared_options() -> list[TyperOption]:
-    """Accepted before the command and after it."""
+def shared_options() -> list[Any]:
+    """Accepted before the command and after it. Their values go to the context's `meta`."""
 
-    def keep(context: Any, option: Any, value: object) -> None:
+    def keep(context: typer.Context, option: typer.CallbackParam, value: object) -> None:
         if value == "":  # an unset shell variable, most likely; the default would be a surprise
             raise typer.BadParameter("it is empty; name a folder")
         if value:
-            context.meta[option.name] = value
+            context.meta[str(option.name)] = value
 
-    def option(flag: str, text: str, **more: Any) -> TyperOption:
-        return TyperOption(
-            param_decls=[flag],
+    def option(flag: str, text: str, metavar: str | None = None) -> Any:
+        panel = "Options of every command"
+        return typer.Option(
+            flag,
             help=text,
+            metavar=metavar,
             callback=keep,
             expose_value=False,
-            rich_help_panel="Options of every command",
-            **more,
+            rich_help_panel=panel,
         )
 
-    return [
-        option("--json", "Report as JSON.", is_flag=True, default=False),
-        option("--project", "A project's folder or name, if not the current one.", metavar="DIR"),
-        option("--store", "The store, if not $PITFALL_HOME or ~/.pitfall.", metavar="DIR"),
-    ]
+    def declaration(
+        json: Annotated[bool, option("--json", "Report as JSON.")] = False,
+        project: Annotated[
+            str | None, option("--project", "A project's folder or name.", "DIR")
+        ] = None,
+        store: Annotated[
+            str | None, option("--store", "Instead of $PITFALL_HOME or ~/.pitfall.", "DIR")
+        ] = None,
+    ) -> None: ...
+
+    app = typer.Typer(add_completion=False)
+    app.command()(declaration)
+    return list(typer.main.get_command(app).params)
 
 
 class Invocation(typer.Context):
@@ -89,7 +97,7 @@ class Invocation(typer.Context):
         return os.path.abspath(folder)
 
     def answered(self, data: object) -> bool:
-        """Prints `data` if JSON was asked for. Otherwise the command goes on to its plain output."""
+        """Prints `data` if JSON was asked for. Otherwise the plain output is to follow."""
         if self.wants_json:
             print_json(data)
         return self.wants_json

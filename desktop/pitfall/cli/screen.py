@@ -1,4 +1,4 @@
-"""Plain output. Text is only ever text: no markup is read, and no control character gets through."""
+"""Plain output. Text stays text: no markup is read, and no control character gets through."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What memory says on a question, put in order: by subject, without repeats, best-supported first."""
+"""What memory says on a question: by subject, without repeats, best-supported first."""
 
 from math import log1p
 from typing import NamedTuple

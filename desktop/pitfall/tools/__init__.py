@@ -1,4 +1,4 @@
-"""The door that models call. The DSH plugin, `pitfall mcp` and `pitfall tool` all come through it."""
+"""The door that models call, through the DSH plugin, `pitfall mcp` or `pitfall tool`."""
 
 import os
 from collections.abc import Mapping

@@ -112,8 +112,8 @@ def mine_sessions(caller: Caller, session_id: str = "") -> Json:
         actor=caller.actor,
     )
     found = (
-        f"Sessions read: {report.sessions}. Pitfalls: {report.pitfalls}, with a fix: {report.fixes}."
-        f" Notes: {report.notes}. `recall` finds them."
+        f"Sessions read: {report.sessions}. Pitfalls: {report.pitfalls}, of which with a fix:"
+        f" {report.fixes}. Notes: {report.notes}. `recall` finds them."
     )
     return {
         "available": True,

@@ -1,4 +1,4 @@
-"""The endpoints under /dsh-pitfall-memory/api/. The DSH plugin listens, and checks who is asking."""
+"""The endpoints under /dsh-pitfall-memory/api/. The DSH plugin listens, and checks who asks."""
 
 import json
 import os
