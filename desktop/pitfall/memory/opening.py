@@ -9,8 +9,11 @@ from pitfall.memory import conflicts, editing, saving
 from pitfall.records.change import HOOK
 from pitfall.records.errors import Busy, Refused, Stale, Unusable
 from pitfall.store import evidence, inbox
+from pitfall.store.file_index import is_document
 from pitfall.store.store import Store
 from pitfall.store.writing import marker_path
+
+_CHECKED_ONE_BY_ONE = 100
 
 
 def open_store(root: str | os.PathLike[str] | None = None) -> Store:
@@ -44,6 +47,22 @@ def refresh(store: Store) -> None:
         conflicts.settle_copies(store)
         _merge_twins(store)
         tidy(store)
+
+
+def refresh_paths(store: Store, paths: set[str]) -> None:
+    """`refresh` for whoever watches the files and knows which changed. Quick in a large store."""
+    documents = [path for path in paths if is_document(path)]
+    is_folder = any(p.startswith("lessons") and p.count("/") < 2 for p in paths)
+    if is_folder or inbox.waiting(store.root):
+        return refresh(store)
+    with suppress(Busy, Unusable, Stale):
+        store.index.update_paths(documents)
+        store.look([])
+        if documents and store.changes.unaudited(documents[:_CHECKED_ONE_BY_ONE], []):
+            refresh(store)
+        elif len(documents) > _CHECKED_ONE_BY_ONE:
+            store.scan()
+    return None
 
 
 def tidy(store: Store) -> None:
