@@ -1,6 +1,6 @@
 """Sums over the journal and the lessons, for summaries and usage. Days are local days."""
 
-from pitfall.store.index import ALL_LESSONS, LOGS, Index
+from pitfall.store.index import ALL_LESSONS, LOGS, Index, one_of
 
 _FAILURES = "kind = 'failure' AND time >= ?1 AND (?2 IS NULL OR project = ?2)"
 
@@ -75,3 +75,11 @@ def lessons_by(index: Index, column: str, project: str | None = None) -> dict[st
 def projects_with_facts(index: Index) -> list[str]:
     sql = "SELECT DISTINCT project FROM lessons WHERE kind = 'fact'"
     return [project for (project,) in index.rows(sql, needs=[ALL_LESSONS])]
+
+
+def lesson_hits_by_day(index: Index, lessons: list[str], since: str) -> dict[str, int]:
+    sql = (
+        "SELECT date(time, 'localtime'), sum(times) FROM entries INDEXED BY entries_by_lesson"
+        f" WHERE kind = 'failure' AND time >= ? AND {one_of('lesson', lessons)} GROUP BY 1"
+    )
+    return dict(index.rows(sql, [since, *lessons], [LOGS]))

@@ -16,6 +16,7 @@ class Listed(NamedTuple):
     created: str
     root_cause: str
     reoffended: bool
+    promoted: bool
     title: str  # or its topic; may be empty
     text: str  # the start of its content, or else of its symptom
     fix: str  # the one that worked most often
@@ -33,7 +34,7 @@ def _of_fix(name: str) -> str:
 
 _LISTING = f"""
 SELECT id, project, kind, status, category, created,
-    {_of_lesson("root_cause")}, {_of_lesson("reoffended")},
+    {_of_lesson("root_cause")}, {_of_lesson("reoffended")}, {_of_lesson("promoted")},
     coalesce(nullif({_of_lesson("title")}, ''), {_of_lesson("topic")}),
     substr(coalesce(nullif({_of_lesson("content")}, ''), {_of_lesson("symptom")}), 1, 160),
     coalesce((
