@@ -82,7 +82,7 @@ def check(pytest_options: list[str]) -> int:
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
-        ["lint-imports"],
+        ["lint-imports", "--no-logo"],
         ["pytest", *pytest_options],
     ]
     failed = []

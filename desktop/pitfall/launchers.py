@@ -134,7 +134,7 @@ def _write_entry(path: Path, command: list[str]) -> None:
         )
         path.stat()  # raises if PowerShell made nothing
     else:
-        _write(path, os.fsencode(desktop_entry(command, resource("icons", "app.svg"))))
+        _write(path, os.fsencode(desktop_entry(command, resource("icons", "pitfall.svg"))))
 
 
 def _write_bundle(path: Path, command: list[str]) -> None:

@@ -53,7 +53,7 @@ class Changes:
         }  # fmt: skip
         where = " AND ".join(test for test, value in tests.items() if value is not None) or "1"
         values = [value for value in tests.values() if value is not None]
-        newest = f"{where} ORDER BY time DESC, seq DESC LIMIT ?"
+        newest = f"{where} ORDER BY place DESC, seq DESC LIMIT ?"
         return self._load(newest, [*values, -1 if limit is None else limit])
 
     def reason(self, change: Change) -> str:

@@ -126,7 +126,8 @@ class Database:
         target = ":memory:" if self._in_memory else self._path
         self._connection = sqlite3.connect(target, self._wait, isolation_level=None)
         self.rows("PRAGMA synchronous = OFF")
-        self.rows("PRAGMA cache_size = -16000")
+        self.rows("PRAGMA cache_size = -64000")
+        self.rows("PRAGMA temp_store = MEMORY")
         if self._in_memory:
             self._connection.executescript(SCHEMA)
 

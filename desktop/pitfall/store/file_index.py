@@ -50,12 +50,17 @@ def lesson_folders(database: Database, root: str) -> list[str]:
 def index_paths(database: Database, root: str, paths: list[str]) -> None:
     # Files are parsed outside the transaction, so that other processes get their turn.
     for start in range(0, len(paths), _BATCH):
-        batch = paths[start : start + _BATCH]
-        readings = [reading for path in batch if (reading := _read(database, root, path))]
+        batch = {path: _state(root, path) for path in paths[start : start + _BATCH]}
+        readings = [r for path in batch if (r := _read(database, root, path, batch[path]))]
         if readings:
             with database.writing() as connection:
                 for reading in readings:
-                    _keep(connection, reading)
+                    # A writer may have replaced it since, and must not be set back.
+                    state = _state(root, reading.path)
+                    is_current = state == batch[reading.path]
+                    current = reading if is_current else _read(database, root, reading.path, state)
+                    if current:
+                        _keep(connection, current)
 
 
 def is_document(path: str) -> bool:
@@ -85,28 +90,35 @@ def _stamps(root: str, folder: str) -> dict[str, str]:
     else:
         names = files.names_in(os.path.join(root, folder))
         paths = (f"{folder}/{name}" for name in names if name != "project.yaml")
-    return {path: stamp for path in paths if (stamp := _stamp(root, path)) is not None}
+    return {path: _stamp(state) for path in paths if (state := _state(root, path)) is not None}
 
 
-def _stamp(root: str, path: str) -> str | None:
+def _state(root: str, path: str) -> tuple[int, ...] | None:
+    """None for no file, and empty for one that cannot be examined."""
     try:
         status = os.stat(f"{root}/{path}")
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except OSError:
-        return ""
+    except (OSError, ValueError):
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _stamp(state: tuple[int, ...] | None) -> str:
     # A file this young could change again within the same tick of the file system's clock.
-    if abs(time.time_ns() - status.st_mtime_ns) < _COARSEST_CLOCK_NS:
+    if not state or abs(time.time_ns() - state[0]) < _COARSEST_CLOCK_NS:
         return ""
-    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+    return f"{state[0]}:{state[1]}:{state[2]}"
 
 
-def _read(database: Database, root: str, path: str) -> _Reading | None:
+def _read(
+    database: Database, root: str, path: str, state: tuple[int, ...] | None
+) -> _Reading | None:
     """None when the index is right already."""
     if not is_document(path):
         return None
     rows = database.rows("SELECT stamp, version FROM files WHERE path = ?", [path])
-    stamp = _stamp(root, path) or ""
+    stamp = _stamp(state)
     try:
         data = files.read(f"{root}/{path}", MAX_LESSON_BYTES + 1)
     except OSError as error:

@@ -60,6 +60,13 @@ def replace(path: str, data: bytes, *, durable: bool = True) -> None:
         _sync_folder(folder)
 
 
+def remove_temporaries(folder: str) -> None:
+    """Those of `replace` that a crash left. Only for a folder that nobody is writing to."""
+    for name in names_in(folder):
+        if name[0] == "." and name[13:] == ".tmp":
+            remove(os.path.join(folder, name))
+
+
 def append_lines(path: str, data: bytes, *, durable: bool = True) -> None:
     with open(path, "a+b", opener=open_private) as file:
         size = file.seek(0, os.SEEK_END)

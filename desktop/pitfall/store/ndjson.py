@@ -13,7 +13,9 @@ def encode(rows: Iterable[Mapping[str, Any]]) -> bytes:
 def row(line: bytes) -> dict[str, Any] | None:
     """None for a torn or foreign line."""
     try:
-        value = json.loads(line.decode("utf-8-sig"))
+        value = json.loads(line.decode().removeprefix("\ufeff"))
+        if b"\\u" in line:  # half a surrogate pair is valid JSON, but no text
+            json.dumps(value, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None

@@ -33,7 +33,7 @@ CREATE TRIGGER lesson_gone AFTER DELETE ON lessons BEGIN
     DELETE FROM words WHERE rowid = old.number;
 END;
 
-CREATE TABLE logs (path TEXT PRIMARY KEY, position INTEGER) WITHOUT ROWID;
+CREATE TABLE logs (path TEXT PRIMARY KEY, position INTEGER, tail BLOB) WITHOUT ROWID;
 
 CREATE TABLE entries (
     id TEXT, kind TEXT, time TEXT, session TEXT, project TEXT, harness TEXT, batch TEXT,
@@ -70,9 +70,9 @@ END;
 
 CREATE TABLE changes (
     id TEXT UNIQUE, writer TEXT, seq INTEGER, time TEXT, op TEXT, who TEXT, batch TEXT,
-    about TEXT, undoes TEXT, data TEXT
+    about TEXT, undoes TEXT, data TEXT, place TEXT
 );
-CREATE INDEX changes_by_time ON changes (time, seq);
+CREATE INDEX changes_in_order ON changes (place, seq);
 CREATE INDEX changes_undoing ON changes (undoes) WHERE undoes != '';
 CREATE TABLE touched (id TEXT, change TEXT, PRIMARY KEY (id, change)) WITHOUT ROWID;
 CREATE TABLE heads (

@@ -1,7 +1,8 @@
 """Changes to lesson, project and conflict files, in an order that survives a crash.
 
-Versions go to history/, a marker to inbox/, one record to the audit log, and only then are the
-files replaced. Whoever finds the marker completes the change that it names.
+A marker goes to inbox/, versions to history/, one record to the audit log, and only then are the
+files replaced. Whoever finds the marker completes the change if its record was written, and
+otherwise erases the versions, which no later `forget` would know of.
 """
 
 import os
@@ -43,6 +44,7 @@ class Writer:
         self._index, self._root, self._name = index, index.root, name
 
     def apply(self, change: Change, writes: list[Write], reason: str = "") -> Change:
+        self.recover()  # an earlier change under this hold of the lock may have failed midway
         paths = [write.path for write in writes]
         self._index.update_paths(paths)
         self.audit_hand_edits(paths, needs=[])
@@ -50,27 +52,42 @@ class Writer:
             if not is_document(write.path) or self._version(write.path) != write.expected:
                 raise _changed_meanwhile(write.path)
         changed = [
-            FileChange(path, key, before, history.keep(self._root, data) if data else "")
+            FileChange(path, key, before, sha256(data) if data else "")
             for path, key, before, data in writes
         ]
+        change = change._replace(files=tuple(f for f in changed if f.before != f.after))
+        texts = [write.data for write in writes if write.data]
         if reason:
             # Under its change's id, so that forgetting one lesson never erases another's reason.
-            text = f"{change.id}\n{masked(reason)[:_MOST_REASON_CHARACTERS]}"
-            change = change._replace(reason=history.keep(self._root, text.encode()))
-        change = change._replace(files=tuple(f for f in changed if f.before != f.after))
-        files.replace(marker_path(self._root), change.id.encode())
-        _, (change,) = audit.append(self._root, self._name, [change])
-        if overtaken := self._finish(change):
+            texts.append(f"{change.id}\n{masked(reason)[:_MOST_REASON_CHARACTERS]}".encode())
+            change = change._replace(reason=sha256(texts[-1]))
+        new = [v for v in map(sha256, texts) if history.read(self._root, v) is None]
+        files.append_lines(marker_path(self._root), " ".join([change.id, *new]).encode())
+        for text in texts:
+            history.keep(self._root, text)
+        log, (change,) = audit.append(self._root, self._name, [change])
+        if overtaken := self._finish(change, log):
             raise _changed_meanwhile(overtaken[0])
         return change
 
     def recover(self) -> None:
-        unfinished = files.read(marker_path(self._root))
-        if unfinished is not None:
-            last = audit.last_change(self._root, self._name)
-            if last and last.id.encode() == unfinished:
-                self._finish(last)
-            files.remove(marker_path(self._root))
+        marker = files.read(marker_path(self._root))
+        if marker is None:
+            return
+        change_id, *new_versions = marker.decode("ascii", "replace").split(" ")
+        projects = files.names_in(f"{self._root}/lessons")
+        for folder in ("history", "conflicts", "evidence", *(f"lessons/{p}" for p in projects)):
+            files.remove_temporaries(f"{self._root}/{folder}")
+        # From any writer's log: the store may have been moved since the crash.
+        writers = {audit.writer_of(name) for name in files.names_in(f"{self._root}/audit")}
+        for writer in writers:
+            last = audit.last_change(self._root, writer)
+            if last and last.id == change_id:
+                self._finish(last, audit.own_logs(self._root, writer)[-1])
+                return
+        for version in new_versions:
+            history.erase(self._root, version)
+        files.remove(marker_path(self._root))
 
     def audit_hand_edits(self, prefixes: Iterable[str], needs: list[str]) -> None:
         """Records how the files under these paths differ from the log, as a person's doing."""
@@ -102,7 +119,7 @@ class Writer:
             history.keep(self._root, data, edit.after)
         return True
 
-    def _finish(self, change: Change) -> list[str]:
+    def _finish(self, change: Change, log: str) -> list[str]:
         """Returns the paths that someone else changed first; they are left as they are."""
         overtaken = []
         for path, _, before, after in change.files:
@@ -114,7 +131,7 @@ class Writer:
                 files.remove(f"{self._root}/{path}")
             elif version != after:
                 overtaken.append(path)
-        self._index.update_log(audit.own_logs(self._root, self._name)[-1])
+        self._index.update_log(log)
         self._index.update_paths([file.path for file in change.files])
         if change.op == "forget":
             from pitfall.store import erasing
