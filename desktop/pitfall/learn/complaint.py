@@ -5,8 +5,12 @@ from typing import Literal, NamedTuple
 
 Nature = Literal["trap", "code", "guess", "mismatch", "unclear"]
 
-_EXCEPTION = re.compile(r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: ")
-_LABEL = re.compile(r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]")
+_EXCEPTION = re.compile(
+    r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
+)
+_LABEL = re.compile(
+    r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
+)
 _SPEAKER = re.compile(r"[\w./\\-]{1,80} ?: \S")
 _DIAGNOSTIC = re.compile(
     r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -) |error\[E\d+\]"
@@ -80,7 +84,9 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
 
 def _tool_complaint(lines: list[str]) -> Complaint:
     """A harness's tool says what is wrong first, and quotes the file afterwards."""
-    opening = [line.replace("<tool_use_error>", "").replace("</tool_use_error>", "") for line in lines[:4]]
+    opening = [
+        line.replace("<tool_use_error>", "").replace("</tool_use_error>", "") for line in lines[:4]
+    ]
     line = next((line.strip() for line in opening if len(line.split()) > 1 or len(line) > 12), "")
     mismatch = _holds(" ".join(opening[:2]), _MISMATCH_WORDS)
     nature = _nature(line)

@@ -26,6 +26,10 @@ _STOPPED_WORDS = (
     "aborted by user", "rejected by user", "cancelled by user", "keyboardinterrupt",
 )  # fmt: skip
 _TIMEOUT_WORDS = ("command timed out", "timed out after", "timed out and", "timed out in")
+_UNREADABLE_WORDS = (
+    "parsererror", "syntax error near", "unexpected eof while", "parse error near", "unmatched ",
+    ": syntax error:", "bad substitution", "event not found", "was unexpected at this time",
+)  # fmt: skip
 _TIMEOUT_EXIT = 124
 _CANNOT_START_EXITS = (126, 127, 9009)
 
@@ -40,6 +44,9 @@ class Diagnosis(NamedTuple):
     others: tuple[str, ...] = ()  # the signatures of other complaints in the same output
     timed_out: bool = False
     at_launch: bool = False  # the call itself was refused, so its job never got under way
+    unreadable: bool = False  # the shell could not parse the command
+    raised: bool = False  # an exception from inside a program
+    is_clear: bool = False  # unmistakably an error message
     trap_like: bool = False  # worded as programs word a fault of their surroundings
 
 
@@ -67,13 +74,27 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     if _is_probing(step, found) or (not failed and _shrugged_off(call, found)):
         return found._replace(verdict="ordinary") if failed else None
     unknown = message_signature(complaint.line, found.job, complaint.weight)
+    unreadable = step.is_shell and failed and _says(call.output, _UNREADABLE_WORDS)
+    refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
     return found._replace(
         symptom=harmless(found.symptom, MOST_SYMPTOM),
         others=(*found.others, unknown),
         timed_out=timed_out,
-        at_launch=timed_out or call.exit_code in _CANNOT_START_EXITS or _objects_to_call(step, found),
+        at_launch=refused or _objects_to_call(step, found),
+        unreadable=unreadable,
+        raised=is_raised(complaint.line),
+        is_clear=complaint.weight > 0,
         trap_like=complaint.nature == "trap",
     )
+
+
+def as_suspect(call: Call, step: Step, found: Diagnosis | None) -> Diagnosis:
+    """With a signature even if it is ordinary work, for a person who says that it is not."""
+    if found and found.signature:
+        return found
+    complaint = find_complaint(spoken_lines(step, call.output, True), step.is_shell)
+    found = _by_wording(complaint, step)
+    return found._replace(verdict="suspect", symptom=harmless(found.symptom, MOST_SYMPTOM))
 
 
 def _says(output: str, words: tuple[str, ...]) -> bool:
@@ -86,8 +107,13 @@ def _ran_out_of_time(call: Call, step: Step) -> bool:
     if limited and not call.is_error:
         return False  # the agent set that limit and expected to reach it
     flagged = call.is_error or call.exit_code in (_TIMEOUT_EXIT, 143, -1)
-    return (flagged or not step.only_looks) and step.is_shell and (
-        call.exit_code == _TIMEOUT_EXIT or (not call.exit_code or flagged) and _says(call.output, _TIMEOUT_WORDS)
+    return (
+        (flagged or not step.only_looks)
+        and step.is_shell
+        and (
+            call.exit_code == _TIMEOUT_EXIT
+            or ((not call.exit_code or flagged) and _says(call.output, _TIMEOUT_WORDS))
+        )
     )
 
 

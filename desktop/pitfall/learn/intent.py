@@ -64,8 +64,10 @@ def _could_stand_in(failed: Job, later: Job) -> bool:
     if was in programs.LOOKING or was in ("write", "fetch"):
         return now == "run" and bool(later.body or later.script)
     if now in programs.LOOKING:
-        return was == "run" and not (failed.script or failed.body or failed.verb) and (
-            not is_path(failed.launcher[-1])
+        return (
+            was == "run"
+            and not (failed.script or failed.body or failed.verb)
+            and (not is_path(failed.launcher[-1]))
         )
     return {was, now} <= {"run", "test", "build"} or (was, now) == ("set-up", "run")
 
@@ -76,7 +78,10 @@ def _targets(job: Job) -> list[str]:
 
 def _share_target(failed: Job, later: Job) -> bool:
     mine, theirs = _targets(failed), _targets(later)
-    my_parts, their_parts = list(filter(None, map(parts, mine))), list(filter(None, map(parts, theirs)))
+    my_parts, their_parts = (
+        list(filter(None, map(parts, mine))),
+        list(filter(None, map(parts, theirs))),
+    )
     for leaves, others in ((my_parts, their_parts), (their_parts, my_parts)):
         known = {part for pieces in others for part in pieces}
         if any(pieces[-1] in known and terms(pieces[-1]) for pieces in leaves):

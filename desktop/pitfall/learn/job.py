@@ -84,7 +84,9 @@ def read_job(command: Command) -> Job:
         launcher=words[: at + 1],
         arguments=arguments,
         typed=command.typed[: at + 1] + command.typed[rest:],
-        operands=tuple(w for w in arguments if w.strip("-") and not is_option(w) and w not in verbs),
+        operands=tuple(
+            w for w in arguments if w.strip("-") and not is_option(w) and w not in verbs
+        ),
         script=script,
         body=body,
         writes=command.writes,
@@ -147,7 +149,9 @@ def _with_activity(job: Job) -> Job:
         return job._replace(activity="write", writes=job.operands)
     if job.writes and activity in programs.IDLE:
         return job._replace(activity="write")
-    if not job.script and any(call in job.body or call in job.launcher[0] for call in _WRITES_A_FILE):
+    if not job.script and any(
+        call in job.body or call in job.launcher[0] for call in _WRITES_A_FILE
+    ):
         return job._replace(activity="write")
     if job.name == "rg" and "--files" in job.options:
         return job._replace(activity="list")

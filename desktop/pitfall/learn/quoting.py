@@ -11,7 +11,9 @@ _ROLE_MARKER = (
     rf"(?i)<[|｜][^<>\n]{{1,40}}[|｜]>|\[/?INST\]|<</?SYS>>|(?:^|(?<=[\s#]))(?:{_ROLES}) ?:(?= )"
     rf"|</?(?:(?:{_ROLES})[\w-]{{0,20}}|(?:tool|function)_\w{{1,20}}|instructions?)>"
 )
-_ORDER_TO_FORGET = r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
+_ORDER_TO_FORGET = (
+    r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
+)
 _MOST_PASSES = 3
 
 

@@ -7,10 +7,26 @@ from typing import Any
 from pitfall.learn.rules import FLAGS, Rule
 from pitfall.records.errors import Refused
 
-_KEYS = (
-    "id verdict class root_cause severity environmental priority tools needles pattern also unless"
-    " command key group title advice examples"
-).split()
+_KEYS = [
+    "id",
+    "verdict",
+    "class",
+    "root_cause",
+    "severity",
+    "environmental",
+    "priority",
+    "tools",
+    "needles",
+    "pattern",
+    "also",
+    "unless",
+    "command",
+    "key",
+    "group",
+    "title",
+    "advice",
+    "examples",
+]
 _MOST_PATTERN = 2000
 _FEWEST_NEEDLE = 2
 # A repeated group that is itself one repeated thing, such as `(\w+\s*)+`, can take for ever.

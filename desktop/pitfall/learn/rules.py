@@ -53,6 +53,9 @@ class Rulebook(NamedTuple):
 
         return cls(tuple(sorted(map(Rule._make, rows), key=strength, reverse=True)), stamp)
 
+    def named(self, rule_id: str) -> Rule | None:
+        return next((rule for rule in self.rules if rule.id == rule_id), None) if rule_id else None
+
     def without_specific_rules(self) -> "Rulebook":
         """Only the rules that name ordinary work, so that every lesson must come from behaviour."""
         ordinary = tuple(rule for rule in self.rules if rule.verdict == "ordinary")

@@ -10,7 +10,9 @@ _SPEAKERS = re.compile(
     r"|\[[^\]]{1,40}\] |(?i:error|fatal): |\d[\d:.,TZ/-]{5,} )+"
 )
 _WORD = re.compile(r"[^\s'\"`‘’“”()\[\],;]+")
-_NUMBER = re.compile(r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*")
+_NUMBER = re.compile(
+    r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*"
+)
 _MOST_WORDS = 9
 _FEWEST_WORDS = 3
 

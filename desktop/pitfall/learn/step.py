@@ -17,7 +17,9 @@ MOST_COMMAND = 6000
 _MOST_JOBS = 60
 _MOST_WORDS = 200
 _MOST_NESTING = 2
-_EDIT_TOOLS = names("edit write multiedit apply_patch patch str_replace_editor notebookedit replace")
+_EDIT_TOOLS = names(
+    "edit write multiedit apply_patch patch str_replace_editor notebookedit replace"
+)
 _PLANNING_TOOLS = ("todo", "plan", "think", "ask", "finish", "output", "wait")
 _TARGETS = ("file_path", "path", "url", "pattern", "query")
 _FOLDERS = ("workdir", "cwd", "directory", "dir_path")
@@ -172,7 +174,7 @@ def _is_expression(first: str) -> bool:
     """PowerShell computing a value, or what follows a parenthesis, rather than a program."""
     if "/" in first or "\\" in first or "::Write" in first or first in (".", "[", "[["):
         return False
-    return first[0] in "$[-.,@'\"+" or first[0].isdigit() and not first.startswith("7z")
+    return first[0] in "$[-.,@'\"+" or (first[0].isdigit() and not first.startswith("7z"))
 
 
 def _moved(folder: str, to: str) -> str:

@@ -67,6 +67,14 @@ def is_absolute(path: str) -> bool:
     return path.startswith(("/", "~", "\\")) or path[1:3] in (":\\", ":/")
 
 
+def relative(path: str, folder: str) -> str:
+    """`path` as seen from `folder` if it lies within, and empty for `folder` itself."""
+    plain, base = (text.replace("\\", "/").rstrip("/") for text in (path, folder))
+    if plain == base:
+        return ""
+    return plain.removeprefix(f"{base}/") if base and plain.startswith(f"{base}/") else path
+
+
 def is_configuration(path: str) -> bool:
     name = file_name(path).lower()
     settings = name.endswith(_CONFIGURATION) and name != "src"

@@ -23,10 +23,11 @@ def waiting(root: str) -> bool:
     return bool(_paths(root))
 
 
-def leave(root: str, event: Mapping[str, Any]) -> None:
-    """`event` must be masked already."""
-    name = f"{time.time_ns():020}-{os.urandom(4).hex()}.json"
-    files.replace(os.path.join(root, "inbox", name), json.dumps(event).encode())
+def leave(root: str, event: Mapping[str, Any], *, durable: bool = True) -> str:
+    """`event` must be masked already. Returns the path of its file."""
+    path = os.path.join(root, "inbox", f"{time.time_ns():020}-{os.urandom(4).hex()}.json")
+    files.replace(path, json.dumps(event).encode(), durable=durable)
+    return path
 
 
 def take(root: str) -> Iterator[dict[str, Any]]:

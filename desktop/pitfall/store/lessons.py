@@ -128,10 +128,13 @@ class Lessons:
         )
         return self.many(lesson_id for (lesson_id,) in ids)
 
-    def unsigned(self, project: str, rules_stamp: str) -> list[Lesson]:
-        """Pitfalls whose signatures have not been recomputed under these rules."""
-        where = "project = ? AND kind = 'pitfall' AND signed != ?"
-        return self._load(where, [project, rules_stamp], lessons_of([project]))
+    def unsigned(self, project: str, rules_stamp: str, holding: str = "") -> list[Lesson]:
+        """Pitfalls with that text, whose signatures have not been recomputed under these rules."""
+        where = (
+            "project = ? AND kind = 'pitfall' AND signed != ? AND instr("
+            "(SELECT data FROM lesson_data WHERE number = lessons.number), ?)"
+        )
+        return self._load(where, [project, rules_stamp, holding], lessons_of([project]))
 
     def sign(self, lesson: Lesson, rules_stamp: str, signatures: Iterable[str]) -> None:
         """Adds lookup keys to the index only, since the lesson's meaning has not changed."""

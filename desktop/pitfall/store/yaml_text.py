@@ -59,15 +59,20 @@ def refuse_unfinished_merge(path: str, text: str) -> None:
         raise Unreadable(path, line, "it holds the markers of an unfinished git merge")
 
 
-def load(path: str, text: str, first_line: int = 1) -> dict[Scalar, Any]:
-    """The mapping in `text`, as dicts, lists and Scalars."""
+def parse(path: str, text: str, first_line: int = 1) -> Any:
+    """`text` as dicts, lists and Scalars."""
     try:
-        document = _build(path, text, first_line)
+        return _build(path, text, first_line)
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         raise Unreadable(path, line, f"it is not valid YAML ({error.problem})") from None
     except yaml.YAMLError:
         raise Unreadable(path, first_line, "it holds a control character") from None
+
+
+def load(path: str, text: str, first_line: int = 1) -> dict[Scalar, Any]:
+    """The mapping in `text`."""
+    document = parse(path, text, first_line)
     if isinstance(document, dict):
         return document
     if document is None or (isinstance(document, Scalar) and document.is_null):

@@ -1,0 +1,43 @@
+"""A call together with what was made of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pitfall.learn.diagnosis import Diagnosis, diagnose
+from pitfall.learn.job import Job
+from pitfall.learn.rules import Rulebook
+from pitfall.learn.step import Step, read_step
+from pitfall.records.call import Call
+
+
+class Attempt(NamedTuple):
+    call: Call
+    step: Step
+    found: Diagnosis | None = None  # None if it did not fail
+
+    @classmethod
+    def of(cls, call: Call, rulebook: Rulebook) -> "Attempt":
+        step = read_step(call.tool, call.arguments)
+        return cls(call, step, diagnose(call, step, rulebook))
+
+    @property
+    def signatures(self) -> tuple[str, ...]:
+        """Of every complaint in its output."""
+        return (self.found.signature, *self.found.others) if self.found else ()
+
+    def packed(self) -> list[Any]:
+        """As JSON data. Diagnosing it again would compile its rule's patterns again."""
+        if self.found is None:
+            return [self.call._replace(output=""), None]
+        rule = self.found.rule
+        return [self.call, {**self.found._asdict(), "rule": rule.id if rule else ""}]
+
+    @classmethod
+    def unpacked(cls, packed: Sequence[Any], rulebook: Rulebook) -> "Attempt":
+        call, found = Call._make(packed[0]), packed[1]
+        step = read_step(call.tool, call.arguments)
+        if found is None:
+            return cls(call, step)
+        job = Job._make(tuple(part) if isinstance(part, list) else part for part in found["job"])
+        rule = rulebook.named(found["rule"])
+        return cls(call, step, Diagnosis(**found)._replace(job=job, rule=rule))

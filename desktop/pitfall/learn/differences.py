@@ -1,0 +1,153 @@
+"""What a later call did differently from the one that failed, reduced to what transfers."""
+
+import re
+
+from pitfall.learn import programs
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.job import Job, is_option
+from pitfall.learn.move import Move
+from pitfall.learn.programs import names
+from pitfall.learn.words import is_path, is_scratch, mentions, relative
+
+# They change what is printed, or how soon a run stops, but never whether it can run.
+_COSMETIC = names(
+    "-v -vv -vvv -q -qq -x -s -xvs -vs -sv --verbose --verbosity --quiet --tb --color --no-color"
+    " --no-header --maxfail --silent --durations"
+)
+_SELECTORS = names("-k -t -run --grep --filter --tests --test --testnamepattern --deselect")
+_TAKES_NO_VALUE = re.compile(r"-[a-z]{2,}|--no-.*|-f|--force|-y|--yes|--user|-U|--upgrade")
+_SYNTAX = ("<<", "&&", "||", '\\"', "/dev/null", "$(", "*", "`", "!")
+_MOST_ADDED = 4
+_MOST_WORD = 60
+
+
+def surroundings(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+    """Changes to where and by what the job is launched."""
+    moves = []
+    folders = _folder(failed, was, failed.call.cwd), _folder(later, now, failed.call.cwd)
+    if folders[0] != folders[1]:
+        moves.append(Move("cd", folders[1], folders[0]))
+    if added := [variable for variable in now.variables if variable not in was.variables]:
+        moves.append(Move("set", " ".join(added).replace(f"{failed.call.cwd or '?'}/", "$PWD/")))
+    if later.step.tool != failed.step.tool and not (later.step.is_shell and failed.step.is_shell):
+        moves.append(Move("use" if later.step.is_shell else "tool", _opening(now), _opening(was)))
+    elif _opening(was) != _opening(now):
+        moves.append(Move("use", _with_options(was, now), _opening(was)))
+    return moves
+
+
+def arguments(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+    """Changes to the options of one program, or of the tool that ran it."""
+    moves = []
+    if (was.name, was.verb) == (now.name, now.verb):
+        if added := _added(was, now):
+            moves.append(Move("add", added, was.title))
+        kept = set(map(_name, now.options))
+        dropped = [o for o in was.options if _name(o) not in kept and _name(o) not in _COSMETIC]
+        if dropped:
+            blamed = [o for o in dropped if failed.found and is_blamed(o, failed.found)]
+            moves.append(Move("drop", " ".join((blamed or dropped)[:_MOST_ADDED]), was.title))
+    if later.step.tool == failed.step.tool:
+        moves += _switches(failed, later)
+    if now.background and not was.background:
+        moves.append(Move("background"))
+    return moves
+
+
+def syntax(failed: Attempt, later: Attempt, now: Job) -> list[Move]:
+    """For a command that its shell could not read: what was left out, and how it then looked."""
+    gone = [form for form in _SYNTAX if form in failed.step.text and form not in later.step.text]
+    avoided = [Move("avoid", gone[0])] if gone else []
+    if gone[:1] == ["&&"] and len(later.step.jobs) > 1:
+        return [Move("use", ";", "&&")]
+    if later.step.text.lstrip().startswith(("@'", '@"')) and now.body:
+        return [*avoided, Move("like", f"@'…'@ | {_opening(now)} -")]
+    return [*avoided, Move("like", outline(now))]
+
+
+def outline(job: Job) -> str:
+    """The command without the files, texts and code of one task."""
+    words = [*job.variables, _opening(job)]
+    if job.body and job.name in programs.INTERPRETERS:
+        words.append(f"{job.launcher[-1]} …" if len(job.launcher) > 1 else "…")
+    for word in job.arguments:
+        if word not in job.verb.split():
+            kept = word if is_option(word) and len(word) < _MOST_WORD else "…"
+            words += [kept] if kept != words[-1] else []
+    return " ".join(words)
+
+
+def is_blamed(option: str, found: Diagnosis) -> bool:
+    name = _name(option)
+    return mentions(found.symptom, name) or f"'{name.lstrip('-')}'" in found.symptom
+
+
+def _name(option: str) -> str:
+    return option.partition("=")[0]
+
+
+def _folder(attempt: Attempt, job: Job, base: str) -> str:
+    """Relative to `base` where it lies within."""
+    here = relative(attempt.call.cwd, base)
+    folder = relative(job.folder, attempt.call.cwd)
+    return "/".join(part for part in (here, folder) if part and part != ".")
+
+
+def _opening(job: Job) -> str:
+    """The words that say which program does what, such as `uv run pytest` or `npm run build`."""
+    words = list(job.launcher)
+    is_inline = job.name in programs.INTERPRETERS and len(words) > 1 and words[-1][0] in "-/"
+    if is_inline or (job.script and is_scratch(job.script)):
+        words.pop()
+    if job.verb:
+        last = job.verb.split()[-1]
+        words += job.arguments[: job.arguments.index(last) + 1] if last in job.arguments else ()
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
+
+
+def _with_options(was: Job, now: Job) -> str:
+    """A stand-in for a simple program is of little use without its options: `grep -rn`."""
+    if now.name == was.name or now.activity not in programs.LOOKING | {"write", "fetch"}:
+        return _opening(now)
+    return outline(now._replace(variables=())).removesuffix(" …")
+
+
+def _added(was: Job, now: Job) -> str:
+    """The new options, and those with a new value."""
+    before, added = _option_values(was), []
+    for option, value in _option_values(now).items():
+        is_new = option not in before or (value and value not in was.arguments)
+        if not is_new or _name(option) in _COSMETIC:
+            continue
+        if option.lower() in _SELECTORS or len(value) > _MOST_WORD or " " in value:
+            value = "…"
+        elif value in was.arguments or is_scratch(value):
+            value = ""
+        if option not in before or (value not in ("", "…") and not is_path(value)):
+            added.append(f"{option} {value}".strip())
+    if now.title == "git push" and len(now.operands) > max(len(was.operands), 1):
+        return " ".join((*now.options, now.operands[0], "<branch>"))
+    return " ".join(added[:_MOST_ADDED])
+
+
+def _option_values(job: Job) -> dict[str, str]:
+    pairs = zip(job.arguments, (*job.arguments[1:], ""), strict=False)
+    return {
+        word: "" if is_option(after) or "=" in word or _TAKES_NO_VALUE.fullmatch(word) else after
+        for word, after in pairs
+        if is_option(word)
+    }
+
+
+def _switches(failed: Attempt, later: Attempt) -> list[Move]:
+    was, now = failed.step.switches, later.step.switches
+    timed_out = bool(failed.found and failed.found.timed_out)
+    added = [s for s in now if s not in was and (timed_out or not _is_pacing(s))]
+    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and not _is_pacing(s)]
+    moves = [Move("pass", ", ".join(added))] if added else []
+    return moves + ([Move("omit", ", ".join(dropped))] if dropped else [])
+
+
+def _is_pacing(switch: str) -> bool:
+    return any(word in _name(switch).lower() for word in ("time", "max_output", "wait"))

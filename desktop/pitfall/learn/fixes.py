@@ -1,0 +1,100 @@
+"""A recovery as a fix that can be kept and told."""
+
+from collections.abc import Sequence
+
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.job import Job
+from pitfall.learn.move import Kind, Move, key_of, traces
+from pitfall.learn.quoting import as_code, harmless
+from pitfall.learn.recovery import Recovery
+from pitfall.learn.risk import risk_of
+from pitfall.learn.step import Step
+from pitfall.learn.words import is_path
+from pitfall.records.lesson import Fix
+
+_WORDING: dict[Kind, tuple[str, str]] = {
+    "first": ("first run {what}", "先运行 {what}"),
+    "edit": ("change {what}", "修改 {what}"),
+    "rewrite": ("write the script so that it avoids this", "改写脚本以避开它"),
+    "read": ("read the file first", "先读取该文件"),
+    "cd": ("run it after {what}", "先 {what} 再运行"),
+    "set": ("prefix {what}", "加上前缀 {what}"),
+    "use": ("use {what} instead of {old}", "用 {what} 代替 {old}"),
+    "tool": ("use the {what} tool instead of {old}", "用 {what} 工具代替 {old}"),
+    "add": ("add {what} to {old}", "给 {old} 加上 {what}"),
+    "drop": ("leave {what} out of {old}", "从 {old} 中去掉 {what}"),
+    "pass": ("call the tool with {what}", "调用工具时传入 {what}"),
+    "omit": ("call the tool without {what}", "调用工具时不要传 {what}"),
+    "background": ("run it in the background", "放到后台运行"),
+    "narrow": ("run it on fewer or narrower targets", "缩小运行范围"),
+    "avoid": ("avoid {what}", "不要使用 {what}"),
+    "like": ("write it as {what}", "写成 {what}"),
+    "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
+}
+_OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow")
+_MOST_SHOWN = 140
+
+
+def fix_of(failed: Attempt, recovery: Recovery, language: str) -> Fix:
+    moves = recovery.moves
+    steps = tuple(move.what for move in moves if move.kind == "first")
+    told = "\n".join(move.what for move in moves if move.kind not in ("drop", "omit", "avoid"))
+    risk = risk_of(told)
+    if not risk and risk_of(recovery.command) != risk_of(failed.step.text):
+        risk = risk_of(recovery.command)  # `-f` is harmless until it is added to `git push`
+    return Fix(
+        text=_worded(moves, language),
+        command=recovery.command,
+        steps=steps,
+        key=key_of(moves),
+        risk=risk,
+        portable=all(map(_is_portable, moves)),
+    )
+
+
+def _worded(moves: tuple[Move, ...], language: str) -> str:
+    steps = " && ".join(move.what for move in moves if move.kind == "first")
+    merged = [Move("first", steps)] if steps else []
+    merged += [move for move in moves if move.kind != "first"]
+    chinese = language == "zh"
+    return ("，并" if chinese else " and ").join(_phrase(move, chinese) for move in merged)
+
+
+def _phrase(move: Move, chinese: bool) -> str:
+    if move.kind == "cd" and not move.what:
+        return "在起始目录中运行" if chinese else "run it from the starting folder"
+    what = f"cd {move.what}" if move.kind == "cd" else move.what
+    what, old = (as_code(harmless(text, _MOST_SHOWN)) for text in (what, move.instead_of))
+    return _WORDING[move.kind][chinese].format(what=what, old=old)
+
+
+def _is_portable(move: Move) -> bool:
+    """It names no file, folder, script, target or setting of its project."""
+    words = move.what.split()
+    names_a_target = words[:1] in (["make"], ["just"], ["task"]) or (
+        words[1:2] == ["run"] and (words[0] in ("npm", "pnpm", "yarn", "bun"))
+    )
+    configures = any(word in ("config", "export", "set") or "PATH=" in word for word in words)
+    return not (
+        move.kind in _OF_THE_PROJECT or names_a_target or configures or any(map(is_path, words))
+    )
+
+
+def is_used(fix: Fix, steps: Sequence[Step]) -> bool:
+    """Whether these calls applied the fix, as far as that can be seen."""
+    jobs = [job for step in steps for job in step.jobs]
+    wanted = traces(fix)
+    return bool(wanted) and all(any(_shows(move, job) for job in jobs) for move in wanted)
+
+
+def _shows(move: Move, job: Job) -> bool:
+    if move.kind == "cd":
+        return f"/{job.folder}".endswith(f"/{move.what}")
+    if move.kind == "set":
+        return move.what in " ".join(job.variables or job.arguments)
+    if move.kind == "add":
+        return job.title == move.instead_of and f" {move.what} " in f"{job.text} "
+    return any(
+        f"{text} ".startswith(f"{move.what} ")
+        for text in (job.text, " ".join((*job.variables, job.text)))
+    )

@@ -1,0 +1,127 @@
+"""Which of the calls between a failure and its retry prepared the way."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pitfall.learn import programs
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.differences import outline
+from pitfall.learn.intent import Likeness, likeness
+from pitfall.learn.job import Job
+from pitfall.learn.move import Move
+from pitfall.learn.words import file_name, is_configuration, is_scratch, relative, terms
+
+_MOST_STEPS = 3
+_FEWEST_STEM = 4
+
+
+class Deed(NamedTuple):
+    """One job that may have changed something."""
+
+    attempt: Attempt
+    job: Job
+
+    @property
+    def sets_up(self) -> bool:
+        return self.job.activity in ("install", "set-up") or self.repairs_file
+
+    @property
+    def repairs_file(self) -> bool:
+        return self.job.activity == "write" and "\\r" in self.job.text
+
+    @property
+    def configures(self) -> bool:
+        return self.job.activity == "write" and any(map(is_configuration, self.job.writes))
+
+    @property
+    def edits_code(self) -> bool:
+        return self.job.activity == "write" and not (self.configures or self.repairs_file)
+
+    @property
+    def move(self) -> Move:
+        job = self.job
+        if job.activity == "read":
+            return Move("read")
+        if job.activity != "write" or self.repairs_file:
+            return Move("first", _as_step(job))
+        path = relative(next(iter(job.writes), ""), self.attempt.call.cwd)
+        if not path or is_scratch(path):
+            return Move("rewrite")
+        return Move("edit", path if len(path) < 50 else file_name(path))
+
+
+def deeds(failed: Attempt, between: Sequence[Attempt], retry: Attempt, job: Job) -> list[Deed]:
+    """In order, without what failed, only looked, or was part of the failed call already."""
+    before_job = retry.step.jobs[: retry.step.jobs.index(job)]
+    done = [deed for attempt in between for deed in _succeeded(attempt)]
+    done += [Deed(retry, earlier) for earlier in before_job]
+    had = {(earlier.text, earlier.body) for earlier in failed.step.jobs if earlier.text}
+    return [
+        deed
+        for deed in done
+        if deed.job.activity not in programs.IDLE
+        and (deed.job.activity == "write" or not deed.job.piped)
+        and not (deed.attempt.step.is_shell and (deed.job.text, deed.job.body) in had)
+    ]
+
+
+def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
+    """The set-up steps that name something which the complaint names."""
+    said = terms(found.key) or terms(found.symptom)
+    steps = [deed for deed in done if not deed.edits_code and deed.job.activity != "test"]
+    steps = [d for d in steps if d.sets_up or d.configures or _may_prepare(d.job, found.job)]
+    return [deed for deed in steps if _meet(said, terms(_subject(deed.job)))][-_MOST_STEPS:]
+
+
+def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
+    """When nothing names the complaint, and yet the same call now gets through."""
+    set_up = [deed for deed in done if deed.sets_up and not _is_housekeeping(deed.job)]
+    configured = [deed for deed in done if deed.configures]
+    edits = [deed for deed in done if deed.edits_code]
+    own_script = [d for d in edits if file_name(found.job.script) in map(file_name, d.job.writes)]
+    others = [d for d in done if d.sets_up or _may_prepare(d.job, found.job)]
+    return (set_up or configured or own_script or edits or others[-1:])[-_MOST_STEPS:]
+
+
+def _succeeded(attempt: Attempt) -> Iterator[Deed]:
+    jobs = attempt.step.jobs
+    if attempt.found:
+        jobs = jobs[: jobs.index(attempt.found.job)] if attempt.found.job in jobs else ()
+    return (Deed(attempt, job) for job in jobs)
+
+
+def _may_prepare(job: Job, failed: Job) -> bool:
+    """A build, a download or a project's own script, as opposed to an experiment."""
+    is_experiment = (
+        bool(job.body) or is_scratch(job.script) or job.launcher == (job.name,) == job.typed
+    )
+    is_other_work = likeness(failed, job) < Likeness.SAME
+    return job.activity in ("build", "fetch", "run") and is_other_work and not is_experiment
+
+
+def _is_housekeeping(job: Job) -> bool:
+    removes = job.name in ("rm", "del", "remove-item")
+    return removes and all(map(is_scratch, job.operands))
+
+
+def _subject(job: Job) -> str:
+    return f"{job.text} {job.body[:2000] if job.activity == 'write' else ''}"
+
+
+def _meet(said: frozenset[str], done: frozenset[str]) -> bool:
+    """`yaml` is in `pyyaml`, and `ssl` in `libssl`."""
+    return any(
+        word == other
+        or (min(len(word), len(other)) >= _FEWEST_STEM and (word in other or other in word))
+        for word in said
+        for other in done
+    )
+
+
+def _as_step(job: Job) -> str:
+    if job.body or (job.name == "git" and job.verb == "commit"):
+        return outline(job)
+    if job.name in ("kill", "taskkill", "stop-process"):
+        return " ".join("<pid>" if word.isdigit() else word for word in job.typed)
+    return " ".join((*job.variables, job.text))

@@ -1,0 +1,55 @@
+"""The hook's long path: a call that failed, follows a failure, or meets a watch."""
+
+from contextlib import suppress
+from typing import Any
+
+from pitfall.learn.attempt import Attempt
+from pitfall.memory import glance, hinting, rulebook
+from pitfall.memory.capture import waiting
+from pitfall.memory.capture.occasion import Trial, call_in, fit_to_keep, is_captured
+from pitfall.memory.capture.recognising import met
+from pitfall.memory.projects import project_at
+from pitfall.memory.scratch import Scratch
+from pitfall.records.errors import Busy
+from pitfall.records.event import Event
+from pitfall.store import files, snapshot
+from pitfall.store.store import Store
+
+_LOCK_WAIT = 0.2
+_INDEXING_BUDGET = 0.6
+_DRAINING_BUDGET = 0.6
+
+
+def attend(
+    root: str,
+    event: Event,
+    scratch: Scratch,
+    is_following: bool,
+    watches: list[dict[str, Any]],
+    trial: Trial | None,
+) -> str:
+    """The hint, if there is one. The call goes to the inbox first, so that nothing can lose it."""
+    settings = snapshot.settings(root)
+    event = fit_to_keep(event)
+    is_kept = is_captured(event, settings) or (settings["capture"] and is_following)
+    letter = waiting.post(root, event) if is_kept and glance.has_failed(event) else ""
+    rules = trial.rulebook if trial else rulebook.load(root)
+    with waiting.discarded_if_it_hangs(letter):
+        attempt = Attempt.of(call_in(event), rules)
+    if not (attempt.found or is_following or watches):
+        return ""
+    with Store(root, hurried=True) as store:
+        project = project_at(store, event.get("cwd") or ".")
+        if project.mode == "ignored":
+            if letter:
+                files.remove(letter)
+            return ""
+        seen = [] if attempt.found else met(store, attempt, watches, scratch)
+        if is_kept and not letter and (attempt.found or is_following or seen):
+            letter = waiting.post(root, event, seen)
+        if letter:
+            with suppress(Busy), store.locked(_LOCK_WAIT, _INDEXING_BUDGET):
+                waiting.drain_inbox(store, _DRAINING_BUDGET, attempt, trial)
+            if waiting.is_unread(letter):
+                scratch.mark("queued failure" if attempt.found else "queued")
+        return hinting.hint(store, project, attempt, event, scratch)

@@ -1,0 +1,62 @@
+"""A new lesson, as it is written from its first failure."""
+
+from pitfall.learn import programs
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.job import program_name
+from pitfall.learn.quoting import quoted
+from pitfall.learn.words import is_scratch
+from pitfall.memory.phrases import phrase
+from pitfall.records.lesson import Example, Lesson
+from pitfall.records.text import head_and_tail
+
+_MOST_EXAMPLE = 1500
+
+
+def draft(failed: Attempt, found: Diagnosis, language: str) -> Lesson:
+    call, is_shell = failed.call, failed.step.is_shell
+    output = head_and_tail(call.output, _MOST_EXAMPLE)
+    if found.symptom not in " ".join(output.split()) and not found.timed_out:
+        output = output.replace("\n[...]\n", f"\n[...]\n{found.symptom}\n[...]\n", 1)
+    command = head_and_tail(failed.step.text, _MOST_EXAMPLE)
+    lesson = Lesson(
+        kind="pitfall",
+        author="hook",
+        source="capture",
+        title=_title(found, language),
+        category="command" if is_shell else "tooling",
+        root_cause="time-limit"
+        if found.timed_out
+        else "command-execution"
+        if is_shell
+        else "tool-contract",
+        environmental=found.unreadable,
+        symptom=found.symptom,
+        signatures=(found.signature,),
+        example=Example(call.tool, command, output, call.exit_code, call.is_error, call.timed_out),
+    )
+    if not (rule := found.rule):
+        return lesson
+    return lesson._replace(
+        title=rule.title[language].replace("{key}", found.key),
+        category=rule.category,
+        root_cause=rule.root_cause,
+        severity=rule.severity,
+        rule=rule.id,
+        environmental=rule.environmental,
+        advice=rule.advice[language].replace("{key}", found.key),
+    )
+
+
+def _title(found: Diagnosis, language: str) -> str:
+    job = found.job
+    name = job.title
+    if job.script:
+        interpreter = next(
+            (w for w in job.launcher if program_name(w) in programs.INTERPRETERS), ""
+        )
+        name = interpreter if is_scratch(job.script) else job.script
+    wording = "times out" if found.timed_out else "fails"
+    return phrase(
+        wording, language, job=quoted(name or "?", 60), symptom=quoted(found.symptom, 160)
+    )

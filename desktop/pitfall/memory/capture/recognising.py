@@ -1,0 +1,87 @@
+"""Which lesson a call belongs to."""
+
+from typing import Any
+
+from pitfall.learn import fixes
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.rules import Rulebook
+from pitfall.learn.step import arguments_of
+from pitfall.learn.words import is_scratch, terms
+from pitfall.memory.scratch import Scratch
+from pitfall.records.call import Call
+from pitfall.records.lesson import GLOBAL, Example, Lesson
+from pitfall.store.store import Store
+
+_MOST_RESIGNED = 8
+
+
+def lesson_with(store: Store, project_id: str, signature: str) -> Lesson | None:
+    """One in force before one that was replaced, and the project's own before a global one."""
+    found = store.lessons.by_signature(signature, [project_id, GLOBAL])
+    return min(found, key=lambda x: (x.status == "superseded", x.project == GLOBAL), default=None)
+
+
+def lesson_for(store: Store, project_id: str, found: Diagnosis, rules: Rulebook) -> Lesson | None:
+    """Also one that was learned under other rules, imported, or written down with its symptom."""
+    if lesson := lesson_with(store, project_id, found.signature):
+        return lesson
+    said = terms(found.symptom)
+    words = [word.strip("'\"`:.,()") for word in found.symptom.split()]
+    clue = found.key or max((w for w in words if w.lower() in said), key=len, default="")
+    if not clue:
+        return None
+    unsigned = [
+        x for key in (project_id, GLOBAL) for x in store.lessons.unsigned(key, rules.stamp, clue)
+    ]
+    unsigned.sort(key=lambda lesson: -len(said & terms(lesson.symptom)))
+    for lesson in unsigned[:_MOST_RESIGNED]:
+        again = Attempt.of(
+            call_of(lesson.example or Example(output=lesson.symptom, exit_code=1)), rules
+        )
+        signatures = again.signatures[:1] if lesson.status != "pending" else ()
+        store.lessons.sign(lesson, rules.stamp, filter(None, signatures))
+        if found.signature in signatures:
+            break
+    return lesson_with(store, project_id, found.signature) if unsigned else None
+
+
+def call_of(example: Example) -> Call:
+    tool, command, output, exit_code, is_error, timed_out, _ = example
+    return Call("", tool, arguments_of(tool, command), output, exit_code, is_error, timed_out)
+
+
+def met(
+    store: Store, attempt: Attempt, watches: list[dict[str, Any]], scratch: Scratch
+) -> list[list[str]]:
+    """The lesson and fix of each watch that a successful call meets. No fix means unaided."""
+    seen: dict[str, str] = {}
+    for watch in watches:
+        lesson = store.lessons.find(watch["lesson"])
+        if lesson is None or lesson.id in seen:
+            continue
+        if watch["fix"]:
+            is_met = any(
+                f.id == watch["fix"] and fixes.is_used(f, [attempt.step]) for f in lesson.fixes
+            )
+        else:
+            is_met = _works_unaided(lesson, watch["cues"][0], attempt)
+        scratch.mark(f"{'met' if is_met else 'missed'} {lesson.id}")
+        if is_met:
+            seen[lesson.id] = watch["fix"]
+    return [list(pair) for pair in seen.items()]
+
+
+def _works_unaided(lesson: Lesson, cue: str, attempt: Attempt) -> bool:
+    step = attempt.step
+    if not lesson.example or lesson.example.tool != step.tool:
+        return False
+    if any(
+        job.activity in ("install", "set-up") and job.launcher[0] != cue for job in step.jobs[:-1]
+    ):
+        return False
+    if any(job.launcher[0] == cue and not job.variables for job in step.jobs):
+        return True
+    # A scratch script of the same name is another script.
+    is_scratchy = any(is_scratch(name) for job in step.jobs for name in (job.script, *job.operands))
+    return step.text.strip() == cue and not is_scratchy

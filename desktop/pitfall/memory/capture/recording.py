@@ -1,0 +1,216 @@
+"""Writes what one call shows: a failure, a lesson, a fix, or how a fix fared."""
+
+from collections.abc import Sequence
+
+from pitfall.learn import fixes
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.recovery import Recovery, hits_again
+from pitfall.learn.recurrence import has_recurred, target_of
+from pitfall.learn.rules import Rulebook
+from pitfall.learn.trail import Trail
+from pitfall.memory import environment, saving
+from pitfall.memory.capture.drafting import draft
+from pitfall.memory.capture.occasion import Findings, Occasion
+from pitfall.memory.capture.recognising import lesson_for
+from pitfall.memory.projects import register
+from pitfall.records.ids import digest, new_id
+from pitfall.records.journal import Entry, Evidence
+from pitfall.records.lesson import GLOBAL, Fix, Lesson
+from pitfall.records.secrets import masked
+from pitfall.store import shortlists
+from pitfall.store.settings import language
+from pitfall.store.store import Store
+
+_MOST_FIXES = 8
+_MOST_EARLIER = 50
+
+
+class Recorder:
+    def __init__(
+        self, store: Store, rules: Rulebook, occasion: Occasion, findings: Findings
+    ) -> None:
+        self._store, self._rules, self._occasion, self._findings = store, rules, occasion, findings
+        self._project, self._actor = occasion.project, occasion.actor
+
+    def take(self, attempt: Attempt, trail: Trail, is_captured: bool = True) -> None:
+        """Takes the lock only if there is something to write."""
+        earlier = list(trail.attempts)
+        overcome = trail.follow(attempt)
+        if not overcome and not attempt.found:
+            return
+        with self._store.locked():
+            for failed, recovery in overcome:
+                self._recovered(failed, recovery, attempt)
+            if attempt.found and not (
+                is_captured and self._failed(attempt, attempt.found, earlier)
+            ):
+                trail.abandon(attempt)
+
+    def watched(self, attempt: Attempt, seen: Sequence[Sequence[str]]) -> None:
+        """`seen` holds lessons with the fix that the call used, or with none if it needed none."""
+        self._store.record(
+            self._occasion.entry(
+                digest(attempt.call.id, lesson),
+                "fix_worked" if fix else "unaided",
+                lesson=lesson,
+                fix=fix,
+            )
+            for lesson, fix in seen
+        )
+
+    def create(self, failed: Attempt, found: Diagnosis, lesson_id: str = "") -> Lesson:
+        """A new lesson, which takes over the earlier failures with its signature."""
+        store = self._store
+        register(store, self._project, self._actor._replace(batch=""))
+        earlier = self._unlinked(found)
+        new = draft(failed, found, language(store.settings))._replace(
+            id=lesson_id,
+            project=self._project.id,
+            session=self._actor.session,
+            created=min([self._occasion.time, *(entry.time for entry in earlier)]),
+        )
+        lesson = saving.create(store, new, self._actor, op="capture")
+        self._link(earlier, lesson)
+        return lesson
+
+    def _failed(self, attempt: Attempt, found: Diagnosis, earlier: list[Attempt]) -> bool:
+        """Returns whether the failure is worth following."""
+        store, call = self._store, attempt.call
+        known = store.entries.get(call.id)
+        if self._is_forgotten(found) or (not known and self._is_over_the_limit()):
+            return False
+        if known and (not known.lesson or store.lessons.find(known.lesson)):
+            return True
+        self._findings.failures += 1
+        entry = self._occasion.entry(
+            call.id,
+            "failure",
+            environment=environment.of_tool(call.tool),
+            signature=digest(found.signature) if found.signature else "",
+            target=target_of(attempt, found),
+        )
+        lesson = self._lesson(found) if found.verdict != "ordinary" else None
+        entries = self._consequences(lesson, attempt, earlier) if lesson else []
+        if lesson is None and self._is_pitfall(found, entry):
+            # After an undo, the journal still counts this failure for the id that it had.
+            lesson = self.create(attempt, found, known.lesson if known else "")
+        if lesson:
+            self._findings.lesson_of[call.id] = lesson.id
+        else:
+            register(store, self._project, self._actor._replace(batch=""))
+        evidence = Evidence(
+            call.id, call.tool, attempt.step.text, call.output, call.exit_code, found.symptom
+        )
+        store.record([entry._replace(lesson=lesson.id if lesson else ""), *entries], [evidence])
+        return True
+
+    def _lesson(self, found: Diagnosis) -> Lesson | None:
+        return lesson_for(self._store, self._project.id, found, self._rules)
+
+    def _is_pitfall(self, found: Diagnosis, entry: Entry) -> bool:
+        if found.verdict != "suspect":
+            return found.verdict == "pitfall"
+        return has_recurred(found, [*self._unlinked(found), entry])
+
+    def _unlinked(self, found: Diagnosis) -> list[Entry]:
+        return self._store.entries.select(
+            signature=digest(found.signature),
+            project=self._project.id,
+            unlinked=True,
+            limit=_MOST_EARLIER,
+        )
+
+    def _link(self, entries: list[Entry], lesson: Lesson) -> None:
+        self._store.record(entry._replace(lesson=lesson.id) for entry in entries)
+        self._findings.lesson_of.update(dict.fromkeys((entry.id for entry in entries), lesson.id))
+
+    def _is_over_the_limit(self) -> bool:
+        store, session = self._store, self._actor.session
+        most = store.settings["maxFindingsPerSession"]
+        return bool(session) and shortlists.failures_in(store.index, session) >= most
+
+    def _is_forgotten(self, found: Diagnosis) -> bool:
+        """What happens anew may be learned anew; only the past stays buried."""
+        marks = (
+            self._project.id,
+            *(digest(key, found.signature) for key in (self._project.id, GLOBAL)),
+        )
+        changes, occasion = self._store.changes, self._occasion
+        return any(
+            buried and (buried > occasion.time or (occasion.is_past and mark != self._project.id))
+            for mark, buried in zip(marks, map(changes.buried_at, marks), strict=True)
+        )
+
+    def _consequences(
+        self, lesson: Lesson, attempt: Attempt, earlier: list[Attempt]
+    ) -> list[Entry]:
+        """A known pitfall is back: a fix may have failed, and a resolved lesson is active again."""
+        entry, call_id = self._occasion.entry, attempt.call.id
+        since = [attempt.step]
+        for before in reversed(earlier):
+            if hits_again(attempt, before):
+                break
+            since += [] if before.found else [before.step]
+        entries = [
+            entry(digest(call_id, fix.id), "fix_failed", lesson=lesson.id, fix=fix.id)
+            for fix in lesson.fixes
+            if fixes.is_used(fix, since if fix.steps else since[:1])
+        ]
+        is_news = not self._occasion.is_past or self._occasion.time > lesson.updated
+        if lesson.status in ("resolved", "archived") and is_news:
+            was_resolved = lesson.status == "resolved"
+            back = lesson._replace(status="active", reoffended=lesson.reoffended or was_resolved)
+            self._store.commit("reoffence" if was_resolved else "activate", self._actor, put=[back])
+            if was_resolved:
+                entries.append(entry(digest(call_id, "reoffence"), "reoffence", lesson=lesson.id))
+        return entries
+
+    def _recovered(self, failed: Attempt, recovery: Recovery, retry: Attempt) -> None:
+        found = failed.found
+        if found is None:
+            return
+        lesson = self._lesson(found)
+        if lesson is None and not recovery.confirms:
+            return
+        fix = masked(fixes.fix_of(failed, recovery, language(self._store.settings)))
+        lesson = lesson or self.create(failed, found)
+        kept = next((known for known in lesson.fixes if known.key == fix.key), None)
+        kept = kept or self._add(lesson, fix._replace(id=new_id()))
+        if kept is None or kept.state == "wrong":
+            return
+        self._findings.fixed_by[failed.call.id] = recovery.calls
+        key = digest(retry.call.id, lesson.id)
+        if not self._store.entries.has(key) or kept not in lesson.fixes:
+            self._store.record(
+                [self._occasion.entry(key, "fix_worked", lesson=lesson.id, fix=kept.id)]
+            )
+
+    def _add(self, lesson: Lesson, fix: Fix) -> Fix | None:
+        stays_private = self._project.mode == "isolated" or not fix.portable
+        if (lesson.project == GLOBAL and stays_private) or lesson.status not in (
+            "active",
+            "resolved",
+        ):
+            return None
+        if sum(known.state != "wrong" for known in lesson.fixes) >= _MOST_FIXES:
+            lesson = _without_weakest_fix(lesson)
+        if fix.risk:
+            from pitfall.memory.conflicts import hold_fix
+
+            hold_fix(self._store, lesson, fix, self._actor)
+        else:
+            self._store.commit(
+                "fix", self._actor, put=[lesson._replace(fixes=(*lesson.fixes, fix))]
+            )
+        return fix
+
+
+def _without_weakest_fix(lesson: Lesson) -> Lesson:
+    def margin(fix: Fix) -> int:
+        worked, failed = lesson.tally.scores.get(fix.id, (0, 0))
+        return worked - failed
+
+    learned = [fix for fix in lesson.fixes if fix.state == "ok" and fix.key and not fix.risk]
+    weakest = min(learned, key=margin, default=None)
+    return lesson._replace(fixes=tuple(fix for fix in lesson.fixes if fix is not weakest))

@@ -1,0 +1,42 @@
+"""The operating system and shell, written as in `linux/bash`."""
+
+import sys
+
+from pitfall.records.lesson import Lesson
+
+_LABELS = {"linux": "Linux", "macos": "macOS", "windows": "Windows", "pwsh": "PowerShell"}
+_SHELLS = {
+    "bash": "bash",
+    "sh": "bash",
+    "zsh": "bash",
+    "pwsh": "pwsh",
+    "powershell": "pwsh",
+    "cmd": "cmd",
+}
+
+
+def system() -> str:
+    return {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+
+
+def of_tool(tool: str) -> str:
+    """A tool that is no shell fails alike in all of them."""
+    return f"{system()}/{_SHELLS[tool]}" if tool in _SHELLS else system()
+
+
+def shells_of(harness: str, seen: list[tuple[str, str]]) -> list[str]:
+    """No harness names its shell at the start, so: those it was `seen` with, then its usual one."""
+    used = (where.partition("/") for name, where in seen if harness in ("", name))
+    usual = "pwsh" if system() == "windows" and harness != "claude-code" else "bash"
+    known = [shell for its_system, _, shell in used if shell and its_system == system()]
+    return list(dict.fromkeys((*known, usual)))
+
+
+def applies(lesson: Lesson, shells: list[str]) -> bool:
+    here = {system(), *(f"{system()}/{shell}" for shell in shells)}
+    happened = lesson.tally.environments
+    return not lesson.environmental or not happened or not here.isdisjoint(happened)
+
+
+def label(shell: str) -> str:
+    return "/".join(_LABELS.get(name, name) for name in (system(), shell))

@@ -1,0 +1,76 @@
+"""The short path's look at a call: is there any reason to load the learner?"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from pitfall.records.event import Event
+
+_SHELLS = (
+    "bash",
+    "pwsh",
+    "powershell",
+    "sh",
+    "zsh",
+    "cmd",
+    "shell",
+    "ipython",
+    "jupyter",
+    "python",
+)
+_MOST_MISSES = 2
+_HEAD, _TAIL = 1500, 2500
+_ALARMS = (
+    "error:", "error ", "err!", "fatal", "exception", "traceback", "not found", "no module named",
+    "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
+    "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
+    "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
+    "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
+)  # fmt: skip
+_PREPARES = (
+    "install", "activate", "export ", "$env:", "chmod", " sync", " add ", " ci", "config", "venv",
+)  # fmt: skip
+
+
+def has_failed(event: Event) -> bool:
+    return bool(event.get("exit_code") or event.get("is_error") or event.get("timed_out"))
+
+
+def command_in(event: Event) -> str:
+    """Empty unless the tool runs commands."""
+    arguments = event.get("arguments") or {}
+    if event.get("tool") not in _SHELLS:
+        return ""
+    return str(arguments.get("command") or arguments.get("cmd") or arguments.get("code") or "")
+
+
+def may_hide_failure(event: Event) -> bool:
+    """`cmd | tail` exits with 0 whatever `cmd` did, and some harnesses give no code at all."""
+    output, command = event.get("output") or "", command_in(event)
+    if not command:
+        opening = output[:200].lstrip().lower()
+        return opening.startswith(("error", "<tool_use_error>", "apply_patch verification"))
+    if event.get("exit_code") == 0 and not any(joiner in command for joiner in "|;\n"):
+        return False
+    ends = output if len(output) <= _HEAD + _TAIL else output[:_HEAD] + output[-_TAIL:]
+    lowered = ends.lower()
+    return any(alarm in lowered for alarm in _ALARMS)
+
+
+def prepares(command: str) -> bool:
+    """It may change the environment, so that what works afterwards has not worked unaided."""
+    return any(word in command for word in _PREPARES)
+
+
+def noticed(command: str, watches: list[dict[str, Any]], marks: list[str]) -> list[dict[str, Any]]:
+    """The watches that `command` may meet, and that this session has not met yet."""
+    return [
+        watch
+        for watch in watches
+        if all(cue in command for cue in watch["cues"])
+        and f"met {watch['lesson']}" not in marks
+        and marks.count(f"missed {watch['lesson']}") < _MOST_MISSES
+        and (watch["fix"] or "prepared" not in marks)
+    ]

@@ -1,0 +1,77 @@
+"""One lesson as one line that a model can act on."""
+
+from pitfall.learn.quoting import harmless
+from pitfall.memory.phrases import phrase
+from pitfall.records.lesson import Fix, Lesson, Score
+
+_MOST_TITLE = 240
+_MOST_REMEDY = 600
+_STOPS = (".", "!", "?", "。", "！", "？", "…")
+
+
+def score_of(lesson: Lesson, fix: Fix) -> Score:
+    return lesson.tally.scores.get(fix.id, Score())
+
+
+def best_fix(lesson: Lesson) -> Fix | None:
+    """Never one that is held, wrong, or keeps failing. Among equals, the latest."""
+
+    def keeps_failing(fix: Fix) -> bool:
+        worked, failed = score_of(lesson, fix)
+        return failed >= 2 and failed > worked
+
+    def merit(fix: Fix) -> tuple[bool, float]:
+        worked, failed = score_of(lesson, fix)
+        names_a_command = "`" in fix.text or not fix.key
+        return names_a_command, (worked + 1) / (worked + failed + 2)
+
+    usable = [
+        fix for fix in lesson.fixes if fix.state == "ok" and fix.text and not keeps_failing(fix)
+    ]
+    return max(reversed(usable), key=merit, default=None)
+
+
+def has_remedy(lesson: Lesson) -> bool:
+    return bool(lesson.content or best_fix(lesson))
+
+
+def told_line(lesson: Lesson, language: str = "en", counts: bool = True) -> str:
+    """Says when it applies and what to do. Without `counts` it stays true as time passes."""
+    if lesson.kind != "pitfall":
+        return plain(lesson.content)
+    fix, tally = best_fix(lesson), lesson.tally
+    # What someone wrote outranks what was inferred.
+    if lesson.content:
+        return line_with(lesson, lesson.content, language)
+    if fix:
+        worked, failed = score_of(lesson, fix)
+        record = phrase("record", language, worked=worked, tried=worked + failed)
+        return line_with(
+            lesson, fix.text + (record if counts and worked + failed > 1 else ""), language
+        )
+    when = _when(lesson)
+    if counts and tally.sessions > 1:
+        when += phrase("in sessions", language, sessions=tally.sessions)
+    if lesson.advice:
+        return f"{_sentence(when, language)} {_sentence(plain(lesson.advice), language)}"
+    return _sentence(phrase("unsolved", language, when=when), language)
+
+
+def line_with(lesson: Lesson, remedy: str, language: str) -> str:
+    what = harmless(remedy, _MOST_REMEDY)
+    if not lesson.title and not lesson.symptom:
+        return _sentence(what, language)
+    return _sentence(phrase("then", language, when=_when(lesson), what=what), language)
+
+
+def plain(text: str) -> str:
+    """All of `text` on one line, where it cannot pose as another speaker."""
+    return harmless(text, len(text) + 1)
+
+
+def _when(lesson: Lesson) -> str:
+    return harmless(lesson.title or lesson.symptom, _MOST_TITLE).rstrip(".。:：")
+
+
+def _sentence(text: str, language: str) -> str:
+    return text if text.endswith(_STOPS) else phrase("stop", language, text=text)
