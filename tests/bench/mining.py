@@ -53,7 +53,8 @@ def write_logs(home, size):
         log = write_claude_log(home, f"s{number}", folder, steps(chance, calls), start=start)
         written += log.stat().st_size
         if written >= size:
-            return written
+            break
+    return written
 
 
 def mine(home):

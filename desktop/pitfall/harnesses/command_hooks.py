@@ -63,8 +63,9 @@ class CommandHooks(Installed):
         seen = trail.seen()
         for item in self.read_log(trail.log, trail.new_rows("swept")):
             if item["event"] == "call" and has_failed(item) and self.key(item) not in seen:
-                time = moment(item.pop("time", ""))
-                yield item | ({"silent": True, "time": time} if time else {"silent": True})
+                if time := moment(item.pop("time", "")):
+                    item["time"] = time
+                yield item | {"silent": True}
                 trail.see(self.key(item))
 
     def _meaning(self, payload: Json) -> str:

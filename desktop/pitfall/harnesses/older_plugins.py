@@ -45,7 +45,9 @@ def _modules(home: Path) -> Iterator[str]:
         row for file in (*home.glob(f"profiles/*/{PATCH}"), home / PATCH) for row in _rows(file)
     ]
     rows = [row for patch in patches for row in fields.mappings(patch, "insert")]
-    off = {fields.text(row, "id") for row in patches + rows if row.get("disabled") == "true"}
+    off = {
+        fields.text(x, "id") for x in patches + rows if fields.text(x, "disabled").lower() == "true"
+    }
     yield from (fields.text(row, "name") for row in rows if fields.text(row, "id") not in off)
 
 

@@ -24,7 +24,7 @@ def command_of(entry: object) -> list[str]:
     return words_of(fields.text(entry, "command"))
 
 
-def our_hooks(settings: object) -> dict[tuple[str, int, int], Entry]:
+def our_hooks(settings: object) -> dict[tuple[str, int, int], object]:
     """By event, place of the group and place in the group."""
     return {
         (event, group_place, place): hook
