@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pitfall.memory.conflicts import disputes
 from pitfall.memory.limits import require_room
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import NotFound, Refused
@@ -139,6 +140,13 @@ def require_right_to_change(store: Store, lesson: Lesson, actor: Actor) -> None:
         raise Refused(f"A person wrote {lesson.id}, so only a person can change it. Ask the user.")
     if current.status == "pending" or (current.status == "superseded" and current.replaced_by):
         raise Refused(f"{lesson.id} is {current.status}; only a person can change that.")
+    if is_disputed(store, lesson):
+        raise Refused(f"{lesson.id} is disputed, and only a person can rule on it. Ask the user.")
+
+
+def is_disputed(store: Store, lesson: Lesson) -> bool:
+    """It is in force against a newcomer, and stays so until a person rules."""
+    return any(d.a and d.a.lesson.id == lesson.id for d in disputes(store))
 
 
 def _require_unfrozen(store: Store, lesson: Lesson) -> None:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from pitfall.memory import conflicts
-from pitfall.memory.editing import superseded_by
+from pitfall.memory.editing import is_disputed, superseded_by
 from pitfall.memory.limits import reject, require_room
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor
@@ -53,7 +53,8 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
                 store.commit("duplicate", actor, about=twin.id, reason=reason)
                 return Saved("deduped", twin)
         replaces = mode == "update" or lesson.kind == "pitfall" or lesson.source == "summary"
-        protected = [rival for rival in rivals if rival.personal and actor.who != "person"]
+        guarded = (rival for rival in rivals if rival.personal or is_disputed(store, rival))
+        protected = [] if actor.who == "person" else list(guarded)
         if rivals and replaces and not protected:
             require_room(store, lesson, actor, freed=rivals)
             return _update(store, rivals, lesson, actor, reason)
