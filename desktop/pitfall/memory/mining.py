@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pitfall.memory import saving
+from pitfall.memory.briefing import render
+from pitfall.memory.capture import learn_from
 from pitfall.memory.projects import register
+from pitfall.memory.telling import best_fix
 from pitfall.records import times
 from pitfall.records.change import Actor
 from pitfall.records.event import Event
@@ -54,13 +57,11 @@ class Miner:
         self._store, self._most_notes = store, most_notes
         self.actor = actor._replace(batch=new_id())
         self._sessions: set[tuple[str, str]] = set()
-        self._calls = self._notes = 0
+        self._calls = self._failures = self._notes = 0
         self.has_left_notes = False  # the last log had more than `most_notes` allowed
 
     def learn(self, project: Project, start: Event, items: Iterable[Item]) -> None:
         """From one log, which is read as a stream."""
-        from pitfall.memory.capture import learn_from
-
         remarks: deque[Remark] = deque(maxlen=_MOST_NOTES_A_SESSION)
         title = f"session {start['session'].removeprefix('session-')[:8]}"
         forgotten = self._store.changes.buried_at(project.id)
@@ -81,19 +82,15 @@ class Miner:
                     elif item["kind"] in _NOTES:
                         remarks.append(item)
 
-        learn_from(self._store, events(), self.actor)
+        self._failures += learn_from(self._store, events(), self.actor).failures
         self._keep([_note(project, start, title, remark) for remark in remarks], project)
         self._sessions.add((start["harness"], start["session"]))
 
     def report(self, previewed: Project | None) -> MiningReport:
         """Previews another project's briefing if only others had pitfalls."""
-        from pitfall.memory.briefing import render
-        from pitfall.memory.telling import best_fix
-
         store, batch = self._store, self.actor.batch
-        met = store.entries.failures_of_batch(batch)
-        pitfalls = store.lessons.many(lesson for lesson, _, _ in met if lesson)
-        found = {lesson.id for lesson in pitfalls}
+        repeats = store.entries.met_by_batch(batch)
+        pitfalls = store.lessons.many(repeats)
         if pitfalls and not (previewed and any(x.project == previewed.id for x in pitfalls)):
             previewed = store.projects.get(pitfalls[0].project) or previewed
         return MiningReport(
@@ -101,10 +98,10 @@ class Miner:
             sessions=len(self._sessions),
             harnesses=tuple(Counter(name for name, _ in sorted(self._sessions)).items()),
             calls=self._calls,
-            failures=sum(failures for _, failures, _ in met),
+            failures=self._failures,
             pitfalls=len(pitfalls),
             fixes=sum(bool(best_fix(lesson)) for lesson in pitfalls),
-            repeats=sum(repeats for lesson, _, repeats in met if lesson in found),
+            repeats=sum(repeats[lesson.id] for lesson in pitfalls),
             notes=self._notes,
             lessons=tuple(lesson.id for lesson in pitfalls),
             project=previewed.name if previewed else "",

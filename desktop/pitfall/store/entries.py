@@ -63,17 +63,22 @@ class Entries:
         )
         return [time for (time,) in self._index.rows(sql, [project, limit], [LOGS])]
 
-    def failures_of_batch(self, batch: str) -> list[tuple[str, int, int]]:
-        """By lesson, commonest first: failures, and those after the session that first met it."""
+    def met_by_batch(self, batch: str) -> dict[str, int]:
+        """The lessons that a mining run met, commonest first, each with its mined failures
+        outside the session in which it first happened."""
         sql = """
             WITH first AS (
-                SELECT lesson, session, min(time) FROM entries WHERE kind = 'failure' GROUP BY 1
+                SELECT lesson, session, min(time) FROM entries
+                WHERE kind = 'failure' AND lesson IN (
+                    SELECT lesson FROM entries WHERE batch = ?1 AND lesson != ''
+                    UNION SELECT about FROM changes WHERE batch = ?1 AND about != ''
+                ) GROUP BY 1
             )
-            SELECT lesson, count(*), sum(entries.session != first.session)
-            FROM entries JOIN first USING (lesson) WHERE kind = 'failure' AND batch = ?
-            GROUP BY 1 ORDER BY 2 DESC, 1
+            SELECT lesson, sum(entries.session != first.session AND batch != '')
+            FROM entries JOIN first USING (lesson) WHERE kind = 'failure'
+            GROUP BY 1 ORDER BY count(*) DESC, 1
         """
-        return self._index.rows(sql, [batch], [LOGS])
+        return dict(self._index.rows(sql, [batch], [LOGS]))
 
     def logs_of(self, ids: Iterable[str]) -> dict[str, set[str]]:
         """The ids, by the name of the log that holds their evidence."""
