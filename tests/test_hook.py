@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from pitfall import hook
+from pitfall import hook, tools
 from pitfall.harnesses.launching import hook_command
 from pitfall.memory import live
 from pitfall.memory.opening import refresh
@@ -78,12 +78,10 @@ def test_each_harness_is_briefed_in_its_own_format(harness, root, shop):
     assert heartbeat.last(root, harness, "briefing")
 
 
-def test_a_briefing_keeps_within_the_harness_s_limit(root, shop, home):
-    os.mkdir(root)
-    (home / ".pitfall" / "config.yaml").write_text("maxInjectBytes: 90000\nmaxLessons: 200\n")
-    for number in range(70):
-        name = f"tool{'x' * 40}{chr(97 + number % 26)}{chr(97 + number // 26)}"
-        hook.handle(call(shop, name, f"bash: {name}: command not found", 127, f"s{number}"))
+def test_a_briefing_keeps_within_the_harness_s_limit(root, shop, home, store):
+    for number in range(60):
+        tools.call(store, "learn", {"memory": f"第{number}条" + "很长" * 40}, cwd=str(shop))
+    (home / ".pitfall" / "config.yaml").write_text("format: 1\nmaxInjectBytes: 90000\n")
     sent = payload("codex", "session-start-startup", cwd=str(shop))
     (answer,) = run(hook_command("codex", root), lines(sent))
     told = answer["hookSpecificOutput"]["additionalContext"]

@@ -111,8 +111,9 @@ def test_a_call_that_was_captured_live_counts_once(store, home, shop, harness):
         sent["error"] = "Exit code 1\nModuleNotFoundError: No module named 'yamlx'"
     for event in adapter(harness).events(sent, store.root):
         live.handle(store.root, event | {"harness": harness})
-    mine(store)
-    assert [x.tally.occurrences for x in learned(store)] == [1]
+    assert len(store.entries.select(kind="failure")) == 1
+    assert mine(store).failures == 1, "only the edit, which reached no hook"
+    assert len(store.entries.select(kind="failure")) == 2
 
 
 def test_one_undo_takes_it_back_and_it_can_be_mined_again(store, past):

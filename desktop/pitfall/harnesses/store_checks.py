@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from pitfall.harnesses.findings import Finding, ago
+from pitfall.memory import rulebook
 from pitfall.memory.opening import open_store
 from pitfall.memory.verifying import verify
 from pitfall.records.errors import PitfallError
@@ -39,6 +40,9 @@ def _store(store: Store) -> Iterator[Finding]:
     if os.name != "nt" and os.stat(store.root).st_mode & 0o077:
         remedy = f'Run `chmod 700 "{store.root}"`.'
         yield Finding("store", "privacy", "warn", "Other users can read the store.", remedy)
+    for problem in rulebook.problems(store.root):
+        detail = f"{problem.path}, line {problem.line}: {problem.cause}"
+        yield Finding("store", "rules", "warn", detail, "Correct it; until then it is skipped.")
     for name, effect in _SWITCHES.items():
         if not store.settings[name]:
             yield Finding("store", "settings", "warn", effect, f"Run `pitfall config {name} true`.")
