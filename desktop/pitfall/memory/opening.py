@@ -39,6 +39,7 @@ def refresh(store: Store) -> None:
             with store.locked():
                 pass
         store.scan()
+        store.follow_forgettings()
         if inbox.waiting(store.root):
             from pitfall.memory.capture import drain_inbox
 

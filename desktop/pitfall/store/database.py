@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from json import JSONDecodeError
 from typing import Any, TypeVar
 
 from pitfall.records.change import Change
@@ -22,6 +23,7 @@ _PACKED = (Lesson, Fix, Example, Project, Alias, Conflict, Side, Change)
 _LAYOUT = digest(SCHEMA, *(f for r in _PACKED for f in r._fields))
 _CROWDED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+_SIGNS_OF_DAMAGE = (sqlite3.DatabaseError, MemoryError, UnicodeDecodeError, JSONDecodeError)
 _TRIES = 3
 
 
@@ -33,6 +35,7 @@ class Database:
         self._inode: int | None = None
         self._in_memory = False
         self._attempting = False
+        self.openings = 0
         self.scopes: set[str] = set()  # known to be indexed; forgotten with the connection
 
     def attempt(self, work: Callable[[], Result]) -> Result:
@@ -45,7 +48,7 @@ class Database:
                 try:
                     self._connect()
                     return work()
-                except (sqlite3.DatabaseError, MemoryError) as error:
+                except _SIGNS_OF_DAMAGE as error:
                     if not tries_left or isinstance(error, sqlite3.ProgrammingError):
                         raise
                     self._recover(error, last_chance=tries_left == 1)
@@ -125,6 +128,7 @@ class Database:
         self._inode = self._current_inode()
         target = ":memory:" if self._in_memory else self._path
         self._connection = sqlite3.connect(target, self._wait, isolation_level=None)
+        self.openings += 1
         self.rows("PRAGMA synchronous = OFF")
         self.rows("PRAGMA cache_size = -64000")
         self.rows("PRAGMA temp_store = MEMORY")

@@ -27,13 +27,21 @@ class Index:
         self.database = Database(root, wait=0.2 if hurried else 5)
         self.hurried = hurried
         self.is_locked = False  # whether this process holds the writers' lock
+        self._relied_on: set[str] = set()
+        self._openings = 0
 
     def rows(
         self, sql: str, parameters: Sequence[Any] = (), needs: Iterable[str] = ()
     ) -> list[Any]:
+        needed = list(needs)
+        self._relied_on.update(needed)
+
         def work() -> list[Any]:
-            for scope in needs:
+            # If the index was begun anew, a query that follows up on others needs what they did.
+            is_new = self._openings != self.database.openings
+            for scope in dict.fromkeys([*needed, *(self._relied_on if is_new else ())]):
                 self._ensure(scope)
+            self._openings = self.database.openings
             return self.database.rows(sql, parameters)
 
         return self.database.attempt(work)
@@ -43,7 +51,7 @@ class Index:
             enough = {scope, ALL_LESSONS} if scope.startswith("lessons/") else {scope}
             if enough.isdisjoint(self.database.scopes):
                 self.database.scopes.update(
-                    row[0] for row in self.rows("SELECT scope FROM indexed")
+                    row[0] for row in self.database.rows("SELECT scope FROM indexed")
                 )
             return not enough.isdisjoint(self.database.scopes)
 
@@ -52,6 +60,16 @@ class Index:
     def update(self, scope: str, budget: float | None = None) -> None:
         """Looks at the scope's files again. Raises Busy if the logs outlast `budget` seconds."""
         self.database.attempt(lambda: self._update(scope, budget))
+
+    def mark(self, scope: str) -> None:
+        """From now on the index `has` it."""
+
+        def work() -> None:
+            with self.database.writing() as connection:
+                connection.execute("INSERT OR IGNORE INTO indexed VALUES (?)", [scope])
+
+        if not self.has(scope):
+            self.database.attempt(work)
 
     def update_paths(self, paths: list[str]) -> None:
         self.database.attempt(lambda: file_index.index_paths(self.database, self.root, paths))
@@ -82,6 +100,4 @@ class Index:
                 file_index.index_folder(database, self.root, folder)
         else:
             file_index.index_folder(database, self.root, scope)
-        if not self.has(scope):
-            with database.writing() as connection:
-                connection.execute("INSERT OR IGNORE INTO indexed VALUES (?)", [scope])
+        self.mark(scope)

@@ -175,6 +175,12 @@ class Lessons:
     def _load(
         self, where: str, values: Sequence[Any], needs: list[str], copies: bool = False
     ) -> list[Lesson]:
+        # As one attempt, since some damage to the index shows only in unpacking.
+        return self._index.database.attempt(lambda: self._unpacked(where, values, needs, copies))
+
+    def _unpacked(
+        self, where: str, values: Sequence[Any], needs: list[str], copies: bool
+    ) -> list[Lesson]:
         rows = self._index.rows(
             "SELECT id, data, edited, updated FROM (SELECT number, id,"
             " id IN hand_edited AS edited,"

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _FIRST_FILES = {
     ".gitignore": "/cache/\n/inbox/\n/lock\n/summaries/\n.*.tmp\n",
-    ".gitattributes": "* -text\nproject.yaml merge=union\n",
+    ".gitattributes": "* -text\nproject.yaml merge=union\n*.ndjson merge=union\n",
     "config.yaml": "format: 1\n",
 }
 
@@ -108,6 +108,14 @@ class Store:
         if self.changes.unaudited(prefixes, needs):
             with self.locked():
                 self._writer.audit_hand_edits(prefixes, needs)
+
+    def follow_forgettings(self) -> None:
+        """Erases here what a synced copy forgot. After a full `scan`."""
+        from pitfall.store import erasing
+
+        if self.changes.count() and (found := erasing.from_elsewhere(self.index, self.writer_name)):
+            with self.locked():
+                erasing.erase_after_sync(self.index, found)
 
     def commit(
         self,
