@@ -10,8 +10,8 @@ from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted
 from pitfall.memory import search as searching
 from pitfall.memory.conflicts import disputes
 from pitfall.memory.layers import root_cause_label, root_cause_of
-from pitfall.memory.telling import best_fix, told_line
-from pitfall.records.lesson import GLOBAL, Fix, Kind, Lesson, Score
+from pitfall.memory.telling import best_fix, score_of, told_line
+from pitfall.records.lesson import GLOBAL, Fix, Kind, Lesson
 from pitfall.store.settings import language
 
 StatusOption = Annotated[
@@ -101,7 +101,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
         "told": told,
         "fixes": [
             {"id": fix.id, "text": fix.text, "command": fix.command, "state": fix.state}
-            | tally.scores.get(fix.id, Score())._asdict()
+            | score_of(lesson, fix)._asdict()
             for fix in lesson.fixes
         ],
     }
@@ -151,7 +151,7 @@ def _choices(
 
 
 def _fix(lesson: Lesson, fix: Fix) -> Cell:
-    worked, failed = lesson.tally.scores.get(fix.id, Score())
+    worked, failed = score_of(lesson, fix)
     record = f"worked {worked} of {counted(worked + failed, 'time')}" if worked + failed else ""
     verdict = {
         "held": (f"held until you approve it: it {fix.risk}", WARY),

@@ -32,11 +32,8 @@ SECTIONS = {
     "Bring in and take out": {"mine": "learning", "import": "learning", "export": "reporting"},
     "For models and scripts": {"tool": "serving", "mcp": "serving", "replay": "replaying"},
 }  # fmt: skip
-_PLACES = {
-    name: (section, module)
-    for section, modules in SECTIONS.items()
-    for name, module in modules.items()
-}
+_MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
 class _Command(TyperCommand):
@@ -44,33 +41,37 @@ class _Command(TyperCommand):
 
 
 class _Group(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(_PLACES)
-
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in _PLACES:
-            close = get_close_matches(cmd_name, _PLACES, 1)
+        if cmd_name not in _MODULES:
+            close = get_close_matches(cmd_name, _MODULES, 1)
             hint = f" Did you mean `{close[0]}`?" if close else ""
             ctx.fail(f"There is no command {cmd_name[:60]!r}.{hint}")
-        section, module = _PLACES[cmd_name]
-        functions, name = vars(import_module(f"pitfall.cli.{module}")), cmd_name.replace("-", "_")
-        app = typer.Typer(add_completion=False)
-        declare = app.command(cmd_name, cls=_Command, rich_help_panel=section)
-        declare(functions.get(f"{name}_") or functions[name])  # `list_`, `import_`
-        command = typer.main.get_command(app)
-        command.params += shared_options()
-        return command
+        functions = vars(import_module(f"pitfall.cli.{_MODULES[cmd_name]}"))
+        name, app = cmd_name.replace("-", "_"), _app()
+        app.command(cmd_name, cls=_Command)(functions.get(f"{name}_") or functions[name])  # list_
+        return _built(app)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _MODULES))
+        for section, names in SECTIONS.items():
+            with formatter.section(section):
+                formatter.write_dl([(n.ljust(width), self.get_command(ctx, n).help) for n in names])
 
 
 def group() -> Any:
-    app = typer.Typer(cls=_Group, add_completion=False)
+    app = _app(cls=_Group)
     app.callback(invoke_without_command=True, context_settings=_HELP)(_pitfall)
+    return _built(app)
+
+
+def _app(**more: Any) -> typer.Typer:
+    return typer.Typer(add_completion=False, rich_markup_mode=None, **more)
+
+
+def _built(app: typer.Typer) -> Any:
     command = typer.main.get_command(app)
     command.params += shared_options()
     return command
-
-
-_HELP = {"help_option_names": ["--help", "-h"]}
 
 
 def _pitfall(

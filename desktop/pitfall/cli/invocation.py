@@ -30,15 +30,7 @@ def shared_options() -> list[Any]:
             context.meta[str(option.name)] = value
 
     def option(flag: str, text: str, metavar: str | None = None) -> Any:
-        panel = "Options of every command"
-        return typer.Option(
-            flag,
-            help=text,
-            metavar=metavar,
-            callback=keep,
-            expose_value=False,
-            rich_help_panel=panel,
-        )
+        return typer.Option(flag, help=text, metavar=metavar, callback=keep, expose_value=False)
 
     def declaration(
         json: Annotated[bool, option("--json", "Report as JSON.")] = False,

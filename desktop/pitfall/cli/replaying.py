@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pitfall.cli import screen
-from pitfall.cli.invocation import Invocation, plain
+from pitfall.cli.invocation import Invocation
+from pitfall.cli.screen import counted
+from pitfall.memory.replay import replay as replay_trace
 
 
 def replay(
@@ -17,11 +19,20 @@ def replay(
     ] = False,
 ) -> None:
     """Run a trace through the live code in a scratch store. Its commands are never run."""
-    from pitfall.memory.replay import replay as replay_trace
-
     replayed = replay_trace(trace, specific_rules=not no_rules)
     if run.wants_json:
         for row in replayed.rows:
-            print(json.dumps(plain(row)))
+            print(json.dumps(row))
         return
-    screen.fields([("Calls in a lesson", f"{len(replayed.rows):,}")])
+    sessions = counted(replayed.sessions, "session")
+    screen.say((f"Replayed {counted(replayed.calls, 'call')} in {sessions}.", screen.STRONG))
+    sizes = f"{replayed.median_briefing:,} bytes (median), {replayed.largest_briefing:,} at most"
+    screen.fields(
+        [
+            ("Failures", f"{replayed.failures:,}, of which {len(replayed.rows):,} in a lesson"),
+            ("Lessons", f"{replayed.lessons:,}, of which {replayed.fixes:,} with a fix"),
+            ("Repeats", f"{replayed.repeats:,}, of which {replayed.forewarned:,} forewarned"),
+            ("Briefing", sizes),
+        ],
+        indent=2,
+    )

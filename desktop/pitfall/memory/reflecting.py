@@ -7,7 +7,7 @@ from pitfall.memory.conflicts import disputes
 from pitfall.memory.layers import root_cause_label, root_cause_of
 from pitfall.memory.recalling import recall, text_of
 from pitfall.memory.search import matching_ids
-from pitfall.memory.telling import best_fix
+from pitfall.memory.telling import best_fix, score_of
 from pitfall.records.lesson import Lesson, Score
 from pitfall.records.project import Project
 from pitfall.records.sameness import topic_key
@@ -66,7 +66,7 @@ def _support(lesson: Lesson) -> float:
 
 def _fix_score(lesson: Lesson) -> Score:
     fix = best_fix(lesson)
-    return lesson.tally.scores.get(fix.id, Score()) if fix else Score()
+    return score_of(lesson, fix) if fix else Score()
 
 
 def _heading(lessons: tuple[Lesson, ...]) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pitfall.learn.quoting import as_code, harmless, quoted
-from pitfall.memory.layers import root_cause_label, root_cause_of
+from pitfall.memory.layers import patterns
 from pitfall.memory.recalling import advice_of, title_of
 from pitfall.memory.summaries import Line, summarise
 from pitfall.records.ids import session_id
@@ -47,12 +47,8 @@ def review(store: Store, project_id: str, session: str, limit: int) -> Review:
 
 
 def _commonest_causes(store: Store, project_id: str) -> str:
-    counts: dict[str, int] = {}
-    for lesson in store.lessons.select([project_id, GLOBAL], ["active"], ["pitfall"]):
-        cause = root_cause_label(root_cause_of(lesson), "en")
-        counts[cause] = counts.get(cause, 0) + lesson.tally.occurrences
-    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:_MOST_CAUSES]
-    return ", ".join(f"{cause} ({count})" for cause, count in ranked if count)
+    commonest = patterns(store.lessons.select([project_id, GLOBAL], ["active"]))[:_MOST_CAUSES]
+    return ", ".join(f"{x.label} ({x.occurrences})" for x in commonest if x.occurrences)
 
 
 def _last_evidence(store: Store, session: str, line: Line) -> Evidence | None:

@@ -1,6 +1,5 @@
 """The endpoints under /dsh-pitfall-memory/api/. The DSH plugin listens, and checks who asks."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -8,12 +7,11 @@ from typing import Any
 
 from pitfall import __version__
 from pitfall.memory import editing, summary_files
-from pitfall.memory.layers import root_cause_label, root_cause_of
+from pitfall.memory.layers import rule_cards
 from pitfall.memory.periods import Period
 from pitfall.memory.projects import project_names
 from pitfall.memory.summaries import available, summarise
 from pitfall.memory.summary_text import markdown
-from pitfall.memory.telling import told_line
 from pitfall.records import times
 from pitfall.records.change import PERSON
 from pitfall.records.errors import NotFound, PitfallError, Refused, Stale
@@ -30,19 +28,17 @@ _PERIODS: dict[str, Period] = {"daily": "day", "weekly": "week"}
 _SOURCES = {"capture": "auto", "starter": "seed"}
 
 
-def answer(
-    store: Store, method: str, endpoint: str, query: Mapping[str, Any], body: object
-) -> Json:
+def answer(store: Store, method: str, endpoint: str, query: Mapping[str, Any], body: Any) -> Json:
     """The response's `status` and its JSON `body`."""
     if endpoint not in _ENDPOINTS:
         return _error(404, f"There is no such endpoint. Use {', '.join(_ENDPOINTS)}.")
     allowed, respond = _ENDPOINTS[endpoint]
     if method.upper() != allowed:
         return _error(405, f"Use {allowed} for {endpoint}.")
+    if allowed == "POST" and not isinstance(body, dict):
+        return _error(400, "The body must be a JSON object.")
     try:
-        result = (
-            {"value": respond(store, query)} if allowed == "GET" else respond(store, _json(body))
-        )
+        result = {"value": respond(store, query)} if allowed == "GET" else respond(store, body)
     except (NotFound, Refused, Stale) as error:
         return _error(400, str(error))
     except PitfallError as error:
@@ -54,23 +50,12 @@ def _error(status: int, message: str) -> Json:
     return {"status": status, "body": {"ok": False, "error": message}}
 
 
-def _json(body: object) -> Mapping[str, Any]:
-    try:
-        parsed = json.loads(body or "{}") if isinstance(body, str | None) else body
-    except (ValueError, RecursionError):
-        parsed = None
-    if not isinstance(parsed, dict):
-        raise Refused("The body must be a JSON object.")
-    return parsed
-
-
 def _pitfalls(store: Store) -> list[Lesson]:
     return pitfalls.worst_first(store.lessons.select(None, pitfalls.LISTED, ["pitfall"]))
 
 
 def _overview(store: Store, _: object) -> Json:
     lessons, spoken = _pitfalls(store), language(store.settings)
-    active = [lesson for lesson in lessons if lesson.status == "active"]
     return {
         "version": __version__,
         "storeFile": os.path.join(store.root, "lessons"),
@@ -79,14 +64,8 @@ def _overview(store: Store, _: object) -> Json:
         "byStatus": dict.fromkeys(pitfalls.LISTED, 0) | Counter(x.status for x in lessons),
         "byCategory": Counter(x.category for x in lessons),
         "ruleCards": [
-            {
-                "root": root_cause_of(lesson),
-                "rootLabel": root_cause_label(root_cause_of(lesson), spoken),
-                "icon": "",
-                "line": told_line(lesson, spoken),
-                "lessonId": lesson.id,
-            }
-            for lesson in active[:_MOST_CARDS]
+            {"root": cause, "rootLabel": label, "icon": "", "line": line, "lessonId": lesson.id}
+            for lesson, cause, label, line in rule_cards(store, lessons, spoken, _MOST_CARDS)
         ],
         "heartbeat": _heartbeat(store.root),
     }
