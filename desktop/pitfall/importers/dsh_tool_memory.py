@@ -1,0 +1,127 @@
+"""dsh-tool-memory: a folder per project, with a bank of notes, lessons and a summary."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import zstandard
+
+from pitfall.importers import files
+from pitfall.importers.places import Places, dashed
+from pitfall.memory.importing import Arrival, Haul, identified
+from pitfall.records.errors import PitfallError, Refused
+from pitfall.records.ids import session_id
+from pitfall.records.lesson import Lesson
+
+NAME = "dsh-tool-memory"
+FILES = ("bank.jsonl.zstd", "bank.jsonl", "learned.md", "memory_summary.md")
+PATTERNS = tuple(f"{above}{name}" for above in ("", "--*--/", "memories/--*--/") for name in FILES)
+
+_MAGIC = b"\x28\xb5\x2f\xfd"
+_SLICE = 1024  # small, so that the limit is noticed before a slice has grown far beyond it
+_MINED = ("Digested summary: ", "Earlier failure: ", "Completed outcome: ")
+_CONTEXT = " _(context: "
+
+
+def read(folder: Path, others: list[Path], places: Places, haul: Haul) -> None:
+    project = _project(folder, others, places, haul)
+    for part in (_bank, _learned, _summary):
+        try:
+            haul.arrivals += part(folder, project, haul)
+        except PitfallError as error:
+            haul.refuse(folder, error)
+
+
+def _project(folder: Path, others: list[Path], places: Places, haul: Haul) -> str:
+    key, *rest = (path.name.removeprefix("--").removesuffix("--") for path in (folder, *others))
+    if places.chosen and not others:
+        return haul.into(places.chosen)
+    if found := places.spelled(key, dashed):
+        return haul.into(found)
+    # If one folder is evidently the chosen project's, the rest are not.
+    if places.chosen and key in (places.namesakes([key, *rest], dashed) or [key]):
+        return haul.into(places.chosen)
+    raise Refused(f"No one project fits {folder}. Import that folder with --project DIR.")
+
+
+def _bank(folder: Path, project: str, haul: Haul) -> Iterator[Arrival]:
+    paths = (folder / name for name in FILES[:2])
+    path = next((path for path in paths if path.is_file() and path.stat().st_size), None)
+    if path is None:
+        return
+    data, undated = files.read_bytes(path), files.modified(path)
+    if data.startswith(_MAGIC):
+        data = _decompressed(path, data, haul)
+
+    def named(key: str, note: Lesson) -> Lesson:
+        return identified(note._replace(project=project), NAME, folder.name, key)
+
+    for where, row in files.json_rows(path, data, haul):
+        if not (files.text(row, "id") and files.text(row, "content")):
+            haul.skip(where, "It has no id or no content.")
+            continue
+        successor = files.text(row, "supersededBy")
+        note = Lesson(
+            status="superseded" if row.get("active") is False else "active",
+            author="model",
+            source="retain",
+            created=files.time(row.get("createdAt"), undated),
+            content=files.text(row, "content"),
+            context=files.text(row, "context"),
+            tags=tuple(files.items(row, "tags", str)),
+            importance=files.number(row, "importance", 0.7, 0, 1),
+            session=session_id(files.text(row, "sessionId")),
+            replaced_by=successor and named(successor, Lesson()).id,
+        )
+        yield Arrival(where, named(row["id"], note))
+
+
+def _decompressed(path: Path, data: bytes, haul: Haul) -> bytes:
+    """Every sound frame. After a damaged one, reading goes on at the next."""
+    plain, start, decompressor = bytearray(), 0, zstandard.ZstdDecompressor()
+    while 0 <= start < len(data):
+        frame, position, sound = decompressor.decompressobj(), start, len(plain)
+        try:
+            while not frame.eof and position < len(data):
+                plain += frame.decompress(data[position : position + _SLICE])
+                position = min(position + _SLICE, len(data))
+                if len(plain) > files.MOST_BYTES:
+                    raise Refused(f"{path} unpacks to more than 128 MB, the most that is imported.")
+            is_whole = frame.eof
+        except zstandard.ZstdError:
+            is_whole = False
+        if is_whole:
+            start = position - len(frame.unused_data)
+        else:
+            del plain[sound:]
+            haul.skip(f"{path}, byte {start}", "This compressed entry is torn or damaged.")
+            start = data.find(_MAGIC, start + 1)
+    return bytes(plain)
+
+
+def _learned(folder: Path, project: str, _: Haul) -> Iterator[Arrival]:
+    path = folder / "learned.md"
+    for number, line in enumerate(files.read_lines(path) if path.is_file() else (), 1):
+        if not line.lstrip().startswith("- ") or not (content := line.lstrip()[2:].strip()):
+            continue
+        context = ""
+        if content.endswith(")_") and _CONTEXT in content:
+            content, _mark, context = content[:-2].rpartition(_CONTEXT)
+        is_mined = content.startswith(_MINED)
+        note = Lesson(
+            author="hook" if is_mined else "model",
+            source="mined" if is_mined else "learn",
+            created=files.modified(path),
+            content=content,
+            context=context,
+            importance=0.5 if is_mined else 0.8,
+            project=project,
+        )
+        yield Arrival(f"{path}, line {number}", identified(note, NAME, content))
+
+
+def _summary(folder: Path, project: str, _: Haul) -> Iterator[Arrival]:
+    path = folder / "memory_summary.md"
+    if path.is_file() and (content := "\n".join(files.read_lines(path)).strip()):
+        created = files.modified(path)
+        note = Lesson(source="summary", created=created, content=content, importance=1.0)
+        yield Arrival(str(path), identified(note._replace(project=project), NAME, content))

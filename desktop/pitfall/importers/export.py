@@ -1,0 +1,129 @@
+"""Our own JSON export."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+
+from pitfall.importers import files
+from pitfall.importers.places import Places
+from pitfall.memory.exporting import FORMAT, VERSION
+from pitfall.memory.importing import Arrival, Haul
+from pitfall.records.conflict import Conflict
+from pitfall.records.errors import Refused
+from pitfall.records.ids import digest
+from pitfall.records.journal import Entry
+from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.project import Project
+
+NAME = "export"
+
+Record = TypeVar("Record", Lesson, Project, Conflict)
+
+_ID = re.compile(r"[a-z0-9_-]{1,80}")  # ids become file names
+_MOST_SESSIONS = 1000
+_MOST_COUNT = 10**9
+
+
+def read(file: Path, _: list[Path], places: Places, haul: Haul) -> None:
+    document = files.read_json(file)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refused(f"{file} is not a JSON export. Write one with `pitfall export --json`.")
+    if document.get("version") != VERSION:
+        raise Refused(f"{file} is from a later release. Upgrade Pitfall Memory to import it.")
+    exported = [project for _where, project in _records(Project, file, document, haul)]
+    homes = {project.id: _home(project, len(exported) == 1, places) for project in exported}
+    conflicts: dict[str, list[Conflict]] = {}
+    for _where, conflict in _records(Conflict, file, document, haul):
+        conflicts.setdefault(conflict.b.lesson, []).append(conflict)
+    for where, lesson in _records(Lesson, file, document, haul):
+        project = lesson.project
+        if project != GLOBAL:
+            unlisted = places.chosen or Project(name=project, id=project)
+            project = haul.into(homes.get(project, unlisted))
+        # Who edited a file is in the audit log, which stays behind; the protection should not.
+        author = "person" if lesson.personal else lesson.author
+        lesson = lesson._replace(project=project, author=author, path="", version="")
+        # A survivor's counts include those of the lessons merged into it.
+        counted = lesson.merged_into or places.store.entries.select(lesson=lesson.id, limit=1)
+        entries = [] if counted else list(_history(lesson))
+        haul.arrivals.append(Arrival(where, lesson, entries, (), conflicts.get(lesson.id, ())))
+
+
+def _home(project: Project, is_alone: bool, places: Places) -> Project:
+    if places.chosen and (is_alone or places.chosen.name == project.name):
+        return places.chosen
+    remotes = {alias.remote for alias in project.aliases} - {""}
+    known = places.store.projects
+    clones = (p for p in known.all() if any(alias.remote in remotes for alias in p.aliases))
+    return known.get(project.id) or next(clones, project)
+
+
+def _records(
+    kind: type[Record], file: Path, document: files.Row, haul: Haul
+) -> Iterator[tuple[str, Record]]:
+    name = kind.__name__.lower()
+    rows = document.get(f"{name}s", [])
+    if not isinstance(rows, list):
+        raise Refused(f"In {file}, `{name}s` must be a list. Export it again.")
+    for number, row in enumerate(rows, 1):
+        where = f"{file}, {name} {number}"
+        try:
+            record = _typed(kind, row, name)
+            if not (_ID.fullmatch(record.id) and _ID.fullmatch(getattr(record, "project", GLOBAL))):
+                raise ValueError("id")
+        except ValueError as error:
+            haul.skip(where, f"Its `{error}` is not as an export writes it.")
+        else:
+            yield where, record
+
+
+def _typed(declared: Any, value: Any, name: str) -> Any:
+    """JSON as the type that a record declares. Raises ValueError with the field's name."""
+    origin, arguments = get_origin(declared), get_args(declared)
+    if origin in (UnionType, Union):
+        return None if value is None else _typed(arguments[0], value, name)
+    if hasattr(declared, "_fields") and isinstance(value, dict):
+        fields = declared.__annotations__
+        return declared(**{k: _typed(fields[k], v, k) for k, v in value.items() if k in fields})
+    if origin is tuple and isinstance(value, list):
+        return tuple(_typed(arguments[0], item, name) for item in value)
+    if origin is Mapping and isinstance(value, dict):
+        return {key: _typed(arguments[1], item, name) for key, item in value.items()}
+    if declared in (Any, type(value)) or (declared is float and type(value) is int):
+        return value
+    if origin is Literal and value in arguments:
+        return value
+    raise ValueError(name)
+
+
+def _history(lesson: Lesson) -> Iterator[Entry]:
+    """Journal entries that add up to the exported tally."""
+    tally = lesson.tally
+    last = files.time(tally.last_seen) or files.time(lesson.created)
+    first = files.time(tally.first_seen, last)
+
+    def entry(kind: Any, time: str, times: int, detail: str = "", **more: Any) -> Iterator[Entry]:
+        if time and times > 0:
+            key = digest(NAME, lesson.id, kind, detail)
+            yield Entry(key, kind, time, times=min(times, _MOST_COUNT), **more)
+
+    sessions, environments = min(tally.sessions, _MOST_SESSIONS), tally.environments or ("",)
+    count = min(tally.occurrences, max(sessions, len(environments), 2))
+    for n in range(count):
+        yield from entry(
+            "failure",
+            last if n == count - 1 else first,
+            1 if n else tally.occurrences - count + 1,
+            str(n),
+            session=f"imported-{n % sessions + 1}" if sessions > 0 else "",
+            environment=environments[n % len(environments)],
+        )
+    for fix, score in tally.scores.items():
+        yield from entry(
+            "fix_worked", files.time(tally.last_used, last), score.worked, fix, fix=fix
+        )
+        yield from entry("fix_failed", last, score.failed, fix, fix=fix)
+    yield from entry("unaided", files.time(tally.last_unaided), 1)
+    yield from entry("reoffence", last, tally.reoffences)

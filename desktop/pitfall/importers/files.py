@@ -1,0 +1,85 @@
+"""Reading another program's files, which may be damaged, without changing them."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pitfall.memory.importing import Haul
+from pitfall.records import times
+from pitfall.records.errors import Refused, Unreadable
+
+MOST_BYTES = 128 * 1024 * 1024
+
+Row = Mapping[str, Any]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise Refused(f"{path} is larger than 128 MB, the most that is imported. Split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+
+
+def read_lines(path: Path) -> list[str]:
+    data = read_bytes(path)
+    try:
+        return re.split(r"\r\n?|\n", data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(str(path), line, "it is not saved as UTF-8") from None
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads("\n".join(read_lines(path)))
+    except (ValueError, RecursionError) as error:
+        cause = f"it is not valid JSON ({getattr(error, 'msg', error)})"
+        raise Unreadable(str(path), getattr(error, "lineno", 1), cause) from None
+
+
+def json_rows(path: Path, data: bytes, haul: Haul) -> Iterator[tuple[str, Row]]:
+    """Each object with its place. A damaged line costs only itself."""
+    for number, line in enumerate(data.splitlines(), 1):
+        where = f"{path}, line {number}"
+        try:
+            row = json.loads(line.decode("utf-8-sig").strip() or "{}")
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            haul.skip(where, "It is not a complete JSON object in UTF-8.")
+        elif row:
+            yield where, row
+
+
+def text(row: Row, name: str) -> str:
+    value = row.get(name)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def items(row: Row, name: str, kind: type) -> list[Any]:
+    value = row.get(name)
+    return [item for item in value if isinstance(item, kind)] if isinstance(value, list) else []
+
+
+def number(row: Row, name: str, default: float, least: float, most: float) -> float:
+    value = row.get(name)
+    return max(least, min(most, value)) if isinstance(value, int | float) else default
+
+
+def time(value: object, default: str = "") -> str:
+    """From ISO text, or from milliseconds since 1970."""
+    try:
+        if isinstance(value, int | float):
+            return times.from_epoch(value / 1000)
+        return times.stamp(times.parse(str(value)))
+    except (ValueError, OverflowError, OSError):
+        return default
+
+
+def modified(path: Path) -> str:
+    """The best date there is for what a file does not date."""
+    return times.from_epoch(path.stat().st_mtime)

@@ -1,0 +1,65 @@
+"""Which project an older store belongs to. The plugins respell a folder in ways that lose detail."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from pitfall.memory.projects import project_at
+from pitfall.records.project import Project
+from pitfall.store.store import Store
+
+Spelling = Callable[[str], str]
+
+_MOST_FOLDERS_SEARCHED = 2000
+
+
+def lower_cased(folder: str) -> str:
+    """As dsh-pitfall-memory writes a folder."""
+    return folder.replace("\\", "/").lower()
+
+
+def dashed(folder: str) -> str:
+    """As dsh-tool-memory writes a folder, between `--` and `--`."""
+    return re.sub(r"[^A-Za-z0-9._-]+", "-", folder.removeprefix("/"))
+
+
+class Places:
+    """`chosen` is the project that the user named."""
+
+    def __init__(self, store: Store, chosen: Project | None) -> None:
+        self.store, self.chosen = store, chosen
+        projects = [*store.projects.all(), *([chosen] if chosen else [])]
+        self._known = {a.folder: p for p in projects for a in p.aliases if a.folder}
+
+    def at(self, folder: str) -> Project:
+        if folder not in self._known:
+            self._known[folder] = project_at(self.store, folder)
+        return self._known[folder]
+
+    def spelled(self, written: str, spelling: Spelling) -> Project | None:
+        """The one project whose folder is written so: a known one, or else one on this disk."""
+        folders = [folder for folder in self._known if spelling(folder) == written]
+        found = {p.id: p for p in map(self.at, folders or _on_disk(written, spelling))}
+        return next(iter(found.values())) if len(found) == 1 else None
+
+    def namesakes(self, written: Iterable[str], spelling: Spelling) -> list[str]:
+        """Those that end in the chosen project's name, as they do after a move."""
+        endings = (spelling(f"x/{self.chosen.name}")[1:],) if self.chosen else ()
+        return [name for name in written if name.endswith(endings)]
+
+
+def _on_disk(written: str, spelling: Spelling) -> list[str]:
+    """Descends only into the folders whose spelling begins the one that is wanted."""
+    waiting, found = [f"{written[:1]}:\\" if os.name == "nt" else "/"], []
+    for _ in range(_MOST_FOLDERS_SEARCHED):
+        if not waiting:
+            break
+        folder = waiting.pop(0)
+        if spelling(folder) == written:
+            found.append(folder)
+        with suppress(OSError), os.scandir(folder) as entries:
+            waiting += [
+                e.path for e in entries if written.startswith(spelling(e.path)) and e.is_dir()
+            ]
+    return found
