@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-Nature = Literal["trap", "code", "guess", "mismatch", "unclear"]
+# "lack" is the plainest kind of trap: something is not there at all.
+Nature = Literal["lack", "trap", "code", "guess", "mismatch", "unclear"]
 
 _EXCEPTION = re.compile(
     r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
@@ -25,7 +26,22 @@ _ECHOES = (
     "build failed", "categoryinfo", "fullyqualifiederrorid", "error_file", "aborting due to",
     "dependency resolver", "0 errors", "errors=0",
 )  # fmt: skip
-_ASIDES = ("hint:", "note:", "help:", "usage:", "warning", "warn ", "at ", "file ", "info", "debug")
+_ASIDES = (
+    "___",
+    "===",
+    "error tests",
+    "failed tests",
+    "hint:",
+    "note:",
+    "help:",
+    "usage:",
+    "warning",
+    "warn ",
+    "at ",
+    "file ",
+    "info",
+    "debug",
+)
 # How programs say that the surroundings or the call are at fault, rather than the code.
 _TRAP_WORDS = (
     "not found", "not installed", "no module", "cannot find", "could not find", "can't find",
@@ -38,6 +54,12 @@ _TRAP_WORDS = (
     "incompatible", "out of memory", "no space", "failed to", "could not", "cannot ", "can't ",
     "found no", "undefined reference", "ignored by", "has no upstream", "not been", "still running",
     "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效", "不支持",
+)  # fmt: skip
+_LACK_WORDS = (
+    "no module named", "not installed", "cannot find module", "cannot find package", "' not found",
+    "command not found", ": not found", "not recognized as", "not compiled with", "not available",
+    "need to install", "pip install", "npm install", "package, provided", "'ascii' codec",
+    "'gbk' codec", "'charmap' codec",
 )  # fmt: skip
 _CODE_WORDS = (
     "assert", "nameerror", "typeerror", "attributeerror", "keyerror", "indexerror", "syntaxerror",
@@ -56,8 +78,9 @@ _GUESS_WORDS = (
 _MISMATCH_WORDS = (
     "to replace", "old_str", "old text", "oldtext", "exact text", "expected lines", "verbatim",
     "occurrences", "no changes", "not found in", "find context", "did not match", "no match",
-    "view_range", "does not apply", "hunk #",
+    "view_range", "does not apply", "hunk #", "syntax error",
 )  # fmt: skip
+_FEW_LINES = 6
 
 
 class Complaint(NamedTuple):
@@ -70,13 +93,15 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     if not from_shell:
         return _tool_complaint(lines)
     weights = [_weight(line) for line in lines]
+    if len(lines) > _FEW_LINES:  # in a long output, `name: text` is more often data than a message
+        weights = [0 if weight == 1 else weight for weight in weights]
     heaviest = max(weights, default=0)
     found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
     if not found:
         return Complaint()
     # A traceback ends with its cause; compilers and shells begin with it.
     line = found[-1] if not heaviest or _EXCEPTION.match(found[-1]) else found[0]
-    nature = _nature(line)
+    nature = nature_of(line)
     if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
         nature = "code"
     return Complaint(line.strip().removeprefix("| "), nature, heaviest)
@@ -89,8 +114,12 @@ def _tool_complaint(lines: list[str]) -> Complaint:
     ]
     line = next((line.strip() for line in opening if len(line.split()) > 1 or len(line) > 12), "")
     mismatch = _holds(" ".join(opening[:2]), _MISMATCH_WORDS)
-    nature = _nature(line)
-    if nature == "trap" and line.lower().rstrip(". ").endswith("not found") and "tool" not in line:
+    nature = nature_of(line)
+    if (
+        nature in ("trap", "lack")
+        and line.lower().rstrip(". ").endswith("not found")
+        and "tool" not in line
+    ):
         nature = "guess"
     return Complaint(line, "mismatch" if mismatch else nature, 3)
 
@@ -106,6 +135,8 @@ def _weight(line: str) -> int:
         return 0
     if _EXCEPTION.match(line):
         return 4 + _holds(text, _TRAP_WORDS)
+    if line.startswith("E   ") and _holds(text, _LACK_WORDS):
+        return 5
     if text.startswith("| ") and text.strip("|~^ ")[:1].isalpha() and line.startswith("  "):
         return 4  # PowerShell 7 puts its message under the line that it objects to
     labelled = bool(_LABEL.search(text[:120])) and not text.startswith(("e ", "E "))
@@ -113,13 +144,15 @@ def _weight(line: str) -> int:
     return marked + 2 * _holds(text, _TRAP_WORDS)
 
 
-def _nature(line: str) -> Nature:
+def nature_of(line: str) -> Nature:
     if _holds(line, _CODE_WORDS) and "not compiled" not in line:
         return "code"
     if _DIAGNOSTIC.match(line):
         return "code"
     if _holds(line, _GUESS_WORDS):
         return "guess"
+    if _holds(line, _LACK_WORDS):
+        return "lack"
     return "trap" if _holds(line, _TRAP_WORDS) else "unclear"
 
 

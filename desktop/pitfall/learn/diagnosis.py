@@ -3,14 +3,14 @@
 from typing import Literal, NamedTuple
 
 from pitfall.learn import programs
-from pitfall.learn.complaint import Complaint, find_complaint, is_raised
+from pitfall.learn.complaint import Complaint, Nature, find_complaint, is_raised, nature_of
 from pitfall.learn.job import Job, program_name
 from pitfall.learn.lines import spoken_lines
 from pitfall.learn.quoting import harmless
 from pitfall.learn.rules import Match, Rule, Rulebook
 from pitfall.learn.signature import message_signature, rule_signature
 from pitfall.learn.step import Step
-from pitfall.learn.words import mentions, terms
+from pitfall.learn.words import is_scratch, mentions, terms
 from pitfall.records.call import Call
 
 # "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
@@ -30,6 +30,7 @@ _UNREADABLE_WORDS = (
     "parsererror", "syntax error near", "unexpected eof while", "parse error near", "unmatched ",
     ": syntax error:", "bad substitution", "event not found", "was unexpected at this time",
 )  # fmt: skip
+_POWERSHELL_WORDS = ("parsererror", "categoryinfo", "cmdlet", "\nline |")
 _TIMEOUT_EXIT = 124
 _CANNOT_START_EXITS = (126, 127, 9009)
 
@@ -45,9 +46,21 @@ class Diagnosis(NamedTuple):
     timed_out: bool = False
     at_launch: bool = False  # the call itself was refused, so its job never got under way
     unreadable: bool = False  # the shell could not parse the command
+    in_powershell: bool = False
+    nature: Nature = "unclear"  # how the complaint is worded
+    is_clear: bool = False  # it looks like an error message
     raised: bool = False  # an exception from inside a program
-    is_clear: bool = False  # unmistakably an error message
-    trap_like: bool = False  # worded as programs word a fault of their surroundings
+
+    @property
+    def in_own_code(self) -> bool:
+        """It came from inline code or a scratch script, which the agent has only just written."""
+        job = self.job
+        is_scratchy = any(map(is_scratch, (job.script, *job.operands[:1]))) or bool(job.body)
+        return (
+            is_scratchy
+            and job.activity in ("run", "test")
+            and (not self.at_launch or self.nature == "guess")
+        )
 
 
 def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
@@ -55,6 +68,8 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     failed = bool(call.exit_code or call.is_error or call.timed_out)
     if call.cancelled or (failed and _says(call.output, _STOPPED_WORDS)):
         return Diagnosis("ordinary", "Stopped or refused by the user")
+    if step.text in programs.KEYSTROKES:
+        return None  # what follows is the interrupted command's farewell
     if not failed and not _may_hide_failure(call, step):
         return None
     timed_out = call.timed_out or (call.exit_code != 0 and _ran_out_of_time(call, step))
@@ -73,18 +88,33 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
         return None
     if _is_probing(step, found) or (not failed and _shrugged_off(call, found)):
         return found._replace(verdict="ordinary") if failed else None
+    return _described(found, call, step, complaint, timed_out)
+
+
+def _described(
+    found: Diagnosis, call: Call, step: Step, complaint: Complaint, timed_out: bool
+) -> Diagnosis:
     unknown = message_signature(complaint.line, found.job, complaint.weight)
-    unreadable = step.is_shell and failed and _says(call.output, _UNREADABLE_WORDS)
+    is_clear = bool(found.rule) or complaint.weight > 0
+    unreadable = step.is_shell and call.exit_code != 0 and _is_unreadable(call.output, found)
     refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
+    nature = complaint.nature if found.symptom == complaint.line else nature_of(found.symptom)
     return found._replace(
         symptom=harmless(found.symptom, MOST_SYMPTOM),
         others=(*found.others, unknown),
         timed_out=timed_out,
-        at_launch=refused or _objects_to_call(step, found),
+        at_launch=refused or _objects_to_call(step, found, is_clear),
         unreadable=unreadable,
-        raised=is_raised(complaint.line),
-        is_clear=complaint.weight > 0,
-        trap_like=complaint.nature == "trap",
+        in_powershell=step.powershell or _says(call.output, _POWERSHELL_WORDS),
+        nature="trap" if timed_out else nature,
+        is_clear=is_clear,
+        raised=is_raised(found.symptom) and not unreadable,
+    )
+
+
+def _is_unreadable(output: str, found: Diagnosis) -> bool:
+    return _says(output, _UNREADABLE_WORDS) and not found.symptom.startswith(
+        ("grep:", "sed:", "awk:", "jq:")
     )
 
 
@@ -144,6 +174,8 @@ def _by_rule(matches: list[Match], step: Step, complaint: Complaint) -> Diagnosi
         is_firm = rule.personal or rule.priority >= 0 or unknown.verdict == "ordinary"
         return Diagnosis(verdict, line, job=job) if is_firm else unknown._replace(verdict="work")
     key = harmless(_key(matches[0], job), _MOST_KEY).replace("`", "'")
+    if is_scratch(key) and is_scratch(job.script):
+        verdict = "work"  # one scratch file misses another
     return Diagnosis(verdict, line, signatures[0], job, rule, key, tuple(signatures[1:]))
 
 
@@ -193,10 +225,14 @@ def _is_probing(step: Step, found: Diagnosis) -> bool:
     return job.activity == "probe" and job.verb != "status" and not is_bare
 
 
-def _objects_to_call(step: Step, found: Diagnosis) -> bool:
+def _objects_to_call(step: Step, found: Diagnosis, is_clear: bool) -> bool:
     job, line = found.job, found.symptom
     if not step.is_shell or (found.rule and found.rule.category in ("shell", "sandbox")):
         return True
+    if not is_clear:
+        return False
+    if job.activity in programs.IDLE or (job.activity == "write" and not is_raised(line)):
+        return True  # no code of the project was running
     if any(mentions(line, option.partition("=")[0]) for option in job.options):
         return True
     if is_raised(line) and not line.startswith("ParserError"):
@@ -204,4 +240,4 @@ def _objects_to_call(step: Step, found: Diagnosis) -> bool:
     named = (job.launcher[-1], job.verb) if job.script else (job.launcher[-1], job.name, job.verb)
     # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
     about = line.partition(": ")[2] or line
-    return any(mentions(about, word) for word in named if len(word) > 1) or step.powershell
+    return any(mentions(about, word) for word in named if len(word) > 1)

@@ -32,7 +32,7 @@ def surroundings(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Mo
         moves.append(Move("set", " ".join(added).replace(f"{failed.call.cwd or '?'}/", "$PWD/")))
     if later.step.tool != failed.step.tool and not (later.step.is_shell and failed.step.is_shell):
         moves.append(Move("use" if later.step.is_shell else "tool", _opening(now), _opening(was)))
-    elif _opening(was) != _opening(now):
+    elif _opening(was) != _opening(now) and not longer_path(was._replace(operands=()), now):
         moves.append(Move("use", _with_options(was, now), _opening(was)))
     return moves
 
@@ -46,7 +46,7 @@ def arguments(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]
         kept = set(map(_name, now.options))
         dropped = [o for o in was.options if _name(o) not in kept and _name(o) not in _COSMETIC]
         if dropped:
-            blamed = [o for o in dropped if failed.found and is_blamed(o, failed.found)]
+            blamed = [o for o in dropped if failed.found and _is_blamed(o, failed.found)]
             moves.append(Move("drop", " ".join((blamed or dropped)[:_MOST_ADDED]), was.title))
     if later.step.tool == failed.step.tool:
         moves += _switches(failed, later)
@@ -55,15 +55,30 @@ def arguments(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]
     return moves
 
 
-def syntax(failed: Attempt, later: Attempt, now: Job) -> list[Move]:
-    """For a command that its shell could not read: what was left out, and how it then looked."""
+def syntax(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+    """For a command that was refused as written: what was left out, and how it then looked."""
     gone = [form for form in _SYNTAX if form in failed.step.text and form not in later.step.text]
-    avoided = [Move("avoid", gone[0])] if gone else []
-    if gone[:1] == ["&&"] and len(later.step.jobs) > 1:
-        return [Move("use", ";", "&&")]
-    if later.step.text.lstrip().startswith(("@'", '@"')) and now.body:
-        return [*avoided, Move("like", f"@'…'@ | {_opening(now)} -")]
-    return [*avoided, Move("like", outline(now))]
+    said = failed.found.symptom if failed.found else ""
+    form = next((form for form in gone if form in said), "".join(gone[:1]))
+    if form == "&&":
+        return [Move("use", ";", "&&")] if later.step.jobs[1:] else [Move("avoid", form)]
+    shape = outline(now)
+    if now.body and not now.script and any(f"@{quote}" in later.step.text for quote in "'\""):
+        shape = f"@'…'@ | {_opening(now)}{' -' * (now.launcher[-1] == '-')}"
+    elif was.body and now.script:
+        shape = f"{now.launcher[0]} <a script file>"
+    elif shape == outline(was):
+        return [Move("avoid", form)] if form else [Move("rewrite")]
+    return [*([Move("avoid", form)] if form else []), Move("like", shape)]
+
+
+def longer_path(was: Job, now: Job) -> str:
+    """The folder that was put before a path which was otherwise right."""
+    for old in filter(is_path, (*was.operands, was.script)):
+        for new in (*now.operands, now.script):
+            if new.replace("\\", "/").endswith("/" + old.replace("\\", "/").removeprefix("./")):
+                return new[: -len(old.removeprefix("./"))]
+    return ""
 
 
 def outline(job: Job) -> str:
@@ -78,7 +93,14 @@ def outline(job: Job) -> str:
     return " ".join(words)
 
 
-def is_blamed(option: str, found: Diagnosis) -> bool:
+def answers(move: Move, found: Diagnosis) -> bool:
+    """Whether it adds or drops an option that the complaint names."""
+    return any(
+        _is_blamed(word, found) for word in move.what.split() if is_option(word) or "=" in word
+    )
+
+
+def _is_blamed(option: str, found: Diagnosis) -> bool:
     name = _name(option)
     return mentions(found.symptom, name) or f"'{name.lstrip('-')}'" in found.symptom
 
@@ -134,10 +156,14 @@ def _added(was: Job, now: Job) -> str:
 def _option_values(job: Job) -> dict[str, str]:
     pairs = zip(job.arguments, (*job.arguments[1:], ""), strict=False)
     return {
-        word: "" if is_option(after) or "=" in word or _TAKES_NO_VALUE.fullmatch(word) else after
-        for word, after in pairs
-        if is_option(word)
+        word: after if _is_value(word, after) else "" for word, after in pairs if is_option(word)
     }
+
+
+def _is_value(option: str, word: str) -> bool:
+    if is_option(word) or "=" in option:
+        return False
+    return word.isdigit() or len(word) == 1 or not _TAKES_NO_VALUE.fullmatch(option)
 
 
 def _switches(failed: Attempt, later: Attempt) -> list[Move]:

@@ -29,9 +29,15 @@ _WORDING: dict[Kind, tuple[str, str]] = {
     "narrow": ("run it on fewer or narrower targets", "缩小运行范围"),
     "avoid": ("avoid {what}", "不要使用 {what}"),
     "like": ("write it as {what}", "写成 {what}"),
+    "path": ("give the path from {what}", "路径要从 {what} 写起"),
+    "wait": ("allow it more time", "给它更长的时限"),
+    "approve": (
+        "it went through when repeated, so it may need approval",
+        "重试后通过了，可能需要先获得批准",
+    ),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
-_OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow")
+_OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path")
 _MOST_SHOWN = 140
 
 

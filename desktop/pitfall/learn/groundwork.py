@@ -1,6 +1,6 @@
 """Which of the calls between a failure and its retry prepared the way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pitfall.learn import programs
@@ -13,6 +13,7 @@ from pitfall.learn.move import Move
 from pitfall.learn.words import file_name, is_configuration, is_scratch, relative, terms
 
 _MOST_STEPS = 3
+_MOST_GUESSED_STEPS = 2
 _FEWEST_STEM = 4
 
 
@@ -71,7 +72,23 @@ def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     said = terms(found.key) or terms(found.symptom)
     steps = [deed for deed in done if not deed.edits_code and deed.job.activity != "test"]
     steps = [d for d in steps if d.sets_up or d.configures or _may_prepare(d.job, found.job)]
-    return [deed for deed in steps if _meet(said, terms(_subject(deed.job)))][-_MOST_STEPS:]
+    meeting = [(_meeting(said, terms(_subject(deed.job))), deed) for deed in steps]
+    if any(words and deed.sets_up for words, deed in meeting):
+        meeting = [(words, deed) for words, deed in meeting if deed.sets_up]
+    # Of several goes at one thing, the last is the one that held.
+    latest = {(words, deed.job.activity): deed for words, deed in meeting if words}
+    kept = [deed for deed in steps if deed in latest.values() or _goes_with(deed, latest.values())]
+    return kept[-_MOST_STEPS:]
+
+
+def _goes_with(deed: Deed, chosen: Iterable[Deed]) -> bool:
+    """`git config user.name` belongs with the `git config user.email` of the same call."""
+    return deed.sets_up and any(
+        deed.attempt is other.attempt
+        and deed.job.title == other.job.title
+        and deed.job.activity == "set-up"
+        for other in chosen
+    )
 
 
 def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
@@ -81,7 +98,15 @@ def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     edits = [deed for deed in done if deed.edits_code]
     own_script = [d for d in edits if file_name(found.job.script) in map(file_name, d.job.writes)]
     others = [d for d in done if d.sets_up or _may_prepare(d.job, found.job)]
-    return (set_up or configured or own_script or edits or others[-1:])[-_MOST_STEPS:]
+    return (set_up or configured or own_script or edits or others[-1:])[-_MOST_GUESSED_STEPS:]
+
+
+def asked_for(between: Sequence[Attempt], found: Diagnosis) -> list[Deed]:
+    """The readings of a file, if a tool refused to change it unread."""
+    if "read" not in terms(found.symptom):
+        return []
+    done = (deed for attempt in between for deed in _succeeded(attempt))
+    return [d for d in done if d.job.activity == "read" and d.job.operands == found.job.operands]
 
 
 def _succeeded(attempt: Attempt) -> Iterator[Deed]:
@@ -109,14 +134,14 @@ def _subject(job: Job) -> str:
     return f"{job.text} {job.body[:2000] if job.activity == 'write' else ''}"
 
 
-def _meet(said: frozenset[str], done: frozenset[str]) -> bool:
-    """`yaml` is in `pyyaml`, and `ssl` in `libssl`."""
-    return any(
-        word == other
-        or (min(len(word), len(other)) >= _FEWEST_STEM and (word in other or other in word))
-        for word in said
-        for other in done
-    )
+def _meeting(said: frozenset[str], done: frozenset[str]) -> frozenset[str]:
+    """The words of `said` that are in `done`, as `yaml` is in `pyyaml`."""
+
+    def meet(word: str, other: str) -> bool:
+        is_stem = min(len(word), len(other)) >= _FEWEST_STEM
+        return word == other or (is_stem and (word in other or other in word))
+
+    return frozenset(word for word in said if any(meet(word, other) for other in done))
 
 
 def _as_step(job: Job) -> str:

@@ -17,12 +17,12 @@ class Likeness(IntEnum):
     SAME = 3  # the same program, subcommand and operands
 
 
-def likeness(failed: Job, later: Job) -> Likeness:
+def likeness(failed: Job, later: Job, never_ran: bool = False) -> Likeness:
     if later.activity in ("nothing", "probe") and later.activity != failed.activity:
         return Likeness.NONE
     if _same_program(failed, later) and failed.verb == later.verb and _same_role(failed, later):
         return _compare_targets(failed, later)
-    if not _could_stand_in(failed, later):
+    if not _could_stand_in(failed, later, never_ran):
         return Likeness.NONE
     if _share_target(failed, later) or _same_code(failed, later):
         return Likeness.CLOSE
@@ -56,19 +56,16 @@ def _compare_targets(failed: Job, later: Job) -> Likeness:
     return Likeness.CLOSE if untargeted or shared or failed.script else Likeness.KIN
 
 
-def _could_stand_in(failed: Job, later: Job) -> bool:
+def _could_stand_in(failed: Job, later: Job, never_ran: bool) -> bool:
     """Looking at a file does not run it, and neither does editing it."""
     was, now = failed.activity, later.activity
     if was == now or now in _LOOKS_ALIKE.get(was, ()):
         return True
     if was in programs.LOOKING or was in ("write", "fetch"):
         return now == "run" and bool(later.body or later.script)
-    if now in programs.LOOKING:
-        return (
-            was == "run"
-            and not (failed.script or failed.body or failed.verb)
-            and (not is_path(failed.launcher[-1]))
-        )
+    if now in programs.LOOKING:  # an unknown program may well have been a viewer
+        is_bare = len(failed.launcher) == 1 and not is_path(failed.launcher[0]) and not failed.verb
+        return was == "run" and never_ran and is_bare and not failed.body
     return {was, now} <= {"run", "test", "build"} or (was, now) == ("set-up", "run")
 
 
@@ -84,12 +81,18 @@ def _share_target(failed: Job, later: Job) -> bool:
     )
     for leaves, others in ((my_parts, their_parts), (their_parts, my_parts)):
         known = {part for pieces in others for part in pieces}
-        if any(pieces[-1] in known and terms(pieces[-1]) for pieces in leaves):
+        if any(
+            pieces[-1] in known and (terms(pieces[-1]) or "_" in pieces[-1]) for pieces in leaves
+        ):
             return True
     if any(is_path(target) and target in theirs for target in mine):
         return True
-    in_code = (file_name(target) for target in mine if is_path(target))
-    return any(mentions(later.body, name) for name in in_code)
+    return any(
+        mentions(code, file_name(target))
+        for targets, code in ((mine, later.body), (theirs, failed.body))
+        for target in targets
+        if is_path(target)
+    )
 
 
 def _same_code(failed: Job, later: Job) -> bool:

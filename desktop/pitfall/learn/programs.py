@@ -16,6 +16,7 @@ def names(text: str) -> frozenset[str]:
 
 
 KEYWORDS = names("if then else elif do while until ! try catch finally time")
+KEYSTROKES = names("C-c C-d C-z")
 SHELLS = names("bash sh zsh dash pwsh powershell cmd wsl")
 INTERPRETERS = SHELLS | names("python py pypy node tsx ts-node ruby perl php rscript lua")
 CHANGE_FOLDER = names("cd pushd chdir set-location push-location sl")
@@ -60,7 +61,7 @@ _PROGRAMS: dict[Activity, str] = {
     "set-up": "export unset source . chmod chown mkdir ln cp mv rm rmdir touch kill pkill killall"
     " fuser dos2unix ulimit chcp activate nvm pyenv corepack rustup systemctl service venv"
     " virtualenv new-item copy-item move-item remove-item del stop-process taskkill"
-    " set-executionpolicy import-module unblock-file ssh-add locale-gen",
+    " set-executionpolicy import-module unblock-file ssh-add locale-gen c-c c-d c-z",
     "test": "pytest py.test unittest nose nosetests tox nox jest vitest mocha ava rspec phpunit"
     " ctest invoke-pester",
     "build": "gcc g++ cc c++ clang clang++ cl javac rustc tsc cmake ninja meson msbuild webpack"
@@ -96,6 +97,6 @@ def activity_of(name: str, verb: str) -> Activity:
         return "run"
     if known := _BY_VERB.get(first) or _BY_PROGRAM.get(name):
         return known
-    if "test" in verb or name == "test" or ("test" in name and "run" in name):
+    if "test" in verb or name.rpartition(".")[2] == "test" or ("test" in name and "run" in name):
         return "test"
     return "build" if name in ("make", "gmake") and not verb else "run"

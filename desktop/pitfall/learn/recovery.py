@@ -3,212 +3,160 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitfall.learn import differences, groundwork, programs
+from pitfall.learn import differences, groundwork
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.confirming import confirms
 from pitfall.learn.groundwork import Deed
-from pitfall.learn.intent import Likeness, likeness
-from pitfall.learn.job import Job
+from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
-from pitfall.learn.words import mentions, overlap, terms
+from pitfall.learn.pairing import Pair, gets_through, hits_again, pair_of
+from pitfall.learn.words import is_scratch, terms
 
 _SOON = 2  # calls that do real work, after which mere kinship no longer shows the same intent
-_SAME_WORDS = 0.7
 
 
 class Recovery(NamedTuple):
     """With no moves, the failure went away without teaching anything."""
 
+    likeness: Likeness
     moves: tuple[Move, ...] = ()
     calls: tuple[str, ...] = ()  # those that made up the fix, the retry included
     command: str = ""
     confirms: bool = False  # it shows the failure to be a trap, rather than the code's fault
 
 
-class _Pair(NamedTuple):
-    """A failed job, and the later job that is most like it."""
-
-    failed: Attempt
-    found: Diagnosis
-    was: Job
-    later: Attempt
-    now: Job
-    likeness: Likeness
-
-
 def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Recovery | None:
     """None while the matter is still open."""
-    if failed.found is None or hits_again(failed, later):
+    if hits_again(failed, later):
         return None
     # Whatever was tried before the trap last sprang did not help.
     again = [at for at, attempt in enumerate(between) if hits_again(failed, attempt)]
     since = between[again[-1] + 1 :] if again else between
-    tries = [failed, *(between[at] for at in again)]
-    pairs = [pair for tried in reversed(tries) if (pair := _pair(tried, later))]
+    tries = [failed]
+    for attempt in (between[at] for at in again):
+        link = pair_of(tries[-1], attempt)
+        if link and (link.likeness > Likeness.KIN or not attempt.step.only_looks):
+            tries.append(attempt)
+    pairs = [pair for tried in reversed(tries) if (pair := pair_of(tried, later))]
     pair = max(pairs, key=lambda pair: pair.likeness, default=None)
-    if pair is None or not _gets_through(pair):
+    if pair is None or not gets_through(pair):
         return None
     found = _explained(pair, since)
     if found is None and pair.likeness == Likeness.SAME and not later.found:
-        return Recovery()
+        return Recovery(pair.likeness)
     return found
 
 
-def hits_again(failed: Attempt, later: Attempt) -> bool:
-    was, now = failed.found, later.found
-    if was is None or now is None:
-        return False
-    return was.signature in later.signatures or was.symptom == now.symptom
-
-
-def _pair(failed: Attempt, later: Attempt) -> _Pair | None:
-    found = failed.found
-    if found is None:
-        return None
-    # A shell that cannot read a line does not say which of its jobs is at fault.
-    working = [job for job in failed.step.jobs if job.activity != "nothing" and not job.piped]
-    suspects = [found.job, *working] if found.unreadable else [found.job]
-    pairs = [
-        _Pair(failed, found, was, later, now, likeness(was, now))
-        for was in suspects
-        for now in reversed(later.step.jobs)
-        if was.piped or not now.piped or now.activity not in programs.IDLE
-    ]
-    best = max(pairs, key=lambda pair: pair.likeness, default=None)
-    if best and best.likeness < Likeness.CLOSE and found.at_launch:
-        best = _by_words(best) or best
-    return best if best and best.likeness else None
-
-
-def _by_words(pair: _Pair) -> _Pair | None:
-    """Two calls that share most of their words have one purpose, whatever their programs."""
-    was, now = terms(pair.failed.step.text), terms(pair.later.step.text)
-    working = [job for job in pair.later.step.jobs if job.activity not in ("nothing", "probe")]
-    only_peeks = pair.later.step.only_looks and pair.was.activity not in programs.IDLE
-    prepares = all(job.activity in ("install", "set-up") for job in working)
-    if prepares and pair.was.activity not in ("install", "set-up"):
-        return None
-    if not working or only_peeks or len(was & now) < 3 or overlap(was, now) < _SAME_WORDS:
-        return None
-    job = max(working, key=lambda job: len(was & terms(f"{job.text} {job.body}")))
-    return pair._replace(now=job, likeness=Likeness.CLOSE)
-
-
-def _gets_through(pair: _Pair) -> bool:
-    """The trap is gone, even if the job then fails for another reason."""
-    stop, jobs = pair.later.found, pair.later.step.jobs
-    if stop is None:
-        return True
-    if pair.later.call.cancelled or not pair.later.step.is_shell or stop.unreadable:
-        return False
-    if stop.job in jobs and jobs.index(stop.job) != jobs.index(pair.now):
-        return jobs.index(stop.job) > jobs.index(pair.now) or stop.verdict in ("ordinary", "work")
-    if stop.timed_out or pair.now.activity == "install":
-        return False
-    if pair.found.key and mentions(stop.symptom, pair.found.key) and stop.verdict != "ordinary":
-        return False
-    is_same_call = pair.was.typed == pair.now.typed
-    return is_same_call or not (stop.at_launch and stop.verdict in ("pitfall", "suspect"))
-
-
-def _explained(pair: _Pair, since: Sequence[Attempt]) -> Recovery | None:
+def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     found = pair.found
     done = groundwork.deeds(pair.failed, since, pair.later, pair.now)
-    worked_since = sum(not attempt.step.only_looks for attempt in since)
-    steps = groundwork.named(done, found) if _same_program(pair) or not found.at_launch else []
-    if pair.likeness == Likeness.KIN and not steps and not _may_be_stand_in(pair, worked_since):
+    worked = sum(not attempt.step.only_looks for attempt in since)
+    steps = groundwork.named(done, found) if pair.is_same_program or not found.at_launch else []
+    if pair.likeness == Likeness.KIN and not _is_stand_in(pair, worked, bool(steps)):
         return None
     changes = _changes(pair, prepared=bool(steps))
-    if not steps:
-        steps = _unnamed_steps(pair, done, since, changes)
+    if not steps and (steps := _unnamed_steps(pair, done, since, changes)):
+        changes = [move for move in changes if move.kind not in ("add", "drop")]
     if not steps and not changes:
-        changes = _last_resort(pair, worked_since)
-    if not steps and not changes:
+        changes = _last_resort(pair) if worked <= _SOON else []
+    moves = tuple(dict.fromkeys((*(deed.move for deed in steps), *changes)))
+    if not moves or _only_moved_the_trap(pair, moves):
         return None
-    all_moves = tuple(dict.fromkeys((*(deed.move for deed in steps), *changes)))
-    calls = (*(deed.attempt.call.id for deed in steps), pair.later.call.id)
+    calls = dict.fromkeys((*(deed.attempt.call.id for deed in steps), pair.later.call.id))
     command = " ".join((*pair.now.variables, pair.now.text)) if pair.now.typed else ""
-    return Recovery(
-        all_moves, tuple(dict.fromkeys(calls)), command, _confirms(pair, done, all_moves)
+    return Recovery(pair.likeness, moves, tuple(calls), command, confirms(pair, done, moves))
+
+
+def _is_stand_in(pair: Pair, worked: int, prepared: bool) -> bool:
+    """For a later job that is merely of the same kind."""
+    found = pair.found
+    if pair.was.activity == "install":
+        wanted = terms(" ".join(pair.now.operands))
+        is_needed_first = bool(wanted & terms(found.key)) and not wanted & terms(pair.was.text)
+        is_named = bool(wanted) and wanted <= terms(pair.failed.call.output)
+        return not worked and not is_needed_first and (is_named or not pair.is_same_program)
+    return prepared or (worked <= _SOON and (found.at_launch or bool(found.rule)))
+
+
+def _changes(pair: Pair, prepared: bool) -> list[Move]:
+    sides, found = (pair.failed, pair.was, pair.later, pair.now), pair.found
+    around, options = differences.surroundings(*sides), differences.arguments(*sides)
+    if found.unreadable and not any(move.kind == "tool" for move in around):
+        return differences.syntax(*sides) if _is_reworded(pair) else []
+    blamed = [move for move in options if differences.answers(move, found)]
+    if pair.likeness == Likeness.KIN:
+        # On another target, only what plainly answers the complaint can be the fix.
+        options = [
+            move for move in options if move in blamed or move.kind in ("pass", "background")
+        ]
+        if not found.at_launch and not found.key:
+            around = [move for move in around if move.kind == "set"]
+        elif pair.was.script and pair.now.script and not found.at_launch:
+            around = [
+                m for m in around if m.kind != "use" or pair.was.launcher[0] != pair.now.launcher[0]
+            ]
+    if prepared:
+        return [move for move in around if move.kind == "set"] + blamed
+    if around:
+        return around + [
+            move for move in options if move in blamed or move.kind in ("pass", "background")
+        ]
+    return blamed or options
+
+
+def _is_reworded(pair: Pair) -> bool:
+    """After a syntax error any command parses, so it must be this one that was written anew."""
+    return pair.likeness > Likeness.KIN or bool(
+        pair.was.body and (pair.now.body or pair.now.script)
     )
 
 
-def _same_program(pair: _Pair) -> bool:
-    return pair.was.name == pair.now.name
-
-
-def _may_be_stand_in(pair: _Pair, worked_since: int) -> bool:
-    if pair.was.activity == "install":
-        wanted = terms(" ".join(pair.now.operands))
-        return not worked_since and bool(wanted) and wanted <= terms(pair.failed.call.output)
-    return worked_since <= _SOON and (pair.found.at_launch or bool(pair.found.key))
-
-
-def _changes(pair: _Pair, prepared: bool) -> list[Move]:
-    sides, found = (pair.failed, pair.was, pair.later, pair.now), pair.found
-    around, options = differences.surroundings(*sides), differences.arguments(*sides)
-    if found.unreadable and not any(move.kind in ("use", "tool") for move in around):
-        return differences.syntax(pair.failed, pair.later, pair.now)
-    blamed = [
-        m for m in options if any(differences.is_blamed(word, found) for word in m.what.split()[:1])
-    ]
-    if prepared:
-        return [move for move in around if move.kind == "set"] + blamed
-    if found.at_launch and not around:
-        return options
-    if around:
-        return around + [move for move in options if move in blamed or move.kind == "pass"]
-    return blamed or (options if pair.likeness > Likeness.KIN else [])
-
-
 def _unnamed_steps(
-    pair: _Pair, done: list[Deed], since: Sequence[Attempt], changes: list[Move]
+    pair: Pair, done: list[Deed], since: Sequence[Attempt], changes: list[Move]
 ) -> list[Deed]:
+    found = pair.found
     if not pair.failed.step.is_shell:
-        reads = [Deed(a, job) for a in since if not a.found for job in a.step.jobs]
-        reads = [
-            d for d in reads if d.job.activity == "read" and d.job.operands == pair.was.operands
-        ]
-        asks_for_it = "read" in pair.found.symptom.lower().replace("already", "")
-        return reads[-1:] if asks_for_it and _same_program(pair) else []
-    if any(move.kind not in ("add", "drop") for move in changes) or pair.found.timed_out:
-        return [d for d in done if d.attempt is pair.later and d.sets_up]
-    if changes and pair.found.at_launch:
+        return groundwork.asked_for(since, found)[-1:] if pair.is_same_program else []
+    if any(move.kind not in ("add", "drop") for move in changes) or found.timed_out:
+        return [deed for deed in done if deed.attempt is pair.later and deed.sets_up]
+    if changes and (found.at_launch or any(differences.answers(move, found) for move in changes)):
         return []
-    steps = groundwork.likeliest(done, pair.found)
-    is_on_target = pair.likeness == Likeness.SAME or pair.found.at_launch
-    if steps and (is_on_target or not steps[0].edits_code or pair.found.key):
-        changes.clear()
+    steps = groundwork.likeliest(done, found)
+    # Another target may never have met the trap, so its success says little about the steps.
+    is_own_script = bool(pair.was.script) and pair.is_same_program and pair.was.activity != "test"
+    is_second_draft = (
+        is_scratch(pair.was.script) and is_scratch(pair.now.script) and bool(found.key)
+    )
+    if pair.likeness == Likeness.SAME or is_own_script or is_second_draft:
         return steps
-    return []
-
-
-def _last_resort(pair: _Pair, worked_since: int) -> list[Move]:
-    """The call differs only in its targets or its text."""
-    if not pair.failed.step.is_shell:
-        is_prompt = pair.likeness == Likeness.SAME and worked_since <= 1
-        return [Move("reword")] if is_prompt and pair.was.activity == "write" else []
-    if pair.failed.step.text == pair.later.step.text or worked_since > _SOON:
+    if any(not deed.sets_up for deed in steps) and pair.likeness == Likeness.KIN:
         return []
-    if pair.found.timed_out:
-        return [Move("narrow")] if pair.was.operands != pair.now.operands else []
-    if pair.was.body != pair.now.body:
-        return [Move("rewrite")] if pair.likeness > Likeness.KIN else []
-    if pair.was.activity == "install" and pair.was.operands != pair.now.operands:
-        return [Move("use", pair.now.text, pair.was.text)]
-    if pair.found.verdict == "pitfall" and pair.found.at_launch:
-        return differences.syntax(pair.failed, pair.later, pair.now)
-    return []
+    return [deed for deed in steps if not deed.edits_code]
 
 
-def _confirms(pair: _Pair, done: list[Deed], made: tuple[Move, ...]) -> bool:
-    """It was overcome by changing the call or its surroundings, rather than the code."""
-    found, kinds = pair.found, {move.kind for move in made}
-    if found.at_launch and found.verdict == "suspect":
-        return "rewrite" not in kinds
-    if any(deed.edits_code for deed in done) or pair.was.body != pair.now.body:
-        return found.trap_like and "first" in kinds and bool(groundwork.named(done, found))
-    if found.verdict == "work":
-        is_same = pair.likeness == Likeness.SAME and not pair.later.found
-        return is_same and bool(kinds & {"first", "set", "cd", "use", "edit"})
-    return found.trap_like or not pair.later.found
+def _last_resort(pair: Pair) -> list[Move]:
+    """The call differs only in its targets or its text, if at all."""
+    was, now, found = pair.was, pair.now, pair.found
+    if pair.likeness == Likeness.KIN and not (found.timed_out and pair.is_same_program):
+        return []
+    if prefix := differences.longer_path(was, now):
+        return [Move("path", prefix)]
+    if not pair.failed.step.is_shell:
+        return [Move("reword")]
+    if pair.is_same_call:
+        is_sandboxed = bool(found.rule and found.rule.category == "sandbox")
+        return [Move("wait")] if found.timed_out else [Move("approve")] if is_sandboxed else []
+    if found.timed_out:
+        return [Move("narrow")] if was.operands != now.operands else [Move("wait")]
+    if was.activity == "install" and was.operands != now.operands:
+        return [Move("use", now.text, was.text)]
+    if found.at_launch and not found.raised:
+        return differences.syntax(pair.failed, was, pair.later, now)
+    return [Move("rewrite")] if was.body != now.body else []
+
+
+def _only_moved_the_trap(pair: Pair, moves: tuple[Move, ...]) -> bool:
+    """An edit after which the same rule fires on another name has not got the job going."""
+    stop, rule = pair.later.found, pair.found.rule
+    edited = all(move.kind in ("edit", "rewrite") for move in moves)
+    return edited and stop is not None and rule is not None and stop.rule == rule

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pitfall.learn.attempt import Attempt
+from pitfall.learn.intent import Likeness
 from pitfall.learn.recovery import Recovery, recovery
 from pitfall.learn.rules import Rulebook
 
@@ -20,15 +21,20 @@ class Trail:
         """The open failures that `latest` got past, oldest first."""
         if any(attempt.call.id == latest.call.id for attempt in self.attempts):
             return []
+        waiting = [
+            (failed, self.attempts[at + 1 :])
+            for at, failed in enumerate(self.attempts)
+            if failed.call.id in self.open
+        ]
+        recoveries = [recovery(failed, between, latest) for failed, between in waiting]
+        # A call that plainly takes up one failure is no answer to others that merely resemble it.
+        is_taken = any(found and found.likeness > Likeness.KIN for found in recoveries)
         overcome = []
-        for at, failed in enumerate(self.attempts):
-            if failed.call.id not in self.open:
-                continue
-            between = self.attempts[at + 1 :]
-            found = recovery(failed, between, latest)
-            if found and found.moves:
+        for (failed, between), found in zip(waiting, recoveries, strict=True):
+            is_answered = found is not None and (found.likeness > Likeness.KIN or not is_taken)
+            if found and found.moves and is_answered:
                 overcome.append((failed, found))
-            if found or _is_given_up(failed, [*between, latest]):
+            if is_answered or _is_given_up(failed, [*between, latest]):
                 self.open.remove(failed.call.id)
         if latest.found and latest.found.verdict != "ordinary":
             self.open.append(latest.call.id)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from pitfall.learn import fixes
 from pitfall.learn.attempt import Attempt
+from pitfall.learn.confirming import has_recurred, target_of
 from pitfall.learn.diagnosis import Diagnosis
-from pitfall.learn.recovery import Recovery, hits_again
-from pitfall.learn.recurrence import has_recurred, target_of
+from pitfall.learn.pairing import hits_again
+from pitfall.learn.recovery import Recovery
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.trail import Trail
 from pitfall.memory import environment, saving

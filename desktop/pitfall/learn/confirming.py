@@ -1,0 +1,88 @@
+"""Behaviour that shows a failure which no rule is sure of to be a trap."""
+
+from collections.abc import Sequence
+
+from pitfall.learn import groundwork
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.groundwork import Deed
+from pitfall.learn.intent import Likeness
+from pitfall.learn.move import Move
+from pitfall.learn.pairing import Pair
+from pitfall.records.ids import digest
+from pitfall.records.journal import Entry
+
+_HALF = 8
+_AROUND_THE_CODE = frozenset({"first", "set", "cd", "use", "edit"})
+
+
+def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
+    """It was overcome by changing the call or its surroundings, rather than the code."""
+    found, kinds = pair.found, {move.kind for move in moves}
+    is_named = any(deed.sets_up for deed in groundwork.named(done, found))
+    is_installed = is_named and any(deed.job.activity == "install" for deed in done)
+    edited = [deed.move for deed in done if deed.edits_code]
+    if found.nature == "guess":
+        # A wrong guess is corrected by naming another file; a trap, by reaching the same one.
+        is_same_file = pair.likeness > Likeness.KIN and not edited
+        return is_same_file and (
+            is_installed or bool(kinds & {"cd", "path", "set"}) or _built(pair, moves)
+        )
+    if found.at_launch and found.verdict == "suspect":
+        return not any(move in edited for move in moves) and _is_more_than_a_slip(pair, moves)
+    if edited or pair.was.body != pair.now.body:
+        return is_installed and found.nature in ("trap", "lack")
+    if found.verdict == "work":
+        is_same = pair.likeness == Likeness.SAME and not pair.later.found
+        return is_installed or (
+            is_same and not found.in_own_code and bool(kinds & _AROUND_THE_CODE)
+        )
+    if found.in_own_code and found.nature != "lack":
+        return is_installed or "set" in kinds
+    if found.nature in ("trap", "lack"):
+        return True
+    return not pair.later.found and (bool(kinds & _AROUND_THE_CODE) or found.is_clear)
+
+
+def _built(pair: Pair, moves: Sequence[Move]) -> bool:
+    """The same command found its file after a build or the like made it."""
+    is_same = pair.likeness == Likeness.SAME and not pair.later.found
+    return is_same and not pair.found.in_own_code and all(move.kind == "first" for move in moves)
+
+
+def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:
+    """A typo is also refused and then put right, but it will not be made again."""
+    found, kinds = pair.found, {move.kind for move in moves}
+    if kinds == {"reword"}:
+        return found.nature in ("trap", "lack")
+    if kinds == {"wait"}:
+        return pair.was.activity in ("test", "build", "install")
+    if kinds <= {"avoid", "like", "rewrite"}:
+        avoided = [move.what for move in moves if move.kind == "avoid"]
+        return found.in_powershell or any(form in found.symptom for form in avoided if form != "`")
+    return not any(_is_typo(move) for move in moves)
+
+
+def _is_typo(move: Move) -> bool:
+    """`pytset` for `pytest`: the same letters in another order."""
+    return move.kind == "use" and sorted(move.what) == sorted(move.instead_of)
+
+
+def target_of(attempt: Attempt, found: Diagnosis) -> str:
+    """Half a digest of what the call was aimed at, and half a digest of the whole call."""
+    job = found.job
+    aim = digest(job.name, *job.operands, *job.writes)
+    return aim[:_HALF] + digest(attempt.step.tool, attempt.step.text)[:_HALF]
+
+
+def has_recurred(found: Diagnosis, failures: Sequence[Entry]) -> bool:
+    """`failures` all have the signature of `found`, and the last of them is `found` itself."""
+    if found.in_own_code and found.nature != "lack":
+        return False
+    if found.nature == "guess":
+        failures = [x for x in failures if x.target[:_HALF] == failures[-1].target[:_HALF]]
+    sessions = len({failure.session for failure in failures})
+    targets = len({failure.target[:_HALF] for failure in failures})
+    if found.nature in ("trap", "lack") or found.rule:
+        return sessions >= 2 or targets >= 3
+    return sessions >= (2 if found.is_clear and not found.raised else 3)

@@ -1,0 +1,110 @@
+"""Which job of a later call takes up a failed one, and whether it got past the trap."""
+
+from typing import NamedTuple
+
+from pitfall.learn import programs
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.intent import Likeness, likeness
+from pitfall.learn.job import Job
+from pitfall.learn.step import Step
+from pitfall.learn.words import mentions, overlap, terms
+
+_SAME_WORDS = 0.7
+_PREPARING = ("install", "set-up")
+
+
+class Pair(NamedTuple):
+    """A failed job, and the later job that is most like it."""
+
+    failed: Attempt
+    found: Diagnosis
+    was: Job
+    later: Attempt
+    now: Job
+    likeness: Likeness
+
+    @property
+    def is_same_program(self) -> bool:
+        return self.was.name == self.now.name
+
+    @property
+    def is_same_call(self) -> bool:
+        return self.failed.step.text == self.later.step.text
+
+
+def hits_again(failed: Attempt, later: Attempt) -> bool:
+    was, now = failed.found, later.found
+    if was is None or now is None:
+        return False
+    return was.signature in later.signatures or was.symptom == now.symptom
+
+
+def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
+    found = failed.found
+    if found is None:
+        return None
+    # A shell that cannot read a line does not say which of its jobs is at fault.
+    working = [job for job in failed.step.jobs if job.activity != "nothing" and not job.piped]
+    suspects = [found.job, *working] if found.unreadable else [found.job]
+    pairs = [
+        Pair(failed, found, was, later, now, likeness(was, now, found.at_launch))
+        for was in suspects
+        for now in reversed(later.step.jobs)
+        if was.piped or not now.piped or now.activity not in programs.IDLE
+    ]
+    best = max(
+        pairs, key=lambda pair: (pair.likeness, pair.was.piped == pair.now.piped), default=None
+    )
+    if best and best.likeness < Likeness.CLOSE and found.at_launch:
+        best = _by_words(best) or best
+    return best if best and best.likeness else None
+
+
+def _by_words(pair: Pair) -> Pair | None:
+    """Two calls that are about the same things have one purpose, whatever their programs."""
+    failed, later = pair.failed.step, pair.later.step
+    working = [job for job in later.jobs if job.activity not in ("nothing", "probe")]
+    if not working or later.only_looks != failed.only_looks:
+        return None
+    if all(job.activity in _PREPARING for job in working) and pair.was.activity not in _PREPARING:
+        return None
+    if not later.is_shell and not failed.only_looks and not (pair.was.body or pair.was.writes):
+        return None
+    was, now = _subjects(failed), _subjects(later)
+    fewest = 1 if pair.likeness else 2
+    if len(was & now) < fewest or overlap(was, now) < _SAME_WORDS:
+        return None
+    if pair.likeness:
+        return pair._replace(likeness=Likeness.CLOSE)
+    job = max(reversed(working), key=lambda job: len(was & terms(f"{job.text} {job.body}")))
+    return pair._replace(now=job, likeness=Likeness.CLOSE)
+
+
+def _subjects(step: Step) -> frozenset[str]:
+    jobs = (job for job in step.jobs if job.activity != "nothing")
+    return terms(
+        " ".join(" ".join((*job.operands, *job.writes, job.script, job.body)) for job in jobs)
+    )
+
+
+def gets_through(pair: Pair) -> bool:
+    """The trap is gone, even if the job then fails for another reason."""
+    stop, jobs, found = pair.later.found, pair.later.step.jobs, pair.found
+    if stop is None:
+        return True
+    if pair.later.call.cancelled or not pair.later.step.is_shell or stop.unreadable:
+        return False
+    if stop.job in jobs and jobs.index(stop.job) != jobs.index(pair.now):
+        is_later = jobs.index(stop.job) > jobs.index(pair.now)
+        return (is_later and not stop.job.piped) or stop.verdict in ("ordinary", "work")
+    if stop.timed_out or pair.now.activity in ("install", "write", "fetch"):
+        return False
+    if stop.verdict == "ordinary":
+        return stop.nature != "guess" or found.at_launch
+    if found.key and mentions(stop.symptom, found.key):
+        return False
+    if found.rule and stop.rule and found.rule.group == stop.rule.group and not stop.key:
+        return False
+    is_turned_away = stop.at_launch or stop.nature == "guess"
+    return pair.was.typed == pair.now.typed or not is_turned_away
