@@ -25,6 +25,8 @@ _NAME = (
 _VALUE = (
     r"""(?:"(?P<double>[^"\n]{1,500}+)"|'(?P<single>[^'\n]{1,500}+)'|(?P<bare>[^\s"'`&;,]++))"""
 )
+_ASSIGNED = rf"""(?i){_NAME}(?P<sign>\\?["']?[ ]?[=:：](?![=:])[ ]?\\?){_VALUE}"""
+_FLAG = rf"(?i)(?<!\S)--[a-z-]{{0,20}}?{_NAME}(?P<sign> )(?!-){_VALUE}"
 
 # Needles, and a pattern whose last matched group is the secret.
 _SHAPES = (
@@ -75,11 +77,9 @@ def mask(text: str) -> str:
         if any(needle in lowered for needle in needles):
             text = re.sub(pattern, _hide, text)
     if any(word in lowered for word in _SECRET_WORDS):
-        assigned = rf"""(?i){_NAME}(?P<sign>\\?["']?[ ]?[=:：](?![=:])[ ]?\\?){_VALUE}"""
-        text = re.sub(assigned, _hide_if_literal, text)
+        text = re.sub(_ASSIGNED, _hide_if_literal, text)
         if "--" in text:
-            flag = rf"(?i)(?<!\S)--[a-z-]{{0,20}}?{_NAME}(?P<sign> )(?!-){_VALUE}"
-            text = re.sub(flag, _hide_if_literal, text)
+            text = re.sub(_FLAG, _hide_if_literal, text)
     return text
 
 

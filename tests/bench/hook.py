@@ -1,0 +1,167 @@
+"""Times the hook as harnesses run it. Every sample is checked for having done its work."""
+
+import json
+import os
+import subprocess
+import time
+from collections import defaultdict
+from itertools import count
+from statistics import median
+
+from pitfall.records.ids import digest
+from pitfall.store import heartbeat
+from pitfall.store.store import Store
+from tests.support.captures import MISSING_MODULE, payload
+
+BARE, SUCCESS, BRIEFING = "python -c pass", "successful call", "briefing"
+REPEAT, NEW = "repeat of a known pitfall", "failure that writes a new lesson"
+MOST_RATIO = {SUCCESS: 2.5, BRIEFING: 5, REPEAT: 5, NEW: 8}
+MOST_MEGABYTES = {SUCCESS: 20, NEW: 40}
+MOST_CHILD_MILLISECONDS = {SUCCESS: 0.5, REPEAT: 10, NEW: 10}
+MOST_GROWTH = 1.5
+_OUTPUT = "".join(f"src/shop/module_{n}.py | {n} ++--\n" for n in range(40))
+_HOOK_COMMAND = (
+    "from pitfall.harnesses.launching import *; print(*hook_command('', '.'), sep='\\n')"
+)
+# A small parent, because a child's peak memory starts from its parent's.
+_PEAK_MEMORY = (
+    "import os, sys; usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2];"
+    " print(usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e6 / 1024), file=sys.stderr)"
+)
+_numbers = count()
+
+
+def measure(report, python, built, rounds, frozen):
+    command = subprocess.check_output([python, "-I", "-c", _HOOK_COMMAND], text=True)
+    installed = command.splitlines()[:-3]
+    for store in built:
+        _teach(installed, store)
+    _whole_processes(report, "Whole process, pip install", python, installed, built, rounds)
+    _long_lived_child(report, installed, built, rounds)
+    if frozen:
+        _whole_processes(report, "Whole process, frozen", python, [frozen], built, rounds, False)
+    for store in built:
+        assert heartbeat.errors(store.root) == [], heartbeat.errors(store.root)
+
+
+def _teach(hook, store):
+    fixed = ("PYTHONPATH=src python report.py", "total 3", 0)
+    for case, call in (_a_round()[2], (None, fixed)):
+        _run([*hook, "claude-code", "--store", store.root], _claude(store, "taught", case, call))
+
+
+def _a_round():
+    """Each case with its command, output and exit code."""
+    unmet = "lib" + digest(str(next(_numbers))).translate(str.maketrans("0123456789", "ghijklmnop"))
+    return [
+        (BRIEFING, None),
+        (SUCCESS, ("git diff --stat", _OUTPUT, 0)),
+        (REPEAT, ("python report.py", MISSING_MODULE, 1)),
+        (NEW, (f"python {unmet}.py", MISSING_MODULE.replace("shoplib", unmet), 1)),
+    ]
+
+
+def _claude(store, session, case, call):
+    shared = {"session_id": session, "cwd": store.folders[0], "transcript_path": ""}
+    if case == BRIEFING:
+        return payload("claude-code", "session-start-startup", **shared)
+    command, output, code = call
+    shared |= {"tool_input": {"command": command}, "tool_use_id": f"toolu_{next(_numbers)}"}
+    if code:
+        error = f"Exit code {code}\n{output}"
+        return payload("claude-code", "post-shell-failed", **shared, error=error)
+    return payload("claude-code", "post-shell-ok", **shared, tool_response={"stdout": output})
+
+
+def _dsh(store, session, case, call):
+    shared = {"session_id": session, "cwd": store.folders[0]}
+    if case == BRIEFING:
+        return {"event": "briefing", **shared}
+    command, output, code = call
+    text = f"{output}\n[exit code: {code}]" if code else output
+    value = {"kind": "foreground", "exitCode": code, "stdout": {"text": output}}
+    result = {"isError": False, "content": [{"type": "text", "text": text}], "value": value}
+    shared |= {"tool": "bash", "call_id": f"call_{next(_numbers)}", "result": result}
+    return {"event": "post-tool", **shared, "arguments": {"command": command}}
+
+
+def _run(command, event):
+    return subprocess.run(
+        command, input=json.dumps(event).encode(), capture_output=True, check=True
+    )
+
+
+def _check(case, answer):
+    assert case != BRIEFING or b"Pitfall Memory" in answer, answer
+    assert case != REPEAT or b"PYTHONPATH" in answer, answer
+
+
+def _pitfalls(built):
+    for each in built:
+        with Store(each.root) as store:
+            yield store.lessons.count(kinds=["pitfall"])
+
+
+def _medians(built, rounds, sample):
+    """In ms, by case and store. The stores take turns, so that a busy moment slows both alike."""
+    samples, before = defaultdict(list), list(_pitfalls(built))
+    for _ in range(rounds):
+        for size, store in enumerate(built):
+            session = f"session-{next(_numbers)}"
+            for case, call in [(BARE, None), *_a_round()]:
+                began = time.perf_counter()
+                answer = sample(store, session, case, call)
+                samples[case, size].append((time.perf_counter() - began) * 1000)
+                _check(case, answer)
+    assert list(_pitfalls(built)) == [number + rounds for number in before]
+    return {key: median(values) for key, values in samples.items()}
+
+
+def _whole_processes(report, title, python, hook, built, rounds, has_limits=True):
+    def sample(store, session, case, call, parent=()):
+        if case == BARE:
+            return _run([*parent, python, "-c", "pass"], {})
+        command = [*parent, *hook, "claude-code", "--store", store.root]
+        return _run(command, _claude(store, session, case, call))
+
+    found = _medians(built, rounds, lambda *arguments: sample(*arguments).stdout)
+    report.table(title, "100 lessons", "10,000 lessons", "growth", "memory", "at most")
+    parent, session = [python, "-S", "-c", _PEAK_MEMORY], f"session-{next(_numbers)}"
+    for case, call in [(BARE, None), *_a_round()]:
+        megabytes = (
+            0 if os.name == "nt" else float(sample(built[1], session, case, call, parent).stderr)
+        )
+        ratios = [found[case, size] / found[BARE, size] for size in (0, 1)]
+        cells = [f"{found[case, size]:.0f} ms, {ratios[size]:.1f}×" for size in (0, 1)]
+        growth = found[case, 1] / found[case, 0]
+        cells += [f"{growth - 1:+.0%}", f"{megabytes:.0f} MB" if megabytes else ""]
+        if case == BARE or not has_limits:
+            report.row(case, *cells, "")
+            continue
+        most, room = MOST_RATIO[case], MOST_MEGABYTES.get(case)
+        met = max(ratios) <= most and growth <= MOST_GROWTH and megabytes <= (room or megabytes)
+        report.row(case, *cells, f"{most}×" + (f", {room} MB" if room else ""), met=met)
+
+
+def _long_lived_child(report, hook, built, rounds):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen([*hook, "dsh", "--store", built[0].root], **pipes) as small,
+        subprocess.Popen([*hook, "dsh", "--store", built[1].root], **pipes) as large,
+    ):
+
+        def sample(store, session, case, call):
+            if case == BARE:
+                return b""
+            child = small if store is built[0] else large
+            child.stdin.write(json.dumps(_dsh(store, session, case, call)).encode() + b"\n")
+            child.stdin.flush()
+            return child.stdout.readline()
+
+        found = _medians(built, rounds, sample)
+    report.table("DSH's child, round trip", "100 lessons", "10,000 lessons", "growth", "at most")
+    for case, _ in _a_round():
+        few, many, most = found[case, 0], found[case, 1], MOST_CHILD_MILLISECONDS.get(case)
+        met = max(few, many) <= (most or max(few, many)) and many / few <= MOST_GROWTH
+        cells = (f"{few:.2f} ms", f"{many:.2f} ms", f"{many / few - 1:+.0%}")
+        report.row(f"{case} (DSH)", *cells, f"{most} ms" if most else "", met=met)

@@ -1,0 +1,140 @@
+"""Times every regular expression, and then the whole hook, on input made to be slow."""
+
+import ast
+import json
+import re
+import subprocess
+import time
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from re import _parser
+
+import pitfall
+from pitfall.learn import risk
+from pitfall.learn.rules import FLAGS
+from pitfall.memory import rulebook
+from pitfall.records import secrets
+from pitfall.store import heartbeat
+
+SIZE = 4000
+MOST_MILLISECONDS = 250
+DEADLINE_MILLISECONDS = 2000
+_FILLERS = [
+    " ",
+    "a",
+    "A",
+    "1",
+    "a ",
+    "a.",
+    "a/",
+    "a-",
+    "\n",
+    "'",
+    '"',
+    "\\",
+    "a: ",
+    "a=",
+    "<",
+    "密",
+]
+_MOST_WORDS = 12
+
+
+def measure(report, python, folder):
+    found = {**dict(_in_the_code()), **dict(_in_tables(str(folder)))}
+    slowest = sorted(((*_worst(pattern), where) for pattern, where in found.items()), reverse=True)
+    report.table(f"Slowest of {len(found)} patterns", "input", f"{SIZE:,} characters", "at most")
+    for milliseconds, unit, where in slowest[:5]:
+        cells = (f"`{unit!r}`", f"{milliseconds:.0f} ms", f"{MOST_MILLISECONDS} ms")
+        report.row(where, *cells, met=milliseconds <= MOST_MILLISECONDS)
+    _whole_events(report, python, folder)
+
+
+def _in_the_code():
+    """Patterns that are written out in a call to `re`, or built from a module's constants."""
+    package = Path(pitfall.__file__).parent
+    for file in sorted(package.rglob("*.py")):
+        name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Call) and re.fullmatch(
+                r"re\.(?!escape)\w+", ast.unparse(node.func)
+            ):
+                with suppress(NameError):  # one of a table, or made of escaped text
+                    pattern = eval(ast.unparse(node.args[0]), dict(vars(import_module(name))))
+                    yield re.compile(pattern), f"{name}:{node.lineno}"
+
+
+def _in_tables(root):
+    for needles, pattern in secrets._SHAPES:
+        yield re.compile(pattern), f"secret `{needles[0]}`"
+    for pattern in (secrets._ASSIGNED, secrets._FLAG):
+        yield re.compile(pattern), "named secret"
+    for reason, _, pattern in risk._RISKS:
+        yield re.compile(pattern), f"risk `{reason}`"
+    for rule in rulebook.load(root).rules:
+        for field in ("pattern", "also", "unless", "command"):
+            yield re.compile(getattr(rule, field), FLAGS), f"rule {rule.id}, {field}"
+
+
+def _words(parsed):
+    """The runs of literal characters in a parsed pattern, however deep."""
+    run = ""
+    for item in parsed:
+        if isinstance(item, tuple) and item and item[0] is _parser.LITERAL:
+            run += chr(item[1])
+            continue
+        yield run
+        run = ""
+        if isinstance(item, tuple | list | _parser.SubPattern):
+            yield from _words(item)
+    yield run
+
+
+def _worst(pattern):
+    """Tries each of its own words over and over, and each before a long run of one filler."""
+    words = list(dict.fromkeys(filter(None, _words(_parser.parse(pattern.pattern)))))[:_MOST_WORDS]
+    units = [*_FILLERS, *words, *(f"{word} " for word in words), "".join(words), " ".join(words)]
+    trials = [("", unit) for unit in units if unit]
+    trials += [(word, filler) for word in words[:4] for filler in _FILLERS]
+    worst = (0, "")
+    for start, unit in trials:
+        text = start + unit * (SIZE // len(unit)) + "\0"
+        text = text.encode() if isinstance(pattern.pattern, bytes) else text
+        began = time.process_time()
+        pattern.findall(text)
+        worst = max(worst, ((time.process_time() - began) * 1000, f"{start}{unit}{unit}"[:30]))
+    return worst
+
+
+def _whole_events(report, python, folder):
+    """A failed call whose command and output are a megabyte of one thing, or of every needle."""
+    needles = [n for rule in rulebook.load(str(folder)).rules for n in rule.needles]
+    needles += [n for group, _ in secrets._SHAPES for n in group] + list(secrets._SECRET_WORDS)
+    units = [
+        *_FILLERS,
+        "$(",
+        "<<A\n",
+        "a;",
+        "token=",
+        "://a:",
+        "\x1b[",
+        "error: ",
+        "a" * 499 + "\n",
+    ]
+    units += [" " * 498 + "a\n", " ".join(needles), "\n".join(needles)]
+    command = [python, "-I", "-c", "from pitfall.hook import main; main()", "generic"]
+    timings = []
+    for number, unit in enumerate(["", *units]):
+        text = unit * (2**20 // len(unit or " "))
+        event = {"event": "call", "session": f"s{number}", "cwd": str(folder), "exit_code": 1}
+        event |= {"tool": "bash", "arguments": {"command": f"make {text}"}, "output": text}
+        line, began = json.dumps(event).encode(), time.perf_counter()
+        subprocess.run([*command, "--store", folder], input=line, capture_output=True, check=True)
+        timings.append(((time.perf_counter() - began) * 1000, unit[:30]))
+    report.table(f"Slowest of {len(units)} failed calls of 2 MB", "whole process", "at most")
+    for milliseconds, unit in sorted(timings[1:], reverse=True)[:3]:
+        cells = (f"{milliseconds:.0f} ms", f"{DEADLINE_MILLISECONDS} ms")
+        report.row(f"`{unit!r}`", *cells, met=milliseconds < DEADLINE_MILLISECONDS)
+    errors = heartbeat.errors(str(folder))
+    report.row("events that the hook gave up on", len(errors), 0, met=not errors)
