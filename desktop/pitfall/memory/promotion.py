@@ -6,11 +6,10 @@ import stat
 from typing import NamedTuple
 
 from pitfall.memory.projects import folder_of, project_at
-from pitfall.memory.telling import best_fix, told_line
+from pitfall.memory.telling import has_remedy, told_line
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused, Stale, Unreadable, Unusable
 from pitfall.records.lesson import GLOBAL, Lesson
-from pitfall.records.text import one_line
 from pitfall.store import files
 from pitfall.store.checkouts import checkout_at
 from pitfall.store.settings import language
@@ -36,12 +35,12 @@ def preview(store: Store, lesson: Lesson, folder: str | None = None) -> Promotio
     """`folder` chooses among the project's checkouts; for a global lesson it is needed."""
     if lesson.status != "active":
         raise Refused(f"{lesson.id} is {lesson.status}. Only an active lesson can be promoted.")
-    if not (lesson.content or lesson.advice or best_fix(lesson)):
+    if not (has_remedy(lesson) or lesson.advice):
         raise Refused(f"No fix is known for {lesson.id}. Edit it to say what to do, then promote.")
     path = os.path.join(_top_folder(store, lesson, folder), "AGENTS.md")
     spoken, before = language(store.settings), _read(path)
-    rule = told_line(lesson, spoken) if lesson.kind == "pitfall" else lesson.content
-    rule = one_line(rule).removeprefix("- ").replace("<!--", "<! --")
+    rule = told_line(lesson, spoken, counts=False)
+    rule = rule.replace("<!--", "<! --")
     return Promotion(path, before, _with_rule(path, before, rule, lesson.id, _HEADINGS[spoken]))
 
 

@@ -58,13 +58,13 @@ class Summary(NamedTuple):
     @property
     def promotable(self) -> list[Lesson]:
         """Pitfalls that have hit several sessions and for which it is known what to do."""
-        from pitfall.memory.telling import best_fix
+        from pitfall.memory.telling import has_remedy
 
         return [
             lesson
             for lesson in (line.lesson for line in self.lines)
             if lesson.status == "active" and not lesson.promoted and lesson.tally.sessions > 1
-            if lesson.content or best_fix(lesson)
+            if has_remedy(lesson)
         ][:_MOST_PROMOTABLE]
 
 
