@@ -1,0 +1,3 @@
+from pitfall.ui import main
+
+main()

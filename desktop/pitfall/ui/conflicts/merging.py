@@ -1,0 +1,38 @@
+"""Writing one text in place of a conflict's sides."""
+
+from PySide6.QtWidgets import QWidget
+
+from pitfall.memory import rulings
+from pitfall.memory.conflicts import Dispute
+from pitfall.records.change import PERSON
+from pitfall.ui.context import Context
+from pitfall.ui.dialogs.dialog import Dialog
+from pitfall.ui.language import tr
+from pitfall.ui.widgets.controls import button, text_area
+
+
+class MergeDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, dispute: Dispute, said: str) -> None:
+        title, lead = tr("Merge both sides"), tr("This text replaces both, as yours.")
+        if dispute.b.fix:
+            title, lead = tr("Write a safer fix"), tr("The model is told this instead.")
+        super().__init__(parent, title, lead)
+        sides = (party.text for party in (dispute.a, dispute.b) if party)
+        area = text_area(tr("Text"), "\n".join(sides))
+
+        def save() -> None:
+            text = area.toPlainText()
+            context.write(
+                lambda store: rulings.adjudicate(store, dispute, "merge", PERSON, text),
+                said,
+                lambda _: self.accept(),
+                self.fail,
+                self,
+            )
+
+        buttons = [
+            self.closer(tr("Cancel")),
+            button(tr("Save"), save, "", "primary", "Ctrl+Return"),
+        ]
+        self.arrange((area, 1), buttons=buttons, size=(620, 360))
+        area.setFocus()

@@ -1,0 +1,131 @@
+"""The page about one conflict: its two sides, or the fix that waits for approval."""
+
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from pitfall.memory.conflicts import Dispute, Party
+from pitfall.records.lesson import Fix
+from pitfall.store.store import Store
+from pitfall.ui import differences, labels
+from pitfall.ui.context import Context
+from pitfall.ui.language import phrase, tr
+from pitfall.ui.lessons import story
+from pitfall.ui.lessons.detail import command_pair
+from pitfall.ui.lessons.story import Happening
+from pitfall.ui.lessons.timeline import timeline
+from pitfall.ui.widgets.controls import button
+from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
+from pitfall.ui.widgets.panes import code, notice, particulars, section
+from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, label
+
+_KINDS = {
+    "topic": (
+        phrase("Contradiction"),
+        phrase("These two conclude differently on one topic. A stays in force until you rule."),
+    ),
+    "advice": (
+        phrase("Disputed advice"),
+        phrase("New advice differs from what a person wrote. A stays in force until you rule."),
+    ),
+    "sync-copy": (
+        phrase("Sync copy"),
+        phrase("A sync tool left a second version of this file. A stays in force until you rule."),
+    ),
+    "risky-fix": (
+        phrase("Risky fix"),
+        phrase("Until you approve it, the model is told only the symptom."),
+    ),
+}
+_MOST_EVENTS = 3
+
+
+class Account(NamedTuple):
+    """How one side came to be."""
+
+    reason: str
+    timeline: list[Happening]
+
+
+class Case(NamedTuple):
+    dispute: Dispute
+    a: Account | None
+    b: Account
+
+
+def kind_of(dispute: Dispute) -> str:
+    return tr(_KINDS[dispute.conflict.kind][0])
+
+
+def case_of(store: Store, dispute: Dispute) -> Case:
+    def account(party: Party) -> Account:
+        changes = store.changes.select(about=party.lesson.id)
+        said = (store.changes.reason(c) for c in changes if c.op not in ("ruling", "undo"))
+        reason = next(filter(None, said), "")
+        return Account(reason, story.timeline(store, party.lesson.id, _MOST_EVENTS))
+
+    return Case(dispute, account(dispute.a) if dispute.a else None, account(dispute.b))
+
+
+def conflict_page(context: Context, case: Case) -> QLayout:
+    conflict, _, b = case.dispute
+    about = labels.joined(
+        context.overview.project_name(conflict.project), labels.moment(conflict.created)
+    )
+    marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
+    return column(
+        column(Text(b.lesson.headline, "title", bold=True), marks, gap=4),
+        _risky_fix(case, b.fix) if b.fix else _sides(context, case),
+        STRETCH,
+        gap=14,
+        margins=(22, 18, 22, 22),
+    )
+
+
+def _risky_fix(case: Case, fix: Fix) -> QLayout:
+    lesson = case.dispute.b.lesson
+    why = tr("Held because it {risk}.", risk=tr(fix.risk or phrase("looks risky")))
+    return column(
+        notice("bad", f"{why} {tr(_KINDS['risky-fix'][1])}"),
+        section(tr("The fix"), Text(fix.text)),
+        section(tr("Symptom"), code([Span(lesson.symptom, "bad")])) if lesson.symptom else None,
+        command_pair(lesson, fix),
+        section(tr("Evidence"), timeline(case.b.timeline)) if case.b.timeline else None,
+        gap=18,
+    )
+
+
+def _sides(context: Context, case: Case) -> QLayout:
+    conflict, a, b = case.dispute
+    old, new = differences.by_word(a.text if a else b.text, b.text)
+    left: QWidget = notice("accent", tr("Side A is gone. Keep A now only drops B."))
+    if a and case.a:
+        left = _side(context, ("A", tr("In force"), "accent"), a, old, case.a)
+    right = _side(context, ("B", tr("Newcomer"), "warn"), b, new, case.b)
+    explanation = label(tr(_KINDS[conflict.kind][1]), "muted", wrap=True)
+    return column(explanation, row((left, 1), (right, 1), gap=12), gap=14)
+
+
+def _side(
+    context: Context, role: tuple[str, str, str], party: Party, text: list[Span], account: Account
+) -> QWidget:
+    letter, name, tone = role
+    lesson = party.lesson
+    show = button(tr("Show lesson"), lambda: context.lesson_wanted.emit(lesson.id), look="link")
+    top = row(label(letter, size="title", bold=True), Chip(name, tone), STRETCH, show)
+    facts = {
+        tr("Title"): lesson.title,
+        tr("Author"): labels.actor("file" if lesson.hand_edited else lesson.author),
+        tr("Date"): labels.moment(lesson.updated or lesson.created),
+        tr("Session"): lesson.session,
+        tr("Reason"): account.reason,
+        tr("Context"): lesson.context,
+    }
+    evidence: list[Item] = []
+    if account.timeline:
+        evidence = [rule(), caption(tr("Evidence")), timeline(account.timeline)]
+    words = Text(text, "heading")
+    body = column(
+        top, words, 10, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16
+    )
+    return panel("inset", body)

@@ -1,0 +1,127 @@
+"""Every setting, as store/settings.py declares it, with projects' modes and start at login."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
+
+from pitfall import launchers
+from pitfall.memory import projects
+from pitfall.memory.configuring import configure
+from pitfall.records.change import PERSON
+from pitfall.records.project import Mode, Project
+from pitfall.store.settings import GROUPS, Setting
+from pitfall.store.store import Store
+from pitfall.ui.context import Context
+from pitfall.ui.dialogs.dialog import Dialog
+from pitfall.ui.language import phrase, tr
+from pitfall.ui.widgets.controls import Choice, Number, button, field
+from pitfall.ui.widgets.layout import STRETCH, column, row, rule
+from pitfall.ui.widgets.panes import Sheet
+from pitfall.ui.widgets.segments import Segments
+from pitfall.ui.widgets.text import Line, label
+
+_CHOICES = {
+    "auto": phrase("As the system"), "light": phrase("Light"), "dark": phrase("Dark"),
+    "en": "English", "zh": "简体中文",
+}  # fmt: skip
+_MODES = {"normal": phrase("Normal"), "isolated": phrase("Isolated"), "ignored": phrase("Ignored")}
+_APP, _PROJECTS = "App", phrase("Projects")
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context) -> None:
+        super().__init__(parent, tr("Settings"))
+        self._context, self._opened_with = context, context.overview
+        self._readers: dict[str, Callable[[], object]] = {}
+        self._modes: dict[str, Choice] = {}
+        self._login, self._was_at_login = _tick(tr("Start at login")), False
+        declared = {_APP: GROUPS[_APP], **GROUPS}
+        pages = {name: [*map(self._setting, group)] for name, group in declared.items()}
+        pages[_PROJECTS] = self._projects()
+        pages[_APP].append(
+            _line(tr("Start at login"), tr("In the tray, with no window."), self._login)
+        )
+        stack, groups = QStackedWidget(), Segments(tr("Settings"), {n: tr(n) for n in pages})
+        for name, lines in pages.items():
+            stack.addWidget(_sheet(tr(name), lines))
+        groups.chosen.connect(lambda name: stack.setCurrentIndex([*pages].index(name)))
+        buttons = [self.closer(tr("Cancel")), button(tr("Save"), self._save, look="primary")]
+        self.arrange(row(groups, STRETCH), (stack, 1), buttons=buttons, size=(720, 580))
+        context.read(self, "login", lambda _: launchers.autostart_is_on(), self._show_login)
+
+    def _show_login(self, is_on: bool) -> None:
+        self._was_at_login = is_on
+        self._login.setChecked(is_on)
+
+    def _setting(self, setting: Setting) -> QLayout:
+        control, self._readers[setting.name] = _control(
+            setting, self._opened_with.settings[setting.name]
+        )
+        control.setAccessibleDescription(tr(setting.description))
+        return _line(tr(setting.description), setting.name, control)
+
+    def _projects(self) -> list[QLayout]:
+        about = tr("An isolated project lends nothing to others. An ignored one is not watched.")
+        lines: list[QLayout] = [row(label(about, "muted", wrap=True))]
+        for key, name in self._opened_with.project_choices():
+            project = self._opened_with.projects[key]
+            self._modes[key] = Choice(name, [(mode, tr(n)) for mode, n in _MODES.items()], 150)
+            self._modes[key].choose(project.mode)
+            lines.append(_line(name, _whereabouts(project), self._modes[key]))
+        return lines
+
+    def _save(self) -> None:
+        """Only what was changed here, so that a change made elsewhere meanwhile stays."""
+        before = self._opened_with
+        values = {n: read() for n, read in self._readers.items() if read() != before.settings[n]}
+        modes = {k: c.value for k, c in self._modes.items() if c.value != before.projects[k].mode}
+        at_login, was_at_login = self._login.isChecked(), self._was_at_login
+
+        def work(store: Store) -> None:
+            if values:
+                configure(store, values, PERSON)
+            for key, mode in modes.items():
+                projects.set_mode(store, before.projects[key], cast(Mode, mode), PERSON)
+            if at_login != was_at_login:
+                launchers.set_autostart(store.root, at_login)
+
+        self._context.write(work, tr("Settings saved"), lambda _: self.accept(), self.fail, self)
+
+
+def _control(setting: Setting, value: Any) -> tuple[QWidget, Callable[[], object]]:
+    if isinstance(setting.default, bool):
+        tick = _tick(setting.name)
+        tick.setChecked(value)
+        return tick, tick.isChecked
+    if isinstance(setting.default, list):
+        names = field(setting.name, ", ".join(value), tr("Separated by commas"))
+        names.setFixedWidth(200)
+        return names, lambda: setting.checked(names.text())
+    if isinstance(setting.default, str):
+        choice = Choice(setting.name, [(c, tr(_CHOICES.get(c, c))) for c in setting.choices], 150)
+        choice.choose(value)
+        return choice, lambda: choice.value
+    number = Number(setting.name, value, setting.least, setting.most)
+    return number, lambda: number.number if number.is_edited else value
+
+
+def _tick(name: str) -> QCheckBox:
+    tick = QCheckBox()
+    tick.setAccessibleName(name)
+    return tick
+
+
+def _line(title: str, below: str, control: QWidget) -> QLayout:
+    return row((column(label(title, wrap=True), Line(below, "muted", "small"), gap=0), 1), control)
+
+
+def _sheet(name: str, lines: list[QLayout]) -> Sheet:
+    sheet = Sheet(name)
+    ruled = [part for line in lines for part in (rule(), line)]
+    sheet.present("", None, lambda: column(*ruled, STRETCH, gap=9, margins=(0, 0, 8, 0)))
+    return sheet
+
+
+def _whereabouts(project: Project) -> str:
+    return ", ".join(alias.remote or alias.folder for alias in project.aliases)

@@ -1,0 +1,113 @@
+"""What the store's values are called on screen."""
+
+from datetime import UTC, date, datetime
+
+from PySide6.QtCore import QDate, QLocale
+
+from pitfall.memory.layers import root_cause_label
+from pitfall.records import times
+from pitfall.ui import language
+from pitfall.ui.language import counted, phrase, tr
+
+STATUSES = {
+    "active": (phrase("Active"), "accent"),
+    "resolved": (phrase("Resolved"), "good"),
+    "muted": (phrase("Muted"), "muted"),
+    "pending": (phrase("Pending"), "warn"),
+    "superseded": (phrase("Superseded"), "muted"),
+    "archived": (phrase("Archived"), "muted"),
+}
+KINDS = {
+    "pitfall": (phrase("Pitfall"), "warning", "warn"),
+    "fact": (phrase("Fact"), "fact", "accent"),
+    "note": (phrase("Note"), "note", "muted"),
+}
+ACTORS = {
+    "person": phrase("Person"),
+    "model": phrase("Model"),
+    "hook": phrase("Hook"),
+    "file": phrase("Hand edit"),
+}
+DOT = "  ·  "
+
+
+def status(value: str) -> tuple[str, str]:
+    """Its name and its tone."""
+    name, tone = STATUSES[value]
+    return tr(name), tone
+
+
+def kind(value: str) -> str:
+    return tr(KINDS[value][0])
+
+
+def actor(value: str) -> str:
+    return tr(ACTORS.get(value, value))
+
+
+def root_cause(key: str) -> str:
+    return root_cause_label(key, language.current()) if key else tr("Facts and notes")
+
+
+def joined(*parts: str) -> str:
+    return DOT.join(filter(None, parts))
+
+
+def lessons(n: int) -> str:
+    return counted(n, "{n} lesson", "{n} lessons")
+
+
+def failures(n: int) -> str:
+    return counted(n, "{n} failure", "{n} failures")
+
+
+def sessions(n: int) -> str:
+    return counted(n, "{n} session", "{n} sessions")
+
+
+def size(count: float) -> str:
+    if count < 1024:
+        return f"{count:,.0f} B"
+    return f"{count / 1024:.1f} KB" if count < 1024**2 else f"{count / 1024**2:,.1f} MB"
+
+
+def day(value: date, pattern: str = phrase("MMM d")) -> str:
+    locale = QLocale("zh_CN" if language.current() == "zh" else "en_US")
+    return locale.toString(QDate(value.year, value.month, value.day), tr(pattern))
+
+
+def full_day(value: date) -> str:
+    return day(value, phrase("ddd, MMM d, yyyy"))
+
+
+def local_time(stamp: str) -> datetime | None:
+    """None for what a hand edit left that is no time."""
+    try:
+        return times.parse(stamp).astimezone()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def moment(stamp: str) -> str:
+    local = local_time(stamp)
+    return f"{dated(local)} {local:%H:%M}" if local else "–"
+
+
+def ago(stamp: str) -> str:
+    local = local_time(stamp)
+    if local is None:
+        return "–"
+    minutes = int((datetime.now(UTC) - local).total_seconds() / 60)
+    if not 0 <= minutes < 14 * 24 * 60:
+        return dated(local)
+    if minutes < 1:
+        return tr("just now")
+    if minutes < 60:
+        return tr("{n} min ago", n=minutes)
+    if minutes < 24 * 60:
+        return tr("{n} h ago", n=minutes // 60)
+    return counted(minutes // (24 * 60), "{n} day ago", "{n} days ago")
+
+
+def dated(value: date) -> str:
+    return day(value) if value.year == date.today().year else day(value, phrase("MMM d, yyyy"))

@@ -1,0 +1,83 @@
+"""Starting Qt, for a person or for screenshots."""
+
+import os
+import signal
+import sys
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+
+from pitfall.records.errors import Unusable
+from pitfall.ui import icons
+from pitfall.ui.instance import Instance
+from pitfall.ui.shell import Shell
+from pitfall.ui.window import NAME, SIZE, TABS
+
+# Painting calls into Python often, and each call waits this long while a worker computes.
+_THREAD_TURN_SECONDS = 0.0002
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["pitfall-memory"])
+    assert isinstance(app, QApplication)
+    app.setApplicationName(NAME)
+    app.setDesktopFileName("pitfall-memory")
+    app.setWindowIcon(icons.app_icon())
+    app.setQuitOnLastWindowClosed(False)
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    return app
+
+
+def open_app(root: str, hidden: bool) -> int:
+    app, instance = application(), Instance(root)
+    if not instance.claim():
+        return 0
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop never returns to Python's handler
+    shell = Shell(app, root)
+    instance.knocked.connect(shell.show)
+    shell.finished.connect(lambda: app.exit(0))
+    shell.start(hidden)
+    shell.tray.show()
+    status = app.exec()
+    shell.window.remember()
+    _end(app, shell)
+    instance.release()
+    return status
+
+
+def save_screenshots(root: str, folder: str) -> int:
+    app = application()
+    shell = Shell(app, root)
+    window = shell.window
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.resize(SIZE)
+    window.show()
+    shell.context.start()
+    try:
+        os.makedirs(folder, exist_ok=True)
+        for name in TABS:
+            window.show_tab(name)
+            settle(app, shell)
+            if not window.grab().save(path := os.path.join(folder, f"{name}.png")):
+                raise OSError(0, f"{path} could not be written")
+    except OSError as error:
+        message = f"Cannot save screenshots in {folder}: {error.strerror}. Name another folder."
+        raise Unusable(message) from error
+    finally:
+        _end(app, shell)
+    return 0
+
+
+def settle(app: QApplication, shell: Shell) -> None:
+    """Returns when no work is waiting and what it brought is laid out."""
+    calm_rounds = 0
+    while calm_rounds < 4:
+        app.processEvents()
+        calm_rounds = calm_rounds + 1 if shell.context.is_idle else 0
+        time.sleep(0.002)
+
+
+def _end(app: QApplication, shell: Shell) -> None:
+    shell.close()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,177 @@
+"""What can be done to the selected lessons: as buttons, as a menu and as keys."""
+
+from collections.abc import Callable
+from typing import cast
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from pitfall.memory import editing, forgetting
+from pitfall.records.change import PERSON, Change
+from pitfall.records.lesson import GLOBAL, Fix, Lesson, Status
+from pitfall.records.text import clip
+from pitfall.store.listing import Listed
+from pitfall.store.store import Store
+from pitfall.ui import icons
+from pitfall.ui.context import Context
+from pitfall.ui.dialogs.dialog import confirm
+from pitfall.ui.dialogs.editor import Editor
+from pitfall.ui.dialogs.promotion import PromotionPreview
+from pitfall.ui.language import counted, tr
+from pitfall.ui.lessons.catalogue import title_of
+from pitfall.ui.widgets.controls import Choice, Handler, button, icon_button, shortcut
+from pitfall.ui.widgets.layout import STRETCH, column, row
+from pitfall.ui.widgets.table import Table
+from pitfall.ui.widgets.text import Line
+
+_MOST_MERGED = 50
+_MOST_NAMED = 5
+
+
+class Actions(QWidget):
+    """The keys work while the focus is inside `scope`."""
+
+    def __init__(self, context: Context, table: Table[Listed], scope: QWidget) -> None:
+        super().__init__()
+        self._context, self._table, self._scope = context, table, scope
+        self._all: dict[str, QAction] = {}
+        self._declare()
+        self._buttons = {
+            name: self._button(name) for name in ("resolve", "activate", "mute", "edit", "merge")
+        }
+        self._more = icon_button(tr("More actions"), self._show_more, "more", look="")
+        self.setLayout(row(*self._buttons.values(), STRETCH, self._more, margins=(20, 10, 12, 10)))
+        table.activated.connect(lambda: self._all["edit"].trigger())
+
+    def _declare(self) -> None:
+        declared: list[tuple[str, str, str, str, Handler]] = [
+            ("resolve", tr("Resolve"), "check", "R", lambda: self._set("resolved")),
+            ("activate", tr("Re-activate"), "undo", "A", lambda: self._set("active")),
+            ("mute", tr("Mute"), "mute", "M", lambda: self._set("muted")),
+            ("edit", tr("Edit"), "edit", "E", lambda: self._with_lesson(self._edit)),
+            ("merge", tr("Merge duplicates"), "merge", "D", self._merge),
+            ("global", tr("Make global"), "global", "G", self._make_global),
+            ("promote", tr("Promote to AGENTS.md"), "promote", "P", self._promote),
+            ("open", tr("Open the file"), "note", "O", lambda: self._with_lesson(self._open)),
+            ("history", tr("Show its changes"), "history", "H", self._show_changes),
+            ("forget", tr("Forget"), "forget", "Del", self._forget),
+        ]
+        for name, text, icon, keys, handler in declared:
+            self._all[name] = shortcut(self._scope, keys, handler, text)
+            self._all[name].setShortcutVisibleInContextMenu(True)
+            icons.give(self._all[name], icon, "bad" if name == "forget" else "muted")
+
+    def _button(self, name: str) -> QPushButton:
+        action = self._all[name]
+        text = tr("Merge") if name == "merge" else action.text()
+        icon = action.property("glyph").split()[0]
+        return button(text, action.trigger, icon, keys=action.shortcut().toString())
+
+    def follow_selection(self) -> None:
+        rows = self._table.selected
+        statuses, is_one = {row.status for row in rows}, len(rows) == 1
+        is_free = "pending" not in statuses
+        allowed = {
+            "resolve": is_free and "active" in statuses,
+            "mute": is_free and "active" in statuses,
+            "activate": is_free and any(row.status != "active" or row.promoted for row in rows),
+            "merge": is_free and 1 < len(rows) <= _MOST_MERGED,
+            "global": is_free and any(row.project != GLOBAL for row in rows),
+            "promote": is_one and statuses == {"active"},
+            "forget": bool(rows),
+        }
+        for name, action in self._all.items():
+            action.setEnabled(allowed.get(name, is_one))
+        for name, shown in self._buttons.items():
+            shown.setVisible(self._all[name].isEnabled())
+        self._more.setEnabled(bool(rows))
+
+    def show_menu(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        for name, action in self._all.items():
+            if name in ("merge", "open", "forget"):
+                menu.addSeparator()
+            menu.addAction(action)
+        menu.popup(place)
+
+    def mark_wrong(self, lesson: Lesson, fix: Fix) -> None:
+        self._context.write(
+            lambda store: editing.mark_fix_wrong(store, lesson, fix.id, PERSON),
+            tr("That fix will not be told or learned again"),
+        )
+
+    def _show_more(self) -> None:
+        self.show_menu(self._more.mapToGlobal(QPoint(-190, self._more.height() + 4)))
+
+    def _change(
+        self, work: Callable[[Store, list[Lesson]], Change | None], said: str, rows: list[Listed]
+    ) -> None:
+        ids = [row.id for row in rows]
+        self._context.write(lambda store: work(store, store.lessons.many(ids)), said)
+
+    def _with_lesson(self, then: Callable[[Lesson], None]) -> None:
+        if chosen := self._table.current:
+            self._context.read(self, "lesson", lambda store: store.lessons.get(chosen.id), then)
+
+    def _set(self, status: str) -> None:
+        rows = self._table.selected
+        said = {
+            "resolved": counted(len(rows), "Resolved {n} lesson", "Resolved {n} lessons"),
+            "muted": counted(len(rows), "Muted {n} lesson", "Muted {n} lessons"),
+            "active": counted(len(rows), "Re-activated {n} lesson", "Re-activated {n} lessons"),
+        }[status]
+        wanted = cast(Status, status)
+        self._change(lambda s, found: editing.set_status(s, found, wanted, PERSON), said, rows)
+
+    def _make_global(self) -> None:
+        rows = self._table.selected
+        said = counted(len(rows), "Made {n} lesson global", "Made {n} lessons global")
+        self._change(lambda store, found: editing.make_global(store, found, PERSON), said, rows)
+
+    def _edit(self, lesson: Lesson) -> None:
+        Editor(self, self._context, lesson).open()
+
+    def _promote(self) -> None:
+        self._with_lesson(lambda lesson: PromotionPreview(self, self._context, lesson).open())
+
+    def _open(self, lesson: Lesson) -> None:
+        self._context.open_file(lesson.path)
+
+    def _show_changes(self) -> None:
+        if chosen := self._table.current:
+            self._context.audit_wanted.emit(chosen.id)
+
+    def _merge(self) -> None:
+        rows = sorted(self._table.selected, key=lambda r: (r.project != GLOBAL, -r.occurrences))
+        keep = Choice(tr("The lesson to keep"), [(r.id, clip(title_of(r), 60)) for r in rows])
+
+        def merge() -> None:
+            kept = keep.value
+            self._change(
+                lambda store, found: editing.merge(store, store.lessons.get(kept), found, PERSON),
+                tr("Merged {n} lessons", n=len(rows)),
+                rows,
+            )
+
+        title = tr("Merge {n} lessons", n=len(rows))
+        text = tr("Choose the one to keep. It takes over the others' counts and fixes.")
+        confirm(self, title, text, tr("Merge"), merge, keep, look="primary")
+
+    def _forget(self) -> None:
+        rows = self._table.selected
+        names = [Line(f"•  {title_of(row)}") for row in rows[:_MOST_NAMED]]
+        said = counted(len(rows), "Forgot {n} lesson", "Forgot {n} lessons")
+        confirm(
+            self,
+            counted(len(rows), "Forget this lesson?", "Forget {n} lessons?"),
+            tr(
+                "The text is erased everywhere, with its history and evidence. This cannot be"
+                " undone. To only stop telling the model, mute it instead."
+            ),
+            tr("Forget"),
+            lambda: self._change(lambda s, found: forgetting.forget(s, found, PERSON), said, rows),
+            column(*names, Line("…") if len(rows) > _MOST_NAMED else None, gap=2),
+            look="danger",
+        )

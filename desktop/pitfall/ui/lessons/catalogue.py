@@ -1,0 +1,126 @@
+"""Finding, counting and ordering the rows of the list. All of it runs on the worker's thread."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pitfall.memory import search
+from pitfall.store import listing
+from pitfall.store.listing import Listed
+from pitfall.store.store import Store
+from pitfall.ui import labels
+from pitfall.ui.widgets.table import Group
+
+ALL = "all"
+TITLE, PROJECT, CAUSE, STATUS, HITS, SEEN = range(6)
+
+
+class Query(NamedTuple):
+    text: str = ""
+    status: str = ALL
+    project: str = ""
+    kind: str = ""
+    cause: str = ""
+    # What a chart led to. `scope` says so in words.
+    scope: str = ""
+    category: str | None = None
+    ids: frozenset[str] | None = None
+
+
+class Order(NamedTuple):
+    column: int = SEEN
+    descending: bool = True
+    grouped: bool = False
+
+
+class Found(NamedTuple):
+    query: Query
+    order: Order
+    rows: list[Listed | Group]
+    counts: Counter[str]  # by status, of all that the other filters let through
+    causes: set[str]  # in the whole store
+    total: int
+    is_first_run: bool  # not even a failure has been recorded
+
+
+def cause_of(row: Listed) -> str:
+    return row.root_cause or ("unknown" if row.kind == "pitfall" else "")
+
+
+def title_of(row: Listed) -> str:
+    return row.title or row.text
+
+
+def seen(row: Listed) -> str:
+    return row.last_seen or row.created
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.is_stale = True
+        self._rows: list[Listed] = []
+        self._causes: set[str] = set()
+        self._sorted_by: tuple[int, bool] | None = None
+
+    def find(self, store: Store, query: Query, order: Order) -> Found:
+        self._bring_up_to_date(store, order)
+        rows = _narrowed(store, self._rows, query)
+        counts = Counter(row.status for row in rows)
+        if query.status != ALL:
+            rows = [row for row in rows if row.status == query.status]
+        shown: list[Listed | Group] = _grouped(rows) if order.grouped else [*rows]
+        is_first_run = not (self._rows or store.entries.select(kind="failure", limit=1))
+        return Found(query, order, shown, counts, self._causes, len(self._rows), is_first_run)
+
+    def _bring_up_to_date(self, store: Store, order: Order) -> None:
+        if self.is_stale:
+            self.is_stale = False
+            self._rows, self._sorted_by = listing.listed(store.index), None
+            self._causes = set(map(cause_of, self._rows)) - {""}
+        if self._sorted_by != order[:2]:
+            self._rows.sort(key=seen, reverse=True)
+            self._rows.sort(key=self._key(store, order.column), reverse=order.descending)
+            self._sorted_by = order[:2]
+
+    def _key(self, store: Store, column: int) -> Callable[[Listed], Any]:
+        projects = {project.id: project.name.casefold() for project in store.projects.all()}
+        causes = {key: labels.root_cause(key) for key in self._causes}
+        keys: dict[int, Callable[[Listed], Any]] = {
+            TITLE: lambda row: title_of(row).lstrip("`").casefold(),
+            PROJECT: lambda row: projects.get(row.project, ""),
+            CAUSE: lambda row: causes.get(cause_of(row), ""),
+            STATUS: lambda row: row.status,
+            HITS: lambda row: row.occurrences,
+        }
+        return keys.get(column, seen)
+
+
+def _narrowed(store: Store, rows: list[Listed], query: Query) -> list[Listed]:
+    if query.text.strip():
+        matching = set(search.matching_ids(store, query.text))
+        rows = [row for row in rows if row.id in matching]
+    if query.ids is not None:
+        rows = [row for row in rows if row.id in query.ids]
+    if query.project:
+        rows = [row for row in rows if row.project == query.project]
+    if query.kind:
+        rows = [row for row in rows if row.kind == query.kind]
+    if query.cause:
+        rows = [row for row in rows if cause_of(row) == query.cause]
+    if query.category is not None:
+        rows = [row for row in rows if row.category == query.category]
+    return rows
+
+
+def _grouped(rows: list[Listed]) -> list[Listed | Group]:
+    """The root cause with the most failures comes first."""
+    groups: dict[str, list[Listed]] = {}
+    for row in rows:
+        groups.setdefault(cause_of(row), []).append(row)
+    hits = {cause: sum(row.occurrences for row in members) for cause, members in groups.items()}
+    shown: list[Listed | Group] = []
+    for cause in sorted(groups, key=lambda cause: (-hits[cause], not cause, cause)):
+        failures = labels.failures(hits[cause]) if hits[cause] else ""
+        detail = labels.joined(labels.lessons(len(groups[cause])), failures)
+        shown += [Group(labels.root_cause(cause), detail), *groups[cause]]
+    return shown

@@ -1,0 +1,49 @@
+"""Everything that the detail pane shows of one lesson, read on the worker's thread."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from pitfall.memory import telling
+from pitfall.records import times
+from pitfall.records.journal import Entry, Evidence
+from pitfall.records.lesson import Fix, Lesson
+from pitfall.store import figures, settings
+from pitfall.store.store import Store
+
+DAYS = 30
+_MOST_EVENTS = 12
+
+
+class Happening(NamedTuple):
+    entry: Entry
+    evidence: Evidence | None
+
+
+class Story(NamedTuple):
+    lesson: Lesson
+    best_fix: Fix | None
+    told: str
+    days: list[tuple[date, int]]
+    timeline: list[Happening]  # newest first
+
+
+def timeline(store: Store, lesson_id: str, most: int) -> list[Happening]:
+    entries = store.entries.select(lesson=lesson_id, limit=most)
+    evidence = store.evidence(entries)
+    return [Happening(entry, evidence.get(entry.id)) for entry in reversed(entries)]
+
+
+def story_of(store: Store, lesson_id: str) -> Story | None:
+    lesson = store.lessons.find(lesson_id)
+    if lesson is None:
+        return None
+    days = [date.today() - timedelta(days=back) for back in reversed(range(DAYS))]
+    family = [lesson.id, *(other.id for other in store.lessons.merged_into(lesson))]
+    hits = figures.lesson_hits_by_day(store.index, family, times.start_of(days[0]))
+    return Story(
+        lesson,
+        telling.best_fix(lesson),
+        telling.told_line(lesson, settings.language(store.settings)),
+        [(day, hits.get(str(day), 0)) for day in days],
+        timeline(store, lesson.id, _MOST_EVENTS),
+    )

@@ -1,0 +1,55 @@
+"""A lesson's evidence, newest first. A failure opens to show its output."""
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from pitfall.records.journal import Evidence
+from pitfall.ui import labels
+from pitfall.ui.language import phrase, tr
+from pitfall.ui.lessons.story import Happening
+from pitfall.ui.widgets.controls import button
+from pitfall.ui.widgets.layout import column, row
+from pitfall.ui.widgets.panes import code
+from pitfall.ui.widgets.text import Glyph, Line, label
+
+_KINDS = {
+    "failure": (phrase("Failed"), "close", "bad"),
+    "fix_worked": (phrase("Fix worked"), "check", "good"),
+    "fix_failed": (phrase("Fix failed"), "close", "warn"),
+    "unaided": (phrase("Worked unaided"), "check", "good"),
+    "reoffence": (phrase("Came back"), "repeat", "bad"),
+}
+
+
+def timeline(happenings: list[Happening]) -> QLayout:
+    return column(*(_happening(one) for one in happenings if one.entry.kind in _KINDS), gap=9)
+
+
+def _happening(happening: Happening) -> QLayout:
+    entry, evidence = happening
+    name, icon, tone = _KINDS[entry.kind]
+    times = f"×{entry.times:,}" if entry.times > 1 else ""
+    about = labels.joined(times, labels.moment(entry.time), entry.harness)
+    top = row(
+        Glyph(icon, tone, 12, tile=20), label(tr(name)), (Line(about, "muted", "small"), 1), gap=9
+    )
+    below = column(gap=4, margins=(29, 0, 0, 0))
+    if evidence and evidence.command:
+        below.addWidget(Line(evidence.command, "muted", "mono"))
+    if evidence and evidence.output:
+        _offer_output(top, below, evidence)
+    return column(top, below, gap=1)
+
+
+def _offer_output(top: QLayout, below: QLayout, evidence: Evidence) -> None:
+    made: list[QWidget] = []  # on demand, since most are never opened
+
+    def show(is_open: bool) -> None:
+        if not made:
+            made.append(code(evidence.output.strip()))
+            below.addWidget(made[0])
+        made[0].setVisible(is_open)
+
+    toggle = button(tr("Output"), look="link")
+    toggle.setCheckable(True)
+    toggle.toggled.connect(show)
+    top.addWidget(toggle)

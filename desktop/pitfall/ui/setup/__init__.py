@@ -1,0 +1,1 @@
+"""Getting started: connecting harnesses, learning from the past, importing, and the demo."""

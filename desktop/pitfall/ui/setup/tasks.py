@@ -1,0 +1,111 @@
+"""Learning from past sessions, importing, and the demo."""
+
+import os
+import shutil
+import tempfile
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from pitfall.harnesses import history
+from pitfall.importers.run import import_path
+from pitfall.memory import demo
+from pitfall.memory.importing import ImportReport
+from pitfall.memory.mining import MiningReport
+from pitfall.store.store import Store
+from pitfall.ui.context import Context
+from pitfall.ui.language import tr
+from pitfall.ui.setup.task import Ending, Progress, Task
+from pitfall.ui.widgets.layout import Item, column, panel, row
+from pitfall.ui.widgets.panes import code, figure, notice, section
+from pitfall.ui.window import NAME, Window
+
+_MOST_PROBLEMS = 50
+
+
+def learn_from_the_past(parent: QWidget, context: Context) -> None:
+    def work(store: Store, progress: Progress) -> MiningReport:
+        return history.mine(store, progress=progress.report, cancelled=progress.cancelled.is_set)
+
+    def ending(report: MiningReport) -> Ending:
+        counts = {tr("Sessions"): report.sessions, tr("Failures"): report.failures}
+        counts |= {tr("Pitfalls"): report.pitfalls, tr("With a fix"): report.fixes}
+        counts |= {tr("Notes"): report.notes}
+        title = tr("The next session in {project} is told", project=report.project)
+        told = section(title, code(report.briefing)) if report.briefing else None
+        return Ending(_outcome(report.cancelled, counts, [*report.problems], told), report.batch)
+
+    Task(parent, context, tr("Learn from past sessions"), work, ending).open()
+
+
+def import_from(parent: QWidget, context: Context, path: str) -> None:
+    def work(store: Store, progress: Progress) -> ImportReport:
+        is_cancelled = progress.cancelled.is_set
+        return import_path(store, path, progress=progress.report, cancelled=is_cancelled)
+
+    def ending(report: ImportReport) -> Ending:
+        counts = {tr("Added"): len(report.added), tr("Known already"): report.known}
+        counts |= {tr("Conflicts"): report.conflicts, tr("Skipped"): len(report.skipped)}
+        skipped = [f"{where}: {reason}" for where, reason in report.skipped]
+        return Ending(_outcome(report.cancelled, counts, skipped, None), report.batch)
+
+    Task(parent, context, tr("Import"), work, ending).open()
+
+
+def show_demo(parent: QWidget, context: Context) -> None:
+    def work(_: Store, progress: Progress) -> str:
+        scratch = tempfile.mkdtemp(prefix="pitfall-demo-")
+
+        def report(done: int, total: int, _: str) -> None:
+            if progress.cancelled.is_set():
+                raise InterruptedError
+            progress.report(done, total)
+
+        try:
+            return demo.run(os.path.join(scratch, "store"), report).root
+        except Exception as error:
+            shutil.rmtree(scratch, ignore_errors=True)
+            if not isinstance(error, InterruptedError):
+                raise
+            return ""
+
+    def ending(root: str) -> None:
+        if root:
+            DemoWindow(root, context).show()
+
+    Task(parent, context, tr("Running the demo's commands"), work, ending).open()
+
+
+class DemoWindow(Window):
+    """A second window, on a scratch store that is deleted when it closes."""
+
+    def __init__(self, root: str, real: Context) -> None:
+        super().__init__(Context(root, real.overview.settings, is_demo=True))
+        self.setWindowTitle(f"{NAME} – {tr('Demo')}")
+        self.context.look()
+        self.show_tab("lessons")
+        self.context.start()
+        self.closed.connect(self._discard)
+        self.quit_wanted.connect(self.close)
+        real.closing.connect(self.close)
+        real.demos.append(self)
+
+    def remember(self) -> None:
+        """The real window's state is the one to keep."""
+
+    def _discard(self) -> None:
+        self.context.close()
+        shutil.rmtree(os.path.dirname(self.context.root), ignore_errors=True)
+        self.deleteLater()
+
+
+def _outcome(cancelled: bool, counts: dict[str, int], problems: list[str], more: Item) -> QLayout:
+    stopped = tr("Stopped. What was read so far is kept, and running it again goes on from there.")
+    figures = row(*(figure(name, f"{n:,}", "figure") for name, n in counts.items()), margins=14)
+    skipped = "\n".join(problems[:_MOST_PROBLEMS])
+    return column(
+        notice("warn", stopped) if cancelled else notice("good", tr("Done.")),
+        panel("inset", figures),
+        more,
+        section(tr("Skipped"), code(skipped)) if skipped else None,
+        gap=14,
+    )

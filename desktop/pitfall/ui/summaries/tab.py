@@ -1,0 +1,113 @@
+"""Sessions, days and weeks, each beside its summary."""
+
+import os
+from datetime import date, timedelta
+from typing import cast
+
+from PySide6.QtWidgets import QWidget
+
+from pitfall.memory import summaries, summary_files
+from pitfall.memory.periods import Period, first_day
+from pitfall.memory.summaries import Heading, Summary
+from pitfall.records.lesson import Lesson
+from pitfall.store.store import Store
+from pitfall.ui import labels
+from pitfall.ui.context import Context
+from pitfall.ui.language import tr
+from pitfall.ui.summaries.page import summary_page
+from pitfall.ui.tab import MARGINS, Tab
+from pitfall.ui.widgets.controls import button
+from pitfall.ui.widgets.layout import card, column, panel, row
+from pitfall.ui.widgets.panes import Sheet, Switch
+from pitfall.ui.widgets.segments import Segments
+from pitfall.ui.widgets.table import Cell, Column, Table
+
+
+class SummariesTab(Tab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        periods = {"session": tr("Sessions"), "day": tr("Days"), "week": tr("Weeks")}
+        self._periods = Segments(tr("Period"), periods)
+        self._periods.choose(str(context.state.value("summaries/period", "week")))
+        self._listed: Period = self._period
+        self.table: Table[Heading] = Table(
+            tr("Summaries"), [Column("", self._cell)], lambda heading: heading.key
+        )
+        self._sheet = Sheet(tr("The selected summary"))
+        side = panel("", column(self._periods, (card(self.table, margins=(0, 6, 0, 6)), 1), gap=10))
+        side.setFixedWidth(264)
+        self._switch = Switch(panel("", row(side, (card(self._sheet, margins=0), 1), gap=12)))
+        self.setLayout(column(self._switch, margins=MARGINS))
+        self.setFocusProxy(self.table)
+        self._periods.chosen.connect(self.load)
+        self.table.picked.connect(self._load_summary)
+
+    @property
+    def _period(self) -> Period:
+        return cast(Period, self._periods.value)
+
+    def remember(self) -> None:
+        self.context.state.setValue("summaries/period", self._period)
+
+    def load(self) -> None:
+        period = self._period
+        self.context.read(
+            self,
+            "headings",
+            lambda store: summaries.available(store, period),
+            lambda headings: self._show_headings(period, headings),
+        )
+
+    def _show_headings(self, period: Period, headings: list[Heading]) -> None:
+        is_other, self._listed = period != self._listed, period
+        self.table.replace(headings, from_top=is_other)
+        self._load_summary()
+        if headings or is_other:
+            return self._switch.show_content()
+        text = tr("After the first failure, each session, day and week is summed up here.")
+        return self._switch.show_empty("summaries", tr("No summaries yet"), text)
+
+    def _title(self, heading: Heading) -> str:
+        if self._listed == "session":
+            return labels.moment(heading.time)
+        first = first_day(self._listed, heading.key)
+        if self._listed == "week":
+            return f"{labels.day(first)} – {labels.dated(first + timedelta(days=6))}"
+        return tr("Today") if first == date.today() else labels.full_day(first)
+
+    def _about(self, heading: Heading) -> str:
+        if self._listed == "session":
+            return self.context.overview.project_name(heading.project)
+        return heading.key
+
+    def _cell(self, heading: Heading) -> Cell:
+        detail = labels.joined(self._about(heading), labels.failures(heading.failures))
+        return Cell(self._title(heading), detail, bold=True)
+
+    def _load_summary(self) -> None:
+        period, heading = self._listed, self.table.current
+        if heading is None:
+            return self._sheet.present("", None, column)
+        about = labels.joined(self._about(heading), heading.key * (period == "session"))
+        titles = (self._title(heading), about)
+
+        def read(store: Store) -> tuple[Summary, list[Lesson]]:
+            summary = summaries.summarise(store, period, heading.key)
+            return summary, summary.promotable
+
+        def show(found: tuple[Summary, list[Lesson]]) -> None:
+            self._sheet.present(
+                heading.key, found, lambda: summary_page(self, titles, *found, regenerate())
+            )
+
+        def regenerate() -> QWidget:
+            return button(tr("Regenerate"), lambda: self._write(period, heading.key), "repeat")
+
+        return self.context.read(self, "summary", read, show)
+
+    def _write(self, period: Period, key: str) -> None:
+        def tell(path: str) -> None:
+            name = os.path.relpath(path, self.context.root)
+            self.context.announced.emit(tr("Written to {path} in the store", path=name), "")
+
+        self.context.write(lambda store: summary_files.write(store, period, key), done=tell)

@@ -1,0 +1,108 @@
+"""The tray icon, its menu, and showing a notification by whichever way this desktop has."""
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QPainter
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from pitfall.memory.configuring import configure
+from pitfall.records.change import PERSON
+from pitfall.ui import icons, notifications, theme
+from pitfall.ui.alerts import Alert
+from pitfall.ui.context import Context
+from pitfall.ui.language import tr
+from pitfall.ui.widgets.controls import Handler
+from pitfall.ui.window import NAME
+
+
+class Tray(QSystemTrayIcon):
+    open_wanted = Signal()
+    alert_opened = Signal(object)
+    quit_wanted = Signal()
+    _undelivered = Signal(object)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self._balloon: Alert | None = None
+        self._drawn: tuple[bool, bool] | None = None
+        self.menu = QMenu()
+        self._open = self._add(self.open_wanted.emit)
+        self._conflicts = self._add(self._open_conflicts)
+        self.menu.addSeparator()
+        self._pause = self._add(self._toggle_capture, checkable=True)
+        self._quiet = self._add(lambda: self._set(quiet=self._quiet.isChecked()), checkable=True)
+        self.menu.addSeparator()
+        self._quit = self._add(self.quit_wanted.emit)
+        self.setContextMenu(self.menu)
+        self.activated.connect(self._activated)
+        self.messageClicked.connect(lambda: self.alert_opened.emit(self._balloon))
+        self._undelivered.connect(self._show_locally)
+        self.follow_store()
+
+    def follow_store(self) -> None:
+        overview = self._context.overview
+        count = len(overview.conflicts)
+        self._open.setText(tr("Open Pitfall Memory"))
+        self._conflicts.setText(tr("Pending conflicts ({n})", n=count))
+        self._conflicts.setEnabled(count > 0)
+        self._pause.setText(tr("Pause capture"))
+        self._pause.setChecked(overview.is_paused)
+        self._quiet.setText(tr("Quiet"))
+        self._quiet.setChecked(overview.settings["quiet"])
+        self._quit.setText(tr("Quit"))
+        self.setToolTip(f"{NAME}: {tr('Capture is paused')}" if overview.is_paused else NAME)
+        if self._drawn != (look := (overview.is_paused, count > 0)):
+            self._drawn = look
+            self.setIcon(_icon(*look))
+
+    def notify(self, alert: Alert) -> None:
+        if not notifications.has_session_bus():
+            return self._show_locally(alert)
+        return notifications.notify(
+            alert.title,
+            alert.text,
+            clicked=lambda: self.alert_opened.emit(alert),
+            failed=lambda: self._undelivered.emit(alert),
+        )
+
+    def _show_locally(self, alert: Alert) -> None:
+        self._balloon = alert
+        if self.isSystemTrayAvailable():
+            self.showMessage(alert.title, alert.text, icons.app_icon())
+        else:
+            self._context.announced.emit(alert.title, "")
+
+    def _add(self, handler: Handler, checkable: bool = False) -> QAction:
+        action = self.menu.addAction("")
+        action.setCheckable(checkable)
+        action.triggered.connect(lambda: handler())
+        return action
+
+    def _open_conflicts(self) -> None:
+        self.open_wanted.emit()
+        self._context.conflict_wanted.emit("")
+
+    def _toggle_capture(self) -> None:
+        if self._pause.isChecked():
+            self._set(capture=False)
+        else:
+            self._set(capture=True, enabled=True)
+
+    def _set(self, **values: bool) -> None:
+        self._context.write(lambda store: configure(store, values, PERSON))
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self.open_wanted.emit()
+
+
+def _icon(is_paused: bool, has_conflicts: bool) -> QIcon:
+    mode = QIcon.Mode.Disabled if is_paused else QIcon.Mode.Normal
+    pixmap = icons.app_icon().pixmap(QSize(64, 64), 1, mode)
+    if has_conflicts:
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("danger"))
+            painter.drawEllipse(QRectF(38, 0, 26, 26))
+    return QIcon(pixmap)

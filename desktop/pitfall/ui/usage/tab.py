@@ -1,0 +1,76 @@
+"""Is it helping, what does it hold, and which harnesses feed it."""
+
+from PySide6.QtCore import QTimer
+
+from pitfall.harnesses.connecting import Standing, survey
+from pitfall.memory.usage import Usage, usage
+from pitfall.ui.context import Context
+from pitfall.ui.language import tr
+from pitfall.ui.tab import Tab
+from pitfall.ui.usage import holdings
+from pitfall.ui.usage.effect import effect
+from pitfall.ui.widgets.controls import Choice
+from pitfall.ui.widgets.layout import STRETCH, column, row
+from pitfall.ui.widgets.panes import Sheet, Slot
+from pitfall.ui.widgets.segments import Segments
+from pitfall.ui.widgets.text import label
+
+_HEARTBEAT_MS = 2000  # a busy agent beats many times a second
+
+
+class UsageTab(Tab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._project = Choice(tr("Project"), width=180)
+        spans = {str(days): tr("{n} days", n=days) for days in (7, 30, 90)}
+        self._days = Segments(tr("Period"), spans)
+        self._days.choose(str(context.state.value("usage/days", 30)))
+        self._effect, self._holdings = Slot(), Slot()
+        self._storage = holdings.Storage(context)
+        self._harnesses = Slot()
+        title = label(tr("Is it helping?"), size="title", bold=True)
+        top = row(title, STRETCH, self._project, self._days, margins=(16, 12, 16, 12))
+        lower = row((self._storage, 1), (self._harnesses, 1), gap=12)
+        page = column(self._effect, lower, self._holdings, STRETCH, gap=12, margins=(16, 0, 16, 16))
+        sheet = Sheet(tr("Usage"))
+        sheet.present("", None, lambda: page)
+        self.setLayout(column(top, (sheet, 1), gap=0))
+        self.setFocusProxy(sheet)
+        self._beat = QTimer(self, singleShot=True, interval=_HEARTBEAT_MS)
+        self._beat.timeout.connect(self.load_if_shown)
+        context.watcher.heard.connect(self._heard)
+        self._project.currentIndexChanged.connect(self.load)
+        self._days.chosen.connect(self.load)
+
+    def remember(self) -> None:
+        self.context.state.setValue("usage/days", self._days.value)
+
+    def load(self) -> None:
+        self._project.offer([("", tr("All projects")), *self.context.overview.project_choices()])
+        project, days = self._project.value or None, int(self._days.value)
+        self.context.read(
+            self,
+            "usage",
+            lambda store: (usage(store, project, days), survey()),
+            lambda found: self._show(project, *found),
+            slow=True,
+        )
+
+    def _heard(self) -> None:
+        if self.isVisible() and not self._beat.isActive():
+            self._beat.start()
+
+    def _show(self, project: str | None, figures: Usage, standings: list[Standing]) -> None:
+        context = self.context
+        self._effect.present(
+            (project, figures.days, figures.costs, figures.effects),
+            lambda: effect(context, figures, project),
+        )
+        self._storage.show_figures(figures)
+        self._harnesses.present(
+            (figures.heard, standings), lambda: holdings.harnesses(context, figures, standings)
+        )
+        self._holdings.present(
+            (project, figures.by_category, figures.by_project, figures.names),
+            lambda: holdings.distribution(context, figures, project),
+        )

@@ -1,0 +1,85 @@
+"""Tells the app which files of the store changed, once for each burst."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+if TYPE_CHECKING:
+    from watchdog.events import FileSystemEvent
+    from watchdog.observers.api import BaseObserver
+
+EVERYTHING = ""
+_FOLLOWED = ("lessons", "conflicts", "journal", "audit", "inbox", "rules", "config.yaml")
+_HEARTBEAT = "cache/heartbeat/"
+_GATHER_MS = 30
+
+
+class Watcher(QObject):
+    changed = Signal(object)  # a set of paths inside the store, or with EVERYTHING
+    heard = Signal()  # a hook ran
+    _noticed = Signal(str)
+
+    def __init__(self, root: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._root = os.path.realpath(root)
+        self._observer: BaseObserver | None = None
+        self._paths: set[str] = set()
+        self._timer = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._timer.timeout.connect(self._report)
+        self._noticed.connect(self._gather)
+
+    @property
+    def is_gathering(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self) -> None:
+        """Walks the store's folders, so it belongs on the worker's thread."""
+        from watchdog import events
+        from watchdog.observers import Observer
+
+        self.stop()
+        os.makedirs(self._root, 0o700, exist_ok=True)
+        notice = self._notice
+
+        class Handler(events.FileSystemEventHandler):
+            def dispatch(self, event: "FileSystemEvent") -> None:
+                notice(event)
+
+        # Windows holds events back for this long; elsewhere it is only how often threads wake.
+        observer = Observer(timeout=0.1 if sys.platform == "win32" else 1)
+        wanted: list[type[FileSystemEvent]] = [
+            *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileAttribEvent),
+            *(events.FileMovedEvent, events.FileDeletedEvent, events.EventsLostEvent),
+            *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+        ]
+        observer.schedule(Handler(), self._root, recursive=True, event_filter=wanted)
+        observer.start()
+        self._observer = observer
+
+    def stop(self) -> None:
+        if self._observer:
+            self._observer.stop()
+            self._observer.join()
+        self._observer = None
+
+    def _notice(self, event: "FileSystemEvent") -> None:
+        for full in filter(None, (event.src_path, event.dest_path)):
+            path = os.fsdecode(full)[len(self._root) + 1 :].replace(os.sep, "/")
+            is_followed = path.partition("/")[0] in _FOLLOWED or path.startswith(_HEARTBEAT)
+            if path == EVERYTHING or (is_followed and not path.endswith(".tmp")):
+                self._noticed.emit(path)
+
+    def _gather(self, path: str) -> None:
+        self._paths.add(path)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _report(self) -> None:
+        paths = {path for path in self._paths if not path.startswith(_HEARTBEAT)}
+        was_heard, self._paths = paths != self._paths, set()
+        if paths:
+            self.changed.emit(paths)
+        if was_heard:
+            self.heard.emit()

@@ -1,0 +1,1 @@
+"""Parts that the tabs and dialogs are built from."""

@@ -1,0 +1,253 @@
+"""A list of records that keeps its selection and its place when the records are replaced."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from pitfall.ui import icons, theme
+from pitfall.ui.widgets.text import chip_width, draw_chip, draw_line, tooltip
+
+Row = TypeVar("Row")
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_SIDE = 12
+_LEAST_MAIN_WIDTH = 270
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    detail: str = ""  # a second line
+    tone: str = "text"
+    icon: tuple[str, str] | None = None  # with its tone
+    chip: tuple[str, str] | None = None  # with its tone
+    bold: bool = False
+
+    @property
+    def spoken(self) -> str:
+        return "\n".join(filter(None, (self.text, self.chip and self.chip[0], self.detail)))
+
+
+class Column(NamedTuple):
+    title: str
+    cell: Callable[[Any], Cell]
+    width: int = 0  # the one without takes the rest
+    spare: int = 0  # when room is short, the highest is hidden first, and 0 never
+
+
+class Group(NamedTuple):
+    """A heading between rows."""
+
+    title: str
+    detail: str
+
+
+class RowModel(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.rows: Sequence[Any] = []
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def cell(self, index: Index) -> Cell:
+        row = self.rows[index.row()]
+        if isinstance(row, Group):
+            return Cell(row.title, chip=(row.detail, "muted"), bold=True)
+        return self.columns[index.column()].cell(row)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        roles = Qt.ItemDataRole
+        if index.isValid() and role in (roles.DisplayRole, roles.AccessibleTextRole):
+            return self.cell(index).spoken
+        if index.isValid() and role == roles.ToolTipRole:
+            return tooltip(self.cell(index).spoken)
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.columns[section].title if is_title else None
+
+
+class Table(QTableView, Generic[Row]):
+    picked = Signal()  # other rows are selected now
+
+    def __init__(
+        self, name: str, columns: Sequence[Column], key: Callable[[Row], str], height: int = 52
+    ) -> None:
+        super().__init__()
+        self._key, self._model = key, RowModel(columns, self)
+        self._is_replacing = False
+        self._left_out: set[int] = set()
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self._model, self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(height)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        # With the table's own selection, painting the header asks about every selected row.
+        header.setSelectionModel(QItemSelectionModel(self._model, self))
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setFont(theme.font("small"))
+        header.setSectionsClickable(False)
+        header.setHidden(len(columns) == 1)
+        for number, column in enumerate(columns):
+            modes = QHeaderView.ResizeMode
+            header.setSectionResizeMode(number, modes.Fixed if column.width else modes.Stretch)
+            header.resizeSection(number, column.width or _LEAST_MAIN_WIDTH)
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
+
+    @property
+    def rows(self) -> Sequence[Row | Group]:
+        return self._model.rows
+
+    @property
+    def selected(self) -> list[Row]:
+        ranges = self.selectionModel().selection().toList()
+        spans = sorted((span.top(), span.bottom()) for span in ranges)
+        found = (row for top, bottom in spans for row in self.rows[top : bottom + 1])
+        return [row for row in found if not isinstance(row, Group)]
+
+    @property
+    def current(self) -> Row | None:
+        return next(iter(self.selected), None)
+
+    def replace(self, rows: Sequence[Row | Group], *, from_top: bool = False) -> None:
+        """If no selected row is left, the one that took its place is selected."""
+        before = [self._key(row) for row in self.selected]
+        place, bar = max(0, self.currentIndex().row()), self.verticalScrollBar()
+        top = max(0, self.rowAt(0))
+        cursor, anchor, scrolled = self._key_at(place), self._key_at(top), bar.value()
+
+        self._is_replacing = True
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        self.clearSpans()
+        numbers = {}
+        for number, row in enumerate(rows):
+            if not isinstance(row, Group):
+                numbers[self._key(row)] = number
+            elif len(self._model.columns) > 1:
+                self.setSpan(number, 0, 1, len(self._model.columns))
+        kept = sorted(numbers[key] for key in before if key in numbers)
+        if not kept and numbers:
+            after = (n for n in numbers.values() if from_top or n >= place)
+            kept = [next(after, max(numbers.values()))]
+        if kept:
+            self._select(kept, numbers.get(cursor, kept[0]) if len(kept) > 1 else kept[0])
+        self.updateGeometries()
+        moved = (numbers.get(anchor, top) - top) * self.verticalHeader().defaultSectionSize()
+        bar.setValue(0 if from_top or not scrolled else scrolled + moved)
+        self._is_replacing = False
+        if before != [self._key(row) for row in self.selected]:
+            self.picked.emit()
+
+    def pick(self, key: str) -> bool:
+        for number in range(len(self.rows)):
+            if self._key_at(number) == key:
+                self._select([number], number)
+                self.scrollTo(self._model.index(number, 0))
+                return True
+        return False
+
+    def leave_out(self, *columns: int) -> None:
+        self._left_out = set(columns)
+        self._fit_columns()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Off: letters are shortcuts, and searching ten thousand rows this way would stall."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        room = self.width() - _LEAST_MAIN_WIDTH
+        for number, column in sorted(enumerate(self._model.columns), key=lambda c: c[1].spare):
+            room -= column.width * (number not in self._left_out)
+            self.setColumnHidden(number, number in self._left_out or (room < 0 < column.spare))
+
+    def _key_at(self, number: int) -> str:
+        row = self.rows[number] if number < len(self.rows) else None
+        return "" if row is None or isinstance(row, Group) else self._key(row)
+
+    def _select(self, numbers: list[int], current: int) -> None:
+        selection, model, chosen = QItemSelection(), self._model, set(numbers)
+        firsts = (n for n in numbers if n - 1 not in chosen)
+        lasts = (n for n in numbers if n + 1 not in chosen)
+        for first, last in zip(firsts, lasts, strict=True):
+            selection.select(model.index(first, 0), model.index(last, len(model.columns) - 1))
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(model.index(current, 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
+
+    def _selection_changed(self) -> None:
+        if not self._is_replacing:
+            self.picked.emit()
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, model: RowModel, table: QTableView) -> None:
+        super().__init__(table)
+        self._model, self._table = model, table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box, cell = QRectF(option.rect), self._model.cell(index)
+        painter.save()
+        if isinstance(self._model.rows[index.row()], Group):
+            painter.fillRect(box, theme.colour("inset"))
+        elif option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, theme.colour("accent_soft"))
+            if box.left() == 0 and self._table.hasFocus():
+                painter.fillRect(QRectF(0, box.top(), 3, box.height()), theme.colour("primary"))
+        painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), theme.colour("line"))
+        draw_cell(painter, box.adjusted(_SIDE, 0, -4, -1), cell)
+        painter.restore()
+
+
+def draw_cell(painter: QPainter, box: QRectF, cell: Cell) -> None:
+    first = QRectF(box)
+    if cell.detail:
+        first = QRectF(box.left(), box.center().y() - 20, box.width(), 21)
+    if cell.icon:
+        icons.draw(painter, QRectF(box.left(), first.center().y() - 8, 16, 16), *cell.icon)
+        first.setLeft(box.left() + 26)
+    if cell.detail:
+        draw_line(painter, first.translated(0, 19), cell.detail, "muted", "small")
+    if cell.chip:
+        left = first.right() - chip_width(cell.chip[0]) - 6 if cell.text else first.left()
+        draw_chip(painter, left, first.center().y(), *cell.chip)
+        first.setRight(left - 6)
+    if cell.text:
+        draw_line(painter, first, cell.text, cell.tone, bold=cell.bold)

@@ -1,0 +1,192 @@
+"""Showing text. None of these reads it as markup."""
+
+import html
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
+
+from pitfall.records.text import head_and_tail
+from pitfall.ui import icons, theme
+
+CHIP_HEIGHT = 20
+_LINE_PERCENT = 118
+
+
+class Span(NamedTuple):
+    text: str
+    tone: str = ""
+    behind: str = ""
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it gets markup that shows the text as it is."""
+    shown = html.escape(head_and_tail(text, 600))
+    return f"<p style='white-space:pre{'-wrap' * (len(text) > 60)}'>{shown}</p>" if text else ""
+
+
+def label(
+    text: str = "", tone: str = "", size: str = "body", *, bold: bool = False, wrap: bool = False
+) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setFont(theme.font(size, bold))
+    made.setProperty("tone", tone)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(1)  # a long word must not widen the window
+    return made
+
+
+def heading(text: str) -> QLabel:
+    return label(text, size="heading", bold=True)
+
+
+def caption(text: str = "", *, wrap: bool = False) -> QLabel:
+    return label(text, "muted", "small", wrap=wrap)
+
+
+def chip_width(text: str) -> int:
+    return QFontMetrics(theme.font("small")).horizontalAdvance(text) + 16
+
+
+def draw_chip(painter: QPainter, left: float, middle: float, text: str, tone: str) -> None:
+    box = QRectF(left, round(middle - CHIP_HEIGHT / 2), chip_width(text), CHIP_HEIGHT)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(f"{tone}_soft"))
+    painter.drawRoundedRect(box, CHIP_HEIGHT / 2, CHIP_HEIGHT / 2)
+    painter.setPen(theme.colour(tone))
+    painter.setFont(theme.font("small"))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def draw_line(
+    painter: QPainter, box: QRectF, text: str, tone: str, size: str = "body", bold: bool = False
+) -> None:
+    """One line, shortened to fit."""
+    painter.setFont(theme.font(size, bold))
+    painter.setPen(theme.colour(tone))
+    line = " ".join(text[:400].split("\n"))
+    fitted = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+
+
+class Chip(QWidget):
+    def __init__(self, text: str, tone: str = "muted") -> None:
+        super().__init__()
+        self._tone = tone
+        self.setAccessibleName(text)
+        self.setFixedSize(chip_width(text), CHIP_HEIGHT)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_chip(painter, 0, self.height() / 2, self.accessibleName(), self._tone)
+
+
+class Glyph(QWidget):
+    """An icon, on a soft tile if `tile` gives that one's size."""
+
+    def __init__(self, name: str, tone: str = "muted", size: int = 16, tile: int = 0) -> None:
+        super().__init__()
+        self._name, self._tone, self._inset = name, tone, max(0, tile - size) / 2
+        self.setFixedSize(tile or size, tile or size)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        box, inset = QRectF(self.rect()), self._inset
+        with QPainter(self) as painter:
+            if inset:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour(f"{self._tone}_soft"))
+                painter.drawRoundedRect(box, box.width() / 4, box.width() / 4)
+            icons.draw(painter, box.adjusted(inset, inset, -inset, -inset), self._name, self._tone)
+
+
+class Line(QLabel):
+    """One line that is shortened to the room it gets."""
+
+    def __init__(self, text: str = "", tone: str = "text", size: str = "body") -> None:
+        super().__init__()
+        self._tone, self._size = tone, size
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(theme.font(size))
+        self.setText(text)
+        self.setToolTip(tooltip(text))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(self.fontMetrics().height() + 4)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_line(painter, QRectF(self.rect()), self.text(), self._tone, self._size)
+
+
+class Text(QTextEdit):
+    """Selectable text as tall as it needs to be. Unlike a label, it can break a long path."""
+
+    def __init__(
+        self, text: str | Iterable[Span], size: str = "body", tone: str = "text", bold: bool = False
+    ) -> None:
+        super().__init__()
+        self._spans = [Span(text)] if isinstance(text, str) else list(text)
+        self._tone, self._font = tone, theme.font(size, bold)
+        self._heights: dict[int, int] = {}
+        self._is_dark = theme.is_dark()
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setFont(self._font)
+        self._measure = QTextDocument(self)
+        self._write(self.document())
+        self._write(self._measure)
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._measure.setTextWidth(max(width, 40))
+            self._heights[width] = math.ceil(self._measure.size().height())
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._is_dark != theme.is_dark():
+            self._is_dark = theme.is_dark()
+            self._write(self.document())
+        super().changeEvent(event)
+
+    def _write(self, document: QTextDocument) -> None:
+        document.clear()
+        document.setDocumentMargin(0)
+        document.setDefaultFont(self._font)
+        cursor, spacing = QTextCursor(document), QTextBlockFormat()
+        spacing.setLineHeight(_LINE_PERCENT, spacing.LineHeightTypes.ProportionalHeight.value)
+        cursor.beginEditBlock()
+        cursor.setBlockFormat(spacing)
+        for text, tone, behind in self._spans:
+            style = QTextCharFormat()
+            style.setForeground(theme.colour(tone or self._tone))
+            if behind:
+                style.setBackground(theme.colour(behind))
+            cursor.insertText(text, style)
+        cursor.endEditBlock()

@@ -1,0 +1,217 @@
+"""The main window: the bar of tabs, the notices above them, and the ways between them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget
+
+from pitfall.memory.configuring import configure
+from pitfall.records.change import PERSON
+from pitfall.ui import icons
+from pitfall.ui.context import Context
+from pitfall.ui.language import counted, phrase, tr
+from pitfall.ui.tab import Tab
+from pitfall.ui.watcher import EVERYTHING
+from pitfall.ui.widgets.controls import Handler, button, icon_button, rename, shortcut
+from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row
+from pitfall.ui.widgets.panes import Banner
+from pitfall.ui.widgets.segments import Segments
+from pitfall.ui.widgets.text import Chip, Glyph, heading
+from pitfall.ui.widgets.toast import Toast
+
+NAME = "Pitfall Memory"
+TABS = {
+    "lessons": phrase("Lessons"),
+    "summaries": phrase("Summaries"),
+    "conflicts": phrase("Conflicts"),
+    "usage": phrase("Usage"),
+    "audit": phrase("Audit"),
+}
+SIZE = QSize(1280, 800)
+_MINUTE_MS = 60_000
+
+
+class Window(QMainWindow):
+    closed = Signal()
+    quit_wanted = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self._tabs: dict[str, Tab] = {}
+        self._pages = QStackedWidget()
+        self.bar = Segments(tr("Tabs"), {k: tr(name) for k, name in TABS.items()}, as_tabs=True)
+        self.banner = Banner()
+        self._errors = panel("", column(self.banner, margins=(16, 12, 16, 0)))
+        self._errors.hide()
+        body = column(self._top_bar(), self._errors, (self._pages, 1), gap=0)
+        self.setCentralWidget(panel("", body))
+        self.toast = Toast(self, context.undo)
+        self.setWindowTitle(NAME)
+        self.setMinimumSize(960, 560)
+        self.resize(self.screen().availableSize().boundedTo(SIZE))
+        self._ageing = QTimer(self, interval=_MINUTE_MS)
+        self._ageing.timeout.connect(self.update)  # "5 min ago" must not stay so
+        self._connect()
+        self._show_overview()
+
+    def _top_bar(self) -> QFrame:
+        self._paused = button(tr("Capture is paused"), self._resume, "play", "warn")
+        self._paused.setToolTip(tr("Resume capture"))
+        self._unreadable = button("", lambda: self.show_audit(""), "warning", "warn")
+        return panel(
+            "bar",
+            row(
+                Glyph(icons.APP, size=26),
+                4,
+                heading(NAME),
+                18,
+                self.bar,
+                STRETCH,
+                self._unreadable,
+                self._paused,
+                self._corner(),
+                gap=4,
+                margins=(16, 0, 12, 0),
+            ),
+        )
+
+    def _corner(self) -> Item:
+        if self.context.is_demo:
+            return Chip(tr("Demo"), "accent")
+        return row(
+            icon_button(tr("Connect and import"), lambda: self.open("setup"), "connect"),
+            icon_button(tr("Doctor"), lambda: self.open("doctor"), "doctor"),
+            icon_button(tr("Keys"), lambda: self.open("keys"), "keyboard", keys="F1"),
+            icon_button(tr("Settings"), lambda: self.open("settings"), "settings", keys="Ctrl+,"),
+            gap=2,
+        )
+
+    def _connect(self) -> None:
+        context = self.context
+        self.bar.chosen.connect(self.show_tab)
+        self.banner.dismissed.connect(self._errors.hide)
+        context.changed.connect(self._show_overview)
+        context.failed.connect(self._show_error)
+        context.announced.connect(self.toast.say)
+        context.lesson_wanted.connect(self.show_lesson)
+        context.lessons_wanted.connect(self._show_lessons)
+        context.conflict_wanted.connect(self.show_conflict)
+        context.dialog_wanted.connect(self.open)
+        context.audit_wanted.connect(self.show_audit)
+        keys: dict[str, Handler] = {
+            "Ctrl+F": lambda: self.show_tab(self.bar.value).focus_search(),
+            "Ctrl+N": lambda: self.show_tab("lessons").add_lesson(),
+            "Ctrl+B": lambda: self.show_tab("lessons").preview_briefing(),
+            "Ctrl+Z": self.toast.undo_last,
+            "Ctrl+,": lambda: self.open("settings"),
+            "F1": lambda: self.open("keys"),
+            "F5": lambda: context.refresh({EVERYTHING}),
+            "Ctrl+W": self.close,
+            "Ctrl+Q": self.quit_wanted.emit,
+        }
+        for number, name in enumerate(TABS, 1):
+            keys[f"Ctrl+{number}"] = partial(self.go_to, name)
+        for sequence, handler in keys.items():
+            shortcut(self, sequence, handler)
+
+    def recall(self) -> None:
+        state = self.context.state
+        if geometry := state.value("window/geometry"):
+            self.restoreGeometry(geometry)
+        name = str(state.value("window/tab"))
+        self.show_tab(name if name in TABS else "lessons")
+
+    def remember(self) -> None:
+        self.context.state.setValue("window/geometry", self.saveGeometry())
+        self.context.state.setValue("window/tab", self.bar.value)
+        for tab in self._tabs.values():
+            tab.remember()
+
+    def show_tab(self, name: str) -> Any:
+        """Each is imported and built when it is first shown, which makes the start quick."""
+        if name not in self._tabs:
+            self._tabs[name] = _tab_class(name)(self.context)
+            self._pages.addWidget(self._tabs[name])
+        self._pages.setCurrentWidget(self._tabs[name])
+        self.bar.choose(name)
+        return self._tabs[name]
+
+    def go_to(self, name: str) -> None:
+        self.show_tab(name).setFocus()
+
+    def open(self, name: str) -> None:
+        from pitfall.ui.dialogs import doctor, keys, settings
+        from pitfall.ui.setup import page
+
+        dialogs = {
+            "setup": page.SetupDialog,
+            "doctor": doctor.Doctor,
+            "keys": keys.Keys,
+            "settings": settings.SettingsDialog,
+        }
+        if name == "keys" or not self.context.is_demo:
+            dialogs[name](self, self.context).open()
+
+    def show_lesson(self, lesson_id: str) -> None:
+        self.show_tab("lessons").show_lesson(lesson_id)
+
+    def _show_lessons(self, query: object) -> None:
+        self.show_tab("lessons").show_lessons(query)
+
+    def show_conflict(self, key: str) -> None:
+        self.show_tab("conflicts").show_conflict(key)
+
+    def show_audit(self, about: str) -> None:
+        self.show_tab("audit").show_about(about)
+
+    def _show_error(self, text: str) -> None:
+        self.banner.say(text)
+        self._errors.show()
+
+    def _show_overview(self) -> None:
+        overview = self.context.overview
+        count = len(overview.unreadable)
+        self.bar.parts["conflicts"].show_count(len(overview.conflicts) or None)
+        self._paused.setVisible(overview.is_paused)
+        self._unreadable.setVisible(count > 0 and not overview.is_paused)
+        rename(self._unreadable, counted(count, "{n} bad file", "{n} bad files"))
+
+    def _resume(self) -> None:
+        resumed = {"capture": True, "enabled": True}
+        self.context.write(lambda s: configure(s, resumed, PERSON), tr("Capture resumed"))
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.toast.place()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._ageing.start()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._ageing.stop()
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.remember()
+        self.closed.emit()
+
+
+def _tab_class(name: str) -> Callable[[Context], Tab]:
+    if name == "lessons":
+        from pitfall.ui.lessons.tab import LessonsTab
+
+        return LessonsTab
+    from pitfall.ui.audit.tab import AuditTab
+    from pitfall.ui.conflicts.tab import ConflictsTab
+    from pitfall.ui.summaries.tab import SummariesTab
+    from pitfall.ui.usage.tab import UsageTab
+
+    others: dict[str, Callable[[Context], Tab]] = {
+        "summaries": SummariesTab,
+        "conflicts": ConflictsTab,
+        "usage": UsageTab,
+        "audit": AuditTab,
+    }
+    return others[name]
