@@ -20,7 +20,7 @@ def test_a_captured_pitfall_is_listed_with_its_fix(call, shop):
     hit_and_fix(shop)
     listed = call("pitfall_list")
     (row,) = listed["lessons"]
-    assert set(row) == {*["id", "title", "category", "status", "occurrences", "lastSeen", "symptom", "advice"]}
+    assert " ".join(row) == "id title category status occurrences lastSeen symptom advice"
     assert (listed["total"], row["occurrences"], row["status"]) == (1, 1, "active")
     assert "uv run" in row["advice"]
     assert Path(listed["storeFile"]).is_dir()

@@ -29,6 +29,8 @@ def run(arguments: list[str]) -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "pitfall")
         cause = error.format_message().rstrip()
         stop = "" if cause.endswith((".", "?", "?)")) else "."
+        if cause.startswith("No such option"):
+            stop += " Text that starts with a dash goes after `--`."
         return _fail(f"{cause}{stop} See `{command} --help`.", error.exit_code)
     except typer.Abort:
         return _fail("Cancelled; nothing was changed.")

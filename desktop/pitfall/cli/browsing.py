@@ -44,7 +44,7 @@ def list_(
     if run.answered(lessons.rows(run.store, found)):
         return
     if found:
-        lessons.listing(run.store, found)
+        lessons.listing(run.store, found, run.project.id)
     elif total := run.store.lessons.count():
         what = f"{'' if status == 'all' else status} {kind or 'lesson'}s".strip()
         screen.say(f"No {what}{'' if everywhere else f' for {run.project.name}'}.")
@@ -77,7 +77,7 @@ def search(
     if run.answered(lessons.rows(run.store, found)):
         return
     if found:
-        lessons.listing(run.store, found)
+        lessons.listing(run.store, found, run.project.id)
     else:
         screen.say("Nothing matches.")
         if projects or statuses:
@@ -158,8 +158,7 @@ def _fix(lesson: Lesson, fix: Fix) -> Cell:
         "wrong": ("marked wrong, and never told", BAD),
         "ok": (record, GOOD if fix == best_fix(lesson) else DIM),
     }[fix.state]
-    ran = "".join(f"\n$ {command}" for command in (*fix.steps, fix.command) if command)
-    return [fix.text, (ran, CODE), (verdict[0] and f"\n{verdict[0]}", verdict[1])]
+    return [*lessons.fix_with_commands(fix), (verdict[0] and f"\n{verdict[0]}", verdict[1])]
 
 
 def _seen(lesson: Lesson) -> str:

@@ -162,7 +162,7 @@ def forget(run: Invocation, ids: Ids, yes: Yes = False) -> None:
     """Erase lessons everywhere in the store. This cannot be undone."""
     doomed = _lessons(run, ids)
     if run.is_interactive and not yes:
-        lessons.listing(run.store, doomed)
+        lessons.listing(run.store, doomed, run.project.id)
         typer.confirm("\nErase for good?", abort=True)
     forgetting.forget(run.store, doomed, PERSON)
     if not run.answered({"forgotten": [lesson.id for lesson in doomed]}):

@@ -55,7 +55,8 @@ class _Group(TyperGroup):
         width = max(map(len, _MODULES))
         for section, names in SECTIONS.items():
             with formatter.section(section):
-                formatter.write_dl([(n.ljust(width), self.get_command(ctx, n).help) for n in names])
+                helps = {name: self.get_command(ctx, name).help.split("\n")[0] for name in names}
+                formatter.write_dl([(name.ljust(width), text) for name, text in helps.items()])
 
 
 def group() -> Any:

@@ -26,7 +26,7 @@ def connect(
     ] = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Register the hook and the tools in a harness's user-level settings."""
+    """Register the hook and the tools with a harness."""
     if harness is None:
         _offer(run, dry_run)
         return
@@ -47,7 +47,7 @@ def disconnect(
 
 
 def uninstall(run: Invocation) -> None:
-    """Remove every connection, launcher and autostart entry. The store stays."""
+    """Remove all connections and launchers. The store stays."""
     from pitfall import launchers
 
     outcomes = connecting.disconnect_all()

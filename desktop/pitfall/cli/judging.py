@@ -14,6 +14,7 @@ from pitfall.memory.projects import project_names
 from pitfall.records.change import PERSON
 from pitfall.records.conflict import Ruling
 from pitfall.records.lesson import GLOBAL
+from pitfall.records.text import clip
 
 _KINDS = {
     "topic": "two conclusions on one topic",
@@ -21,6 +22,7 @@ _KINDS = {
     "sync-copy": "two copies, changed apart",
     "risky-fix": "a risky fix",
 }
+_RULINGS = "A is in force and B is held. For a risky fix, keep-b approves and keep-a rejects."
 _OUTCOMES = {
     "keep-a": "Kept A.",
     "keep-b": "Kept B.",
@@ -51,22 +53,20 @@ def conflicts(run: Invocation) -> None:
     for number, dispute in enumerate(waiting):
         conflict = dispute.conflict
         where = f"{names.get(conflict.project, conflict.project)}, {screen.ago(conflict.created)}"
-        screen.say(
-            ("\n" * bool(number) + dispute.b.lesson.headline, STRONG),
-            (f"  {_KINDS[conflict.kind]}; {where}", DIM),
-        )
+        screen.say(("\n" * bool(number) + clip(dispute.b.lesson.headline, 200), STRONG))
+        screen.hint(f"{_KINDS[conflict.kind]}; {where}")
         screen.fields(_sides(dispute), indent=2)
 
 
 def adjudicate(
     run: Invocation,
     id: Annotated[str, Argument(help="A conflict's id, or its beginning.")],
-    ruling: Annotated[Ruling, Argument(help="A is in force, B is the newcomer.")],
+    ruling: Annotated[Ruling, Argument(metavar="RULING", help=_RULINGS)],
     text: Annotated[
         str | None, Option("--text", metavar="TEXT", help="For merge: the text; - reads it.")
     ] = None,
 ) -> None:
-    """Rule on a conflict. For a risky fix, keep-b approves and keep-a rejects."""
+    """Rule on a conflict."""
     if (ruling == "merge") != (text is not None):
         run.fail("merge needs --text, and the other rulings take none")
     conflict = run.store.conflicts.get(id)
@@ -104,7 +104,7 @@ def _sides(dispute: Dispute) -> list[tuple[str, Cell]]:
     if fix := dispute.b.fix:
         return [
             ("Symptom", (dispute.b.lesson.symptom, BAD)),
-            ("Fix", fix.text),
+            ("Fix", lessons.fix_with_commands(fix)),
             ("Held", (f"It {fix.risk}." if fix.risk else "", WARY)),
             ("Approve", (f"{command} keep-b", CODE)),
             ("Reject", (f"{command} keep-a", CODE)),
@@ -112,5 +112,5 @@ def _sides(dispute: Dispute) -> list[tuple[str, Cell]]:
     return [
         ("A, in force", said(dispute.a) if dispute.a else ("It is gone.", DIM)),
         ("B, held", said(dispute.b)),
-        ("Rule", (f"{command} keep-a | keep-b | keep-both | merge --text TEXT", CODE)),
+        ("Rule", [(f"{command} keep-b", CODE), "  (or keep-a, keep-both, merge --text TEXT)"]),
     ]

@@ -28,7 +28,7 @@ def mine(
         list[str] | None, Argument(metavar="[HARNESS]...", help="Only these harnesses' logs.")
     ] = None,
 ) -> None:
-    """Learn from the past sessions of every project that the harnesses have on disk."""
+    """Learn from the past sessions on disk, of every project."""
     from pitfall.harnesses import history
 
     with _interruptible() as cancelled, screen.progress("Reading past sessions") as progress:
@@ -50,7 +50,10 @@ def import_(
     path: Annotated[str, Argument(help="A DSH home, an older plugin's store, or a JSON export.")],
     dry_run: Annotated[bool, Option("--dry-run", help="Only show what would come over.")] = False,
 ) -> None:
-    """Read an older plugin's store. --project takes what does not say where it belongs."""
+    """Read an older plugin's store, or an export.
+
+    What does not say where it belongs goes to --project.
+    """
     from pitfall.importers.run import import_path
 
     with _interruptible() as cancelled, screen.progress("Importing") as progress:
@@ -113,7 +116,8 @@ def _show_mined(run: Invocation, report: "MiningReport") -> None:
         )
     if report.lessons:
         screen.title("Most frequent")
-        lessons.listing(run.store, run.store.lessons.many(report.lessons[:_MOST_SHOWN]), indent=2)
+        frequent = run.store.lessons.many(report.lessons[:_MOST_SHOWN])
+        lessons.listing(run.store, frequent, run.project.id, indent=2)
         screen.title(f"The next session in {report.project} is told")
         screen.say(report.briefing, indent=2)
     _some("Not read", [[problem] for problem in report.problems])

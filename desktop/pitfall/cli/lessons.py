@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pitfall.cli import screen
-from pitfall.cli.screen import DIM, GOOD, WARY, Cell, Span
+from pitfall.cli.screen import CODE, DIM, GOOD, STRONG, WARY, Cell, Span
 from pitfall.memory.projects import project_names
 from pitfall.memory.telling import best_fix
-from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.text import clip
 from pitfall.store.store import Store
 
@@ -42,8 +42,8 @@ def path_of(store: Store, lesson: Lesson) -> str:
     return os.path.normpath(os.path.join(store.root, lesson.path))
 
 
-def listing(store: Store, lessons: Sequence[Lesson], indent: int = 0) -> None:
-    """The status and the project get a column only where they tell the rows apart."""
+def listing(store: Store, lessons: Sequence[Lesson], here: str, indent: int = 0) -> None:
+    """A column is left out if all are active, of the project `here`, or without hits."""
     names = project_names(store)
     columns: dict[str, list[Cell]] = {
         "ID": [(screen.short(x.id), DIM) for x in lessons],
@@ -55,8 +55,7 @@ def listing(store: Store, lessons: Sequence[Lesson], indent: int = 0) -> None:
     }
     telling = {
         "STATUS": any(x.status != "active" for x in lessons),
-        "PROJECT": len({x.project for x in lessons} - {GLOBAL}) > 1
-        or any(x.project == GLOBAL for x in lessons),
+        "PROJECT": any(x.project != here for x in lessons),
         "HITS": any(x.tally.occurrences for x in lessons),
     }
     shown = {name: cells for name, cells in columns.items() if telling.get(name, True)}
@@ -67,11 +66,15 @@ def named(lesson: Lesson) -> list[Span]:
     return [clip(lesson.headline, 100), (f" ({screen.short(lesson.id)})", DIM)]
 
 
+def fix_with_commands(fix: Fix) -> list[Span]:
+    return [fix.text, *((f"\n$ {ran}", CODE) for ran in (*fix.steps, fix.command) if ran)]
+
+
 def _gist(lesson: Lesson) -> list[Span]:
     if lesson.kind != "pitfall":
         label = lesson.topic or lesson.title or ("summary" if lesson.source == "summary" else "")
-        return [(label and f"{clip(label, 60)}: ", "bold"), clip(lesson.content, _MOST_CHARACTERS)]
-    spans: list[Span] = [(clip(lesson.headline, _MOST_CHARACTERS), "bold")]
+        return [(label and f"{clip(label, 60)}: ", STRONG), clip(lesson.content, _MOST_CHARACTERS)]
+    spans: list[Span] = [(clip(lesson.headline, _MOST_CHARACTERS), STRONG)]
     fix = best_fix(lesson)
     if remedy := lesson.content or (fix and fix.text):
         spans += [("\nfix: ", GOOD), clip(remedy, _MOST_CHARACTERS)]

@@ -18,7 +18,7 @@ def replay(
         bool, Option("--no-rules", help="Without the rules for known failures: behaviour alone.")
     ] = False,
 ) -> None:
-    """Run a trace through the live code in a scratch store. Its commands are never run."""
+    """Learn from a trace of tool calls, in a scratch store."""
     replayed = replay_trace(trace, specific_rules=not no_rules)
     if run.wants_json:
         for row in replayed.rows:

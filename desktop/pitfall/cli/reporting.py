@@ -76,7 +76,7 @@ def export(
         str | None, Argument(help="Where to write; JSON if it ends in .json. Else to the output.")
     ] = None,
 ) -> None:
-    """Write every project's lessons as Markdown, or as JSON that import takes back."""
+    """Write every project's lessons as Markdown or JSON."""
     only = [run.project.id] if run.named_project else None
     if run.wants_json or (file or "").lower().endswith(".json"):
         text = json.dumps(exporting.as_json(run.store, only), indent=2) + "\n"

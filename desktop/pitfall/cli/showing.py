@@ -39,7 +39,7 @@ def desktop(
 
 
 def demo(run: Invocation) -> None:
-    """Run real failing commands in a scratch store, and show what was learned."""
+    """See it learn from real failing commands, in a scratch store."""
     from pitfall.cli import lessons
     from pitfall.memory import demo as demonstration
     from pitfall.memory.conflicts import disputes
@@ -48,6 +48,7 @@ def demo(run: Invocation) -> None:
         run.meta["store"] = tempfile.mkdtemp(prefix="pitfall-demo-")
     with screen.progress("Running an agent's week") as progress:
         played = demonstration.run(run.root, progress)
+    run.meta["project"] = played.folder
     learned = run.store.lessons.select(kinds=["pitfall"])
     learned.sort(key=lambda lesson: -lesson.tally.occurrences)
     places = {"store": played.root, "project": played.folder, "briefing": played.briefing}
@@ -55,7 +56,7 @@ def demo(run: Invocation) -> None:
         return
     _tell_the_story(played)
     screen.title(f"What it learned in {counted(len(played.sessions), 'session')}")
-    lessons.listing(run.store, learned, indent=2)
+    lessons.listing(run.store, learned, run.project.id, indent=2)
     screen.title("What the next session is told")
     screen.say(played.briefing, indent=2)
     screen.title("Look around")
@@ -80,13 +81,14 @@ def _open_app(root: str, screenshot: str | None) -> None:
 
 def _tell_the_story(played: "Demo") -> None:
     screen.say(("A scripted agent works on a small project. The commands are really run.", STRONG))
-    for number, turns in enumerate(played.sessions[:2], 1):
-        screen.title(f"Session {number}: {'briefed' if number > 1 else 'nothing is known yet'}")
+    stories = ("nothing is known yet", "briefed, it avoids one trap; at the other it gets a hint")
+    for number, (story, turns) in enumerate(zip(stories, played.sessions, strict=False), 1):
+        screen.title(f"Session {number}: {story}")
         screen.table([[_turn(turn)] for turn in turns], indent=2)
 
 
 def _turn(turn: "Turn") -> list[Span]:
-    last_line = clip(turn.output.strip().rpartition("\n")[2], 100)
+    last_line = clip(turn.output.strip().rpartition("\n")[2], 200)
     spans: list[Span] = [("$ ", DIM), turn.command]
     if last_line:
         spans.append((f"\n  {last_line}", BAD if turn.exit_code else GOOD))

@@ -18,7 +18,7 @@ from pitfall.records.errors import Refused, Unusable
 from pitfall.store import heartbeat
 
 _HARNESS = "generic"
-_KEPT_VARIABLES = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH")  # Python itself may need them
+_KEPT_VARIABLES = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME")  # Python may need them
 _BETWEEN_CALLS = timedelta(seconds=20)
 
 
