@@ -80,7 +80,7 @@ def test_each_harness_is_briefed_in_its_own_format(harness, root, shop):
 
 def test_a_briefing_keeps_within_the_harness_s_limit(root, shop, home, store):
     for number in range(60):
-        tools.call(store, "learn", {"memory": f"第{number}条" + "很长" * 40}, cwd=str(shop))
+        tools.call(store, "learn", {"memory": f"第{number}条" + "很长" * 100}, cwd=str(shop))
     (home / ".pitfall" / "config.yaml").write_text("format: 1\nmaxInjectBytes: 90000\n")
     sent = payload("codex", "session-start-startup", cwd=str(shop))
     (answer,) = run(hook_command("codex", root), lines(sent))

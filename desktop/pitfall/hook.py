@@ -65,8 +65,11 @@ def _arguments(words: list[str]) -> tuple[Harness | None, str]:
 
 def _context(harness: Harness, root: str, payload: Json) -> str:
     from pitfall.memory import live
-    from pitfall.store import heartbeat
+    from pitfall.store import heartbeat, snapshot
 
+    if not snapshot.settings(root)["enabled"]:
+        heartbeat.beat(root, harness.name, "event")
+        return ""
     told = []
     for event in harness.events(payload, root):
         event["harness"] = harness.name

@@ -114,10 +114,13 @@ def test_codex_is_briefed_again_after_compaction(start, shop):
 
 def test_gemini_is_briefed_again_after_compaction(start, shop):
     agent = start(Gemini)
-    long = agent.command("seq 5000")
-    requests = agent.session(shop, [long, long, long | {"input_tokens": 900_000}, long, long])
-    assert "Work went on." in requests[-1]
-    assert requests[-1].count(BRIEFING) == 1
+    agent.shell(shop, "seq 5000")
+    script = [agent.command("true") | {"input_tokens": 900_000}, agent.command("echo 1")]
+    *_, compacted, next_one = agent.session(shop, script, "-r", "latest")
+    assert "Work went on." in compacted
+    assert next_one.count(BRIEFING) == compacted.count(BRIEFING) + 1
+    agent.pitfall("mine", folder=shop)
+    assert "Work went on." in agent.pitfall("search", "went", folder=shop)
 
 
 def test_the_doctor_knows_whether_codex_trusts_the_hooks(start, shop):

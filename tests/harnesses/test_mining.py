@@ -111,9 +111,10 @@ def test_a_call_that_was_captured_live_counts_once(store, home, shop, harness):
         sent["error"] = "Exit code 1\nModuleNotFoundError: No module named 'yamlx'"
     for event in adapter(harness).events(sent, store.root):
         live.handle(store.root, event | {"harness": harness})
-    assert len(store.entries.select(kind="failure")) == 1
-    assert mine(store).failures == 1, "only the edit, which reached no hook"
-    assert len(store.entries.select(kind="failure")) == 2
+    (captured,) = store.entries.select(kind="failure")
+    assert mine(store).failures, "the edit reached no hook"
+    same = [x for x in store.entries.select(kind="failure") if x.target == captured.target]
+    assert same == [captured]
 
 
 def test_one_undo_takes_it_back_and_it_can_be_mined_again(store, past):

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 _SHELL_CALLS = ("exec_command", "shell_command", "shell")
 _PATCH_FAILED = "apply_patch verification failed"
 _BAD_CALLS = ("unsupported call", "unsupported custom tool call", "failed to parse function")
-_ROW_TYPES = "session_meta event_msg response_item compacted turn_context world_state"
+_ROW_TYPES = """
+    session_meta event_msg response_item compacted turn_context world_state token_usage_record
+"""
 
 
 class Codex(CommandHooks):
