@@ -20,7 +20,7 @@ def test_a_workspace_gives_its_facts_to_its_project(store, workspace, stored):
     assert stored("Staging uses").topic == "staging login"
     assert stored("An indented").content == "An indented bullet counts too."
     assert stored("手写的条目").author == "person"
-    assert ["line 30" in skipped.where for skipped in report.skipped] == [True]
+    assert ["line 32" in skipped.where for skipped in report.skipped] == [True]
 
 
 def test_only_what_was_pending_is_a_conflict(store, workspace, stored):

@@ -158,7 +158,8 @@ def _arrivals(
     for (project, cause), group in groups.items():
         lesson = _lesson(row, *group[-1])._replace(project=project, created=group[0][0].time)
         lesson = identified(lesson, NAME, row["signature"], *cause)
-        entries, evidence = [], []
+        entries: list[Entry] = []
+        evidence = []
         for (time, folder, session, example, times), _ in group:
             # Two failures can share a millisecond, so a repeat of a time is numbered.
             repeat = sum(entry.time == time for entry in entries[-9:])
@@ -173,8 +174,7 @@ def _arrivals(
 
 def _diagnosed(example: Example, places: Places) -> Lesson | None:
     """The lesson that the failure would make today. None if it is ordinary work."""
-    tool, command, *outcome = example[:-1]
-    call = Call("", tool, arguments_of(tool, command), *outcome)
+    call = Call("", example.tool, arguments_of(example.tool, example.command), *example[2:5])
     failed = Attempt.of(call, rulebook.load(places.store.root))
     if failed.found is None or failed.found.verdict in ("ordinary", "work"):
         return None

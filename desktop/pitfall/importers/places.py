@@ -1,4 +1,4 @@
-"""Which project an older store belongs to. The plugins respell a folder in ways that lose detail."""
+"""Which project an older store belongs to. The plugins respell folders, losing detail."""
 
 import os
 import re
@@ -39,7 +39,8 @@ class Places:
 
     def spelled(self, written: str, spelling: Spelling) -> Project | None:
         """The one project whose folder is written so: a known one, or else one on this disk."""
-        folders = [folder for folder in self._known if spelling(folder) == written]
+        # Letter case is ignored, as a known folder may itself come from a lower-cased spelling.
+        folders = [known for known in self._known if spelling(known).lower() == written.lower()]
         found = {p.id: p for p in map(self.at, folders or _on_disk(written, spelling))}
         return next(iter(found.values())) if len(found) == 1 else None
 
