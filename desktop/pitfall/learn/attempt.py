@@ -8,6 +8,9 @@ from pitfall.learn.job import Job
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.step import Step, read_step
 from pitfall.records.call import Call
+from pitfall.records.text import head_and_tail
+
+_MOST_SUCCESS = 600
 
 
 class Attempt(NamedTuple):
@@ -28,7 +31,7 @@ class Attempt(NamedTuple):
     def packed(self) -> list[Any]:
         """As JSON data. Diagnosing it again would compile its rule's patterns again."""
         if self.found is None:
-            return [self.call._replace(output=""), None]
+            return [self.call._replace(output=head_and_tail(self.call.output, _MOST_SUCCESS)), None]
         rule = self.found.rule
         return [self.call, {**self.found._asdict(), "rule": rule.id if rule else ""}]
 

@@ -12,6 +12,7 @@ _EXCEPTION = re.compile(
 _LABEL = re.compile(
     r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
 )
+_FAILED_TEST = re.compile(r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)")
 _SPEAKER = re.compile(r"[\w./\\-]{1,80} ?: \S")
 _DIAGNOSTIC = re.compile(
     r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -) |error\[E\d+\]"
@@ -24,27 +25,15 @@ _ECHOES = (
     "traceback", "] error ", "error originates", "see above", "could not compile", "elifecycle",
     "npm error code", "npm err! code", "npm error path", "npm error command", "lifecycle script",
     "build failed", "categoryinfo", "fullyqualifiederrorid", "error_file", "aborting due to",
-    "dependency resolver", "0 errors", "errors=0",
+    "dependency resolver", "binary file", "0 errors", "errors=0",
 )  # fmt: skip
 _ASIDES = (
-    "___",
-    "===",
-    "error tests",
-    "failed tests",
-    "hint:",
-    "note:",
-    "help:",
-    "usage:",
-    "warning",
-    "warn ",
-    "at ",
-    "file ",
-    "info",
+    "___", "===", "hint:", "note:", "help:", "usage:", "warning", "warn ", "at ", "file ", "info",
     "debug",
-)
+)  # fmt: skip
 # How programs say that the surroundings or the call are at fault, rather than the code.
 _TRAP_WORDS = (
-    "not found", "not installed", "no module", "cannot find", "could not find", "can't find",
+    "not found", "not be found", "not installed", "no module", "cannot find", "could not find", "can't find",
     "couldn't find", "could not load", "could not resolve", "cannot load", "unable to", "missing",
     "denied", "not permitted", "not allowed", "forbidden", "unauthorized", "read-only", "refused",
     "rejected", "blocked", "not recognized", "unrecognized", "unknown ", "unsupported", "illegal",
@@ -56,7 +45,7 @@ _TRAP_WORDS = (
     "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效", "不支持",
 )  # fmt: skip
 _LACK_WORDS = (
-    "no module named", "not installed", "cannot find module", "cannot find package", "' not found",
+    "no module named", "not installed", "cannot find module", "cannot find package", "' not found", '" not found', "could not be found",
     "command not found", ": not found", "not recognized as", "not compiled with", "not available",
     "need to install", "pip install", "npm install", "package, provided", "'ascii' codec",
     "'gbk' codec", "'charmap' codec",
@@ -100,7 +89,7 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     if not found:
         return Complaint()
     # A traceback ends with its cause; compilers and shells begin with it.
-    line = found[-1] if not heaviest or _EXCEPTION.match(found[-1]) else found[0]
+    line = found[-1] if not heaviest or _EXCEPTION.match(found[-1].lstrip()) else found[0]
     nature = nature_of(line)
     if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
         nature = "code"
@@ -133,8 +122,10 @@ def _weight(line: str) -> int:
     text = line.strip()
     if text.lower().startswith(_ASIDES) or _holds(text, _ECHOES) or " " not in text:
         return 0
-    if _EXCEPTION.match(line):
+    if _EXCEPTION.match(text):
         return 4 + _holds(text, _TRAP_WORDS)
+    if _FAILED_TEST.match(line):
+        return 0
     if line.startswith("E   ") and _holds(text, _LACK_WORDS):
         return 5
     if text.startswith("| ") and text.strip("|~^ ")[:1].isalpha() and line.startswith("  "):
@@ -147,10 +138,10 @@ def _weight(line: str) -> int:
 def nature_of(line: str) -> Nature:
     if _holds(line, _CODE_WORDS) and "not compiled" not in line:
         return "code"
-    if _DIAGNOSTIC.match(line):
-        return "code"
     if _holds(line, _GUESS_WORDS):
         return "guess"
+    if _DIAGNOSTIC.match(line):
+        return "code"
     if _holds(line, _LACK_WORDS):
         return "lack"
     return "trap" if _holds(line, _TRAP_WORDS) else "unclear"

@@ -31,14 +31,19 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
     if found.at_launch and found.verdict == "suspect":
         return not any(move in edited for move in moves) and _is_more_than_a_slip(pair, moves)
     if edited or pair.was.body != pair.now.body:
-        return is_installed and found.nature in ("trap", "lack")
+        # A shell script that starts the program is its surroundings too.
+        is_relaunched = found.raised and all(move.what.endswith((".sh", ".ps1")) for move in edited)
+        return (is_installed or (bool(edited) and is_relaunched)) and found.nature in (
+            "trap",
+            "lack",
+        )
     if found.verdict == "work":
         is_same = pair.likeness == Likeness.SAME and not pair.later.found
         return is_installed or (
             is_same and not found.in_own_code and bool(kinds & _AROUND_THE_CODE)
         )
     if found.in_own_code and found.nature != "lack":
-        return is_installed or "set" in kinds
+        return is_installed or bool(kinds & {"set", "edit"})
     if found.nature in ("trap", "lack"):
         return True
     return not pair.later.found and (bool(kinds & _AROUND_THE_CODE) or found.is_clear)
@@ -84,5 +89,5 @@ def has_recurred(found: Diagnosis, failures: Sequence[Entry]) -> bool:
     sessions = len({failure.session for failure in failures})
     targets = len({failure.target[:_HALF] for failure in failures})
     if found.nature in ("trap", "lack") or found.rule:
-        return sessions >= 2 or targets >= 3
+        return sessions >= 2 or targets >= 3 or (found.nature == "lack" and len(failures) >= 3)
     return sessions >= (2 if found.is_clear and not found.raised else 3)

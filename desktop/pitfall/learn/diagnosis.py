@@ -1,5 +1,6 @@
 """Did a call fail, which of its jobs, why, and is that a pitfall?"""
 
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pitfall.learn import programs
@@ -21,6 +22,7 @@ TIMED_OUT = "timed out"
 MOST_SYMPTOM = 240
 _MOST_KEY = 60
 _UNMISTAKABLE = 3
+_LAST_LINES, _FEW_LINES = 4, 15
 _STOPPED_WORDS = (
     "user doesn't want", "user rejected", "interrupted by user", "command aborted", "by the user",
     "aborted by user", "rejected by user", "cancelled by user", "keyboardinterrupt",
@@ -55,7 +57,9 @@ class Diagnosis(NamedTuple):
     def in_own_code(self) -> bool:
         """It came from inline code or a scratch script, which the agent has only just written."""
         job = self.job
-        is_scratchy = any(map(is_scratch, (job.script, *job.operands[:1]))) or bool(job.body)
+        is_scratchy = any(map(is_scratch, (job.script, job.folder, *job.operands[:1]))) or bool(
+            job.body
+        )
         return (
             is_scratchy
             and job.activity in ("run", "test")
@@ -82,7 +86,7 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     elif timed_out:
         job = culprit(step, "", "")
         found = Diagnosis("suspect", TIMED_OUT, rule_signature("timeout", job.title), job)
-    elif failed or complaint.weight >= _UNMISTAKABLE:
+    elif failed or _betrays_failure(complaint, lines, step):
         found = _by_wording(complaint, step)
     else:
         return None
@@ -155,7 +159,22 @@ def _may_hide_failure(call: Call, step: Step) -> bool:
         return begins_badly and (len(output) < 600 or not step.only_looks)
     if call.exit_code is None:
         return True
-    return any(job.activity not in ("nothing", "write") for job in step.jobs[:-1])
+    return any(
+        job.activity not in ("nothing", "write") and after.joiner != "&&"
+        for job, after in pairwise(step.jobs)
+    )
+
+
+def _betrays_failure(complaint: Complaint, lines: list[str], step: Step) -> bool:
+    """With no exit code to go by. A program that went on talking for long was only grumbling."""
+    last = [line.strip() for line in lines[-_LAST_LINES:]]
+    if complaint.weight > _UNMISTAKABLE:
+        is_logged = complaint.line[:4].isdigit()
+        return not is_logged or complaint.line in last
+    has_last_word = complaint.line in last and not step.only_looks
+    if complaint.weight == _UNMISTAKABLE:
+        return has_last_word or len(lines) <= _FEW_LINES
+    return has_last_word and len(lines) <= _LAST_LINES and complaint.nature == "lack"
 
 
 def _shrugged_off(call: Call, found: Diagnosis) -> bool:
@@ -176,6 +195,8 @@ def _by_rule(matches: list[Match], step: Step, complaint: Complaint) -> Diagnosi
     key = harmless(_key(matches[0], job), _MOST_KEY).replace("`", "'")
     if is_scratch(key) and is_scratch(job.script):
         verdict = "work"  # one scratch file misses another
+    elif rule.category == "network" and is_scratch(job.folder) and job.activity == "run":
+        verdict = "suspect"  # a project made up to show a bug may name any host
     return Diagnosis(verdict, line, signatures[0], job, rule, key, tuple(signatures[1:]))
 
 

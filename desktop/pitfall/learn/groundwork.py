@@ -68,7 +68,9 @@ def deeds(failed: Attempt, between: Sequence[Attempt], retry: Attempt, job: Job)
 
 
 def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
-    """The set-up steps that name something which the complaint names."""
+    """The steps that change what the job reads, or name something which the complaint names."""
+    if inputs := [d for d in done if d.configures and _writes_any(d.job, found.job.operands)]:
+        return inputs[-1:]
     said = terms(found.key) or terms(found.symptom)
     steps = [deed for deed in done if not deed.edits_code and deed.job.activity != "test"]
     steps = [d for d in steps if d.sets_up or d.configures or _may_prepare(d.job, found.job)]
@@ -79,6 +81,10 @@ def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     latest = {(words, deed.job.activity): deed for words, deed in meeting if words}
     kept = [deed for deed in steps if deed in latest.values() or _goes_with(deed, latest.values())]
     return kept[-_MOST_STEPS:]
+
+
+def _writes_any(job: Job, paths: Iterable[str]) -> bool:
+    return not set(map(file_name, job.writes)).isdisjoint(map(file_name, paths))
 
 
 def _goes_with(deed: Deed, chosen: Iterable[Deed]) -> bool:
@@ -96,7 +102,7 @@ def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     set_up = [deed for deed in done if deed.sets_up and not _is_housekeeping(deed.job)]
     configured = [deed for deed in done if deed.configures]
     edits = [deed for deed in done if deed.edits_code]
-    own_script = [d for d in edits if file_name(found.job.script) in map(file_name, d.job.writes)]
+    own_script = [d for d in edits if _writes_any(d.job, [found.job.script])]
     others = [d for d in done if d.sets_up or _may_prepare(d.job, found.job)]
     return (set_up or configured or own_script or edits or others[-1:])[-_MOST_GUESSED_STEPS:]
 
@@ -113,7 +119,9 @@ def _succeeded(attempt: Attempt) -> Iterator[Deed]:
     jobs = attempt.step.jobs
     if attempt.found:
         jobs = jobs[: jobs.index(attempt.found.job)] if attempt.found.job in jobs else ()
-    return (Deed(attempt, job) for job in jobs)
+    output = attempt.call.output
+    was_installed = output.startswith("Requirement already") and "Successfully" not in output
+    return (Deed(attempt, job) for job in jobs if not (was_installed and job.activity == "install"))
 
 
 def _may_prepare(job: Job, failed: Job) -> bool:

@@ -29,8 +29,12 @@ class Job(NamedTuple):
     script: str = ""  # the file that an interpreter runs
     body: str = ""  # inline code, a heredoc, or the text of an edit
     writes: tuple[str, ...] = ()
-    piped: bool = False  # it reads the output of the job before it
+    joiner: str = ""  # the operator before it
     background: bool = False
+
+    @property
+    def piped(self) -> bool:
+        return self.joiner == "|"
 
     @property
     def title(self) -> str:
@@ -90,7 +94,7 @@ def read_job(command: Command) -> Job:
         script=script,
         body=body,
         writes=command.writes,
-        piped=command.joiner == "|",
+        joiner=command.joiner,
         background=command.background,
     )
     return _with_activity(job)

@@ -8,7 +8,7 @@ from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.intent import Likeness, likeness
 from pitfall.learn.job import Job
 from pitfall.learn.step import Step
-from pitfall.learn.words import mentions, overlap, terms
+from pitfall.learn.words import file_name, is_path, mentions, overlap, terms
 
 _SAME_WORDS = 0.7
 _PREPARING = ("install", "set-up")
@@ -95,16 +95,25 @@ def gets_through(pair: Pair) -> bool:
         return True
     if pair.later.call.cancelled or not pair.later.step.is_shell or stop.unreadable:
         return False
+    if stop.rule and stop.rule.category == "shell" and stop.nature == "guess":
+        return False  # it never got to its folder
     if stop.job in jobs and jobs.index(stop.job) != jobs.index(pair.now):
         is_later = jobs.index(stop.job) > jobs.index(pair.now)
         return (is_later and not stop.job.piped) or stop.verdict in ("ordinary", "work")
-    if stop.timed_out or pair.now.activity in ("install", "write", "fetch"):
+    if pair.now.activity in ("install", "write", "fetch"):
         return False
+    if stop.timed_out:  # it must have started, then
+        return found.at_launch and not found.timed_out
+    if stop.nature == "guess":
+        if pair.was.typed == pair.now.typed:
+            return True
+        program = pair.now.launcher[-1]
+        lacks_program = is_path(program) and mentions(stop.symptom, file_name(program))
+        return found.nature != "guess" and not lacks_program
     if stop.verdict == "ordinary":
-        return stop.nature != "guess" or found.at_launch
+        return True
     if found.key and mentions(stop.symptom, found.key):
         return False
     if found.rule and stop.rule and found.rule.group == stop.rule.group and not stop.key:
         return False
-    is_turned_away = stop.at_launch or stop.nature == "guess"
-    return pair.was.typed == pair.now.typed or not is_turned_away
+    return pair.was.typed == pair.now.typed or not stop.at_launch

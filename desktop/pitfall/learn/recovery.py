@@ -96,7 +96,9 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
                 m for m in around if m.kind != "use" or pair.was.launcher[0] != pair.now.launcher[0]
             ]
     if prepared:
-        return [move for move in around if move.kind == "set"] + blamed
+        is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
+        kinds = ("set", "use") if is_other_launcher and found.at_launch else ("set",)
+        return [move for move in around if move.kind in kinds] + blamed
     if around:
         return around + [
             move for move in options if move in blamed or move.kind in ("pass", "background")
@@ -137,7 +139,12 @@ def _unnamed_steps(
 def _last_resort(pair: Pair) -> list[Move]:
     """The call differs only in its targets or its text, if at all."""
     was, now, found = pair.was, pair.now, pair.found
-    if pair.likeness == Likeness.KIN and not (found.timed_out and pair.is_same_program):
+    is_narrower = len(now.operands) != len(was.operands) or any(
+        new.startswith(old) for old in was.operands for new in now.operands
+    )
+    if pair.likeness == Likeness.KIN and not (
+        found.timed_out and pair.is_same_program and is_narrower
+    ):
         return []
     if prefix := differences.longer_path(was, now):
         return [Move("path", prefix)]
