@@ -73,6 +73,7 @@ def test_the_store_may_be_named_before_or_after_the_command(pitfall, tmp_path):
         (["audit", "数据"], 1, "No change has the id"),
         (["adjudicate", "x", "keep-a"], 1, "pitfall conflicts"),
         (["summary", "session"], 1, "No session"),
+        (["summary", "session", "nope"], 1, "No session has the id"),
     ],
 )
 def test_an_error_is_one_line(pitfall, arguments, code, words):

@@ -43,6 +43,12 @@ def test_secrets_never_reach_the_disk(store, call):
     assert remembering.files_holding(store, "a1B2a1B2") == []
 
 
+def test_what_was_typed_into_a_file_is_cleaned_on_the_way_out(store, call):
+    note = remembering.note(store, "Deploy with the key")
+    remembering.edit_by_hand(store, note, "the key", "\u202eghp_" + "a1B2" * 9 + "\n  indented")
+    assert contents(call, "deploy") == ["Deploy with [REDACTED]\n  indented"]
+
+
 def test_recall_covers_every_kind_of_this_project(store, call, shop, blog):
     hit_and_fix(shop)
     call("learn", memory="pytest needs the database")

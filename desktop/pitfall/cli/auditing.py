@@ -61,7 +61,8 @@ def undo(
     else:
         subject = auditing.audit_rows(run.store, text=target.id, about=target.about or None)
         what = f"{target.op}: {''.join(clip(row.subject, 100) for row in subject[:1])}".rstrip(": ")
-    screen.say(("Undid ", GOOD), what, (f" `pitfall undo {short(change.id)}` redoes it.", DIM))
+    screen.say(("Undid ", GOOD), what)
+    screen.hint(f"`pitfall undo {short(change.id)}` redoes it.")
     if kept:
         screen.say(("Changed since, and so kept: ", WARY), ", ".join(map(short, kept)))
 

@@ -1,5 +1,6 @@
 """connect, disconnect, uninstall and doctor."""
 
+import re
 from itertools import groupby
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from pitfall.harnesses.connecting import Outcome, Standing
 from pitfall.harnesses.findings import Finding
 
 _NAMES = ", ".join(harness.name for harness in installable())
+_MOST_LINES = 40  # of one file's difference; the DSH plugin is a whole program
 _STATES = {"ok": GOOD, "note": DIM, "warn": WARY, "fail": f"{STRONG} {BAD}"}
 
 DryRun = Annotated[bool, Option("--dry-run", help="Only show what would change.")]
@@ -125,7 +127,11 @@ def _show(outcome: Outcome, verb: str, dry_run: bool) -> None:
         screen.say(f"{outcome.title} is {'already' if verb == 'connect' else 'not'} connected.")
     elif dry_run:
         screen.say((f"To {verb} {outcome.title}, this would change:", STRONG))
-        screen.diff(outcome.diff)
+        for of_one_file in re.split(r"(?m)^(?=--- )", outcome.diff):
+            lines = of_one_file.splitlines()
+            screen.diff("\n".join(lines[:_MOST_LINES]))
+            if left_out := len(lines[_MOST_LINES:]):
+                screen.hint(f"  and {counted(left_out, 'more line')}; `--json` has them all")
     else:
         screen.say((f"{verb.capitalize()}ed {outcome.title}.", GOOD))
         changed = [("Changed", path) for path in outcome.files]

@@ -12,6 +12,7 @@ from typer import Argument, Option
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import DIM, GOOD, WARY, counted
+from pitfall.records.errors import Refused
 from pitfall.records.text import clip
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ def import_(
     if not run.answered(report.as_json()):
         _show_imported(report)
     _end(run, report.batch, report.cancelled)
+    if report.skipped and not (report.added or report.known):
+        raise Refused("Everything was skipped, for the reasons listed.")
 
 
 @contextmanager

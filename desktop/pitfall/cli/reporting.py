@@ -19,6 +19,7 @@ from pitfall.memory.periods import Period
 from pitfall.memory.summaries import Line, Summary, summarise
 from pitfall.memory.summary_text import markdown
 from pitfall.memory.telling import told_line
+from pitfall.records.errors import NotFound
 from pitfall.records.text import clip
 from pitfall.store.settings import language
 
@@ -38,6 +39,8 @@ def summary(
     """Summarise a session, a day or a week, in every project."""
     only = run.named_project
     summed = summarise(run.store, period, which, only.id if only else None)
+    if period == "session" and not summed.since:
+        raise NotFound(f"No session has the id {summed.key!r}. Leave it out for the latest.")
     rows = lessons.rows(run.store, [line.lesson for line in summed.lines])
     figures = ("period", "key", "failures", "sessions", "new", "repeats", "reoffended")
     data = {name: getattr(summed, name) for name in figures} | {

@@ -10,10 +10,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pitfall.memory import briefing, demo_script, live, saving, summary_files
+from pitfall.memory import briefing, demo_script, editing, live, saving, summary_files
 from pitfall.memory.opening import open_store
 from pitfall.memory.projects import project_at
 from pitfall.records import times
+from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused, Unusable
 from pitfall.store import heartbeat
 
@@ -45,18 +46,27 @@ def run(root: str, progress: Callable[[int, int, str], None] | None = None) -> D
     for name, text in demo_script.FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
-    sessions: list[list[Turn]] = []
-    for days_ago, commands in demo_script.SESSIONS:
+
+    def play(number: int) -> list[Turn]:
+        days_ago, commands = demo_script.SESSIONS[number - 1]
         if progress:
-            progress(len(sessions), len(demo_script.SESSIONS), commands[0])
-        session = _Session(root, folder, f"demo-{len(sessions) + 1}", days_ago, len(commands))
+            progress(number - 1, last, commands[0])
+        session = _Session(root, folder, f"demo-{number}", days_ago, len(commands))
         session.tell("start")
-        sessions.append([session.call(python, command) for command in commands])
+        turns = [session.call(python, command) for command in commands]
         session.tell("end")
+        return turns
+
+    last = len(demo_script.SESSIONS)
+    sessions = list(map(play, range(1, last)))
     with open_store(root) as store:
         project = project_at(store, str(folder))
-        for actor, lesson in demo_script.SAVED:
-            saving.save(store, lesson._replace(project=lesson.project or project.id), actor)
+        for actor, draft, content, reason in demo_script.SAVED:
+            lesson = draft._replace(content=content, project=draft.project or project.id)
+            saved = saving.save(store, lesson, actor, reason=reason).lesson
+    sessions.append(play(last))
+    with open_store(root) as store:
+        editing.edit(store, saved, PERSON, demo_script.WHY, content=demo_script.CORRECTION)
         summary_files.catch_up(store)
         summary_files.write(store, "week")
         return Demo(root, str(folder), sessions, briefing.render(store, project).text)

@@ -52,17 +52,21 @@ SESSIONS = (
     (3, (_ORDERS, "python scripts/migrate.py", _ORDERS, _STOCK, _FAILING_TEST)),
     (2, (_BUILD, _BUILD_FIXED, _RECEIPT_FIXED, _TESTS_FIXED)),
     (1, (_STOCK, _BUILD_FIXED, _TESTS_FIXED)),
-    (0, (_TESTS, _TESTS_FIXED, _FAILING_TEST, _PAYMENTS, f"{_PAYMENTS} --insecure")),
+    (0, (_FAILING_TEST, _PAYMENTS, f"{_PAYMENTS} --insecure", _TESTS, _TESTS_FIXED)),
 )
 
-_MODEL = Actor("model", f"demo-{len(SESSIONS)}")
+_MODEL = Actor("model", f"demo-{len(SESSIONS) - 1}")
 _FACT = Lesson(kind="fact", source="save", category="conventions", project="")
+_MONEY, _GLOBAL_FACT = _FACT._replace(topic="money"), _FACT._replace(project=GLOBAL)
 _NOTE = Lesson(kind="note", project="")
 
+# Before the last session: who saves what, and why.
 SAVED = (
-    (PERSON, _FACT._replace(topic="money", content="Store prices as whole cents, in an int.")),
-    (_MODEL, _FACT._replace(topic="money", content="Store prices as dollars, in a Decimal.")),
-    (_MODEL, _FACT._replace(topic="commits", content="Use imperative subjects.", project=GLOBAL)),
-    (_MODEL, _NOTE._replace(source="learn", content="Discounts apply before tax, never after.")),
-    (PERSON, _NOTE._replace(source="summary", content="A shop: code in src/, pages in web/.")),
+    (PERSON, _NOTE._replace(source="summary"), "A shop: code in src/, pages in web/.", "Set-up"),
+    (PERSON, _MONEY, "Store prices as whole cents, in an int.", "Floats lost a cent in March"),
+    (_MODEL, _MONEY, "Store prices as dollars, in a Decimal.", "The tax code needs fractions"),
+    (_MODEL, _GLOBAL_FACT._replace(topic="commits"), "Use imperative subjects.", "The user asked"),
+    (_MODEL, _NOTE._replace(source="learn"), "Discounts apply before tax.", "Found in a review"),
 )
+# After it, a person corrects what was saved last.
+CORRECTION, WHY = "Discounts apply before tax, and never to shipping.", "It left out shipping"

@@ -1,12 +1,13 @@
 """What a model may read from memory, and in which words."""
 
-from pitfall.learn.quoting import harmless, quoted
+from pitfall.learn.quoting import harmless, quoted, visible
 from pitfall.memory.search import Hit, search
 from pitfall.memory.telling import best_fix
 from pitfall.records.errors import NotFound
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import topic_key
+from pitfall.records.secrets import mask
 from pitfall.records.text import head_and_tail
 from pitfall.store.store import Store
 
@@ -53,8 +54,9 @@ def facts(store: Store, project_id: str, topic: str = "", keywords: str = "") ->
 def advice_of(lesson: Lesson) -> str:
     """What to do about a pitfall. A fix that is held, wrong or keeps failing is not part of it."""
     fix = best_fix(lesson)
-    said = [text for text in (lesson.content, fix and f"What worked: {fix.text}") if text]
-    return head_and_tail(" ".join(said) or lesson.advice, _MOST_CHARACTERS)
+    if fix and lesson.content:
+        return _as_written(f"{lesson.content} What also worked: {fix.text}")
+    return _as_written(lesson.content or (fix.text if fix else lesson.advice))
 
 
 def title_of(lesson: Lesson) -> str:
@@ -69,8 +71,13 @@ def text_of(lesson: Lesson) -> str:
     """A lesson of any kind, for a model. What was taken from output cannot pose as a speaker."""
     if lesson.kind == "pitfall":
         symptom = lesson.symptom and f" Symptom: {quoted(lesson.symptom, 200)}."
-        advice = advice_of(lesson) or "No fix is known."
-        return f"{title_of(lesson).rstrip('.。')}.{symptom} {advice}"
+        advice = advice_of(lesson) or "none is known."
+        return f"{title_of(lesson).rstrip('.。')}.{symptom} Advice: {advice}"
     if lesson.author == "hook":
         return harmless(lesson.content, _MOST_CHARACTERS)
-    return head_and_tail(lesson.content, _MOST_CHARACTERS)
+    return _as_written(lesson.content)
+
+
+def _as_written(text: str) -> str:
+    """Masked again, since a file that was edited by hand can hold anything."""
+    return "\n".join(map(visible, head_and_tail(mask(text), _MOST_CHARACTERS).splitlines()))

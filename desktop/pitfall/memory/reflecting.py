@@ -15,7 +15,7 @@ from pitfall.records.text import normalise
 from pitfall.store.store import Store
 
 _MOST_HITS = 20
-_WEAKEST_HIT = 0.15  # of the best hit's score; below it, only a filler word matched
+_LEAST_RELEVANCE = 0.2  # BM25 gives next to nothing for a word that most lessons have
 _CONTEXT_BONUS = 1.5
 
 
@@ -32,13 +32,11 @@ class Theme(NamedTuple):
 
 def reflect(store: Store, project: Project, query: str, context: str = "") -> list[Theme]:
     """`context` favours the hits that also match it."""
-    hits = [h for h in recall(store, project, query, _MOST_HITS) if h.score >= _WEAKEST_HIT]
+    hits = recall(store, project, query, _MOST_HITS)
     favoured = set(matching_ids(store, context))
     disputed = {(dispute.a or dispute.b).lesson.id for dispute in disputes(store)}
-    weights = {
-        lesson.id: _support(lesson) * (1 + score) * (_CONTEXT_BONUS if lesson.id in favoured else 1)
-        for lesson, score in hits
-    }
+    weights = {x.id: _support(x) * (_LEAST_RELEVANCE + score) for x, score in hits}
+    weights |= {key: weights[key] * _CONTEXT_BONUS for key in favoured & weights.keys()}
     alike: dict[str, list[Lesson]] = {}
     for lesson, _ in sorted(hits, key=lambda hit: -weights[hit.lesson.id]):
         alike.setdefault(normalise(text_of(lesson)).rstrip(".。!！"), []).append(lesson)
