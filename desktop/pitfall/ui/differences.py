@@ -24,16 +24,15 @@ def by_word(old: str, new: str) -> tuple[list[Span], list[Span]]:
     return [head, *removed, tail], [head, *added, tail]
 
 
-def by_line(old: str, new: str, context: int = 3) -> list[Span]:
-    lines = [*unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm="")][2:]
-    return patch("\n".join("⋯" if line.startswith("@@") else line for line in lines[1:]))
-
-
-def patch(text: str) -> list[Span]:
-    """A unified diff, coloured."""
+def by_line(old: str, new: str) -> list[Span]:
+    """The changed lines among their neighbours. Empty if there are none."""
     looks = {"+": ("good", "good_soft"), "-": ("bad", "bad_soft")}
-    lines = text.rstrip("\n").splitlines(keepends=True)
-    return [Span(line, *looks.get(line[0], ("muted", ""))) for line in lines]
+    lines = [*unified_diff(old.splitlines(), new.splitlines(), lineterm="")][3:]
+    shown = "\n".join("⋯" if line[0] == "@" else f"{line[0]} {line[1:]}" for line in lines)
+    return [
+        Span(line, *looks.get(line[0], ("muted", "")), True)
+        for line in shown.splitlines(keepends=True)
+    ]
 
 
 def _span(tokens: list[str], tag: str, mark: str) -> Span:

@@ -28,7 +28,8 @@ ACTORS = {
     "hook": phrase("Hook"),
     "file": phrase("Hand edit"),
 }
-DOT = "  ·  "
+_SHORT_DAY = phrase("MMM d")
+_DOT = "  ·  "
 
 
 def status(value: str) -> tuple[str, str]:
@@ -50,7 +51,7 @@ def root_cause(key: str) -> str:
 
 
 def joined(*parts: str) -> str:
-    return DOT.join(filter(None, parts))
+    return _DOT.join(filter(None, parts))
 
 
 def lessons(n: int) -> str:
@@ -71,7 +72,7 @@ def size(count: float) -> str:
     return f"{count / 1024:.1f} KB" if count < 1024**2 else f"{count / 1024**2:,.1f} MB"
 
 
-def day(value: date, pattern: str = phrase("MMM d")) -> str:
+def day(value: date, pattern: str = _SHORT_DAY) -> str:
     locale = QLocale("zh_CN" if language.current() == "zh" else "en_US")
     return locale.toString(QDate(value.year, value.month, value.day), tr(pattern))
 

@@ -52,7 +52,7 @@ _SIZES = {
     "heading": 1.06,
     "title": 1.32,
     "figure": 1.9,
-    "mono": 0.94,
+    "mono": 0.92,
 }
 _PALETTE = {
     "Window": "canvas", "WindowText": "text", "Base": "surface", "AlternateBase": "inset",
@@ -60,6 +60,7 @@ _PALETTE = {
     "Highlight": "primary", "HighlightedText": "on_primary", "Accent": "primary", "Link": "accent",
     "ToolTipBase": "toast", "ToolTipText": "on_primary",
 }  # fmt: skip
+_FIXED = {"win32": ["Consolas"], "darwin": ["Menlo"]}
 _CHINESE = ["PingFang SC", "Microsoft YaHei UI", "Noto Sans CJK SC"]
 
 _is_dark = False
@@ -78,8 +79,10 @@ def font(size: str = "body", bold: bool = False) -> QFont:
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     chosen = QFont(system)
     if size == "mono":
-        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-        families = ["Consolas" if sys.platform == "win32" else fixed]
+        families = _FIXED.get(
+            sys.platform, ["DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono"]
+        )
+        chosen.setStyleHint(QFont.StyleHint.Monospace)
     else:
         families = ["Inter", system.family()] if sys.platform == "linux" else [system.family()]
     # Named, or Chinese text may get a Japanese font's glyphs.

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+import reworded
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from pitfall.records.errors import PitfallError
 from pitfall.store.store import Store
-from pitfall.ui.language import tr
+from pitfall.ui.language import reworded, tr
 
 Result = TypeVar("Result")
 Failed = Callable[[Exception], object]
@@ -20,7 +21,7 @@ Failed = Callable[[Exception], object]
 
 def explained(error: Exception) -> str:
     if isinstance(error, PitfallError):
-        return tr(str(error))
+        return reworded(str(error))
     if isinstance(error, OSError):
         return tr("{error}. Check the path, its permissions and the free space.", error=error)
     cause = f"{type(error).__name__}: {error}"

@@ -9,7 +9,7 @@ from pitfall.memory.auditing import AuditRow, Versions
 from pitfall.store.store import Store
 from pitfall.ui import differences, labels
 from pitfall.ui.audit.operations import operation
-from pitfall.ui.language import tr
+from pitfall.ui.language import reworded, tr
 from pitfall.ui.lessons.detail import MARGINS
 from pitfall.ui.widgets.layout import STRETCH, column, row
 from pitfall.ui.widgets.panes import code, notice, particulars, section
@@ -34,7 +34,7 @@ def subject_of(row: AuditRow) -> str:
 
 def record_of(store: Store, row: AuditRow) -> Record:
     change = row.change
-    obstacle = str(undo.obstacle_to_undoing(store, change) or "")
+    obstacle = reworded(str(undo.obstacle_to_undoing(store, change) or ""))
     if not change.files:
         obstacle = tr("It changed no lesson, so there is nothing to undo.")
     elif store.changes.is_undone(change.id):
@@ -68,7 +68,7 @@ def change_page(record: Record) -> QLayout:
     return column(
         column(Text(subject_of(record.row)[:300], "title", bold=True), marks, gap=4),
         particulars(facts),
-        notice("accent", tr(record.obstacle)) if record.obstacle else None,
+        notice("accent", record.obstacle) if record.obstacle else None,
         section(tr("Before and after"), *files, beside=beside) if files else None,
         STRETCH,
         gap=16,

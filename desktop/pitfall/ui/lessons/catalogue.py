@@ -51,8 +51,8 @@ def title_of(row: Listed) -> str:
     return row.title or row.text
 
 
-def seen(row: Listed) -> str:
-    return row.last_seen or row.created
+def _recency(row: Listed) -> tuple[str, str]:
+    return row.last_seen, row.created
 
 
 class Catalogue:
@@ -78,7 +78,7 @@ class Catalogue:
             self._rows, self._sorted_by = listing.listed(store.index), None
             self._causes = set(map(cause_of, self._rows)) - {""}
         if self._sorted_by != order[:2]:
-            self._rows.sort(key=seen, reverse=True)
+            self._rows.sort(key=_recency, reverse=True)
             self._rows.sort(key=self._key(store, order.column), reverse=order.descending)
             self._sorted_by = order[:2]
 
@@ -92,7 +92,7 @@ class Catalogue:
             STATUS: lambda row: row.status,
             HITS: lambda row: row.occurrences,
         }
-        return keys.get(column, seen)
+        return keys.get(column, _recency)
 
 
 def _narrowed(store: Store, rows: list[Listed], query: Query) -> list[Listed]:

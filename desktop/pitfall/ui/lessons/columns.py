@@ -4,7 +4,7 @@ from pitfall.store.listing import Listed
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
-from pitfall.ui.lessons.catalogue import cause_of, seen, title_of
+from pitfall.ui.lessons.catalogue import cause_of, title_of
 from pitfall.ui.widgets.table import Cell, Column
 
 
@@ -23,7 +23,7 @@ def columns(context: Context) -> list[Column]:
         Column(tr("Root cause"), cause, 250, spare=3),
         Column(tr("Status"), lambda row: Cell(chip=labels.status(row.status)), 104, spare=1),
         Column(tr("Hits"), _hits, 62),
-        Column(tr("Last seen"), lambda row: Cell(labels.ago(seen(row)), tone="muted"), 104),
+        Column(tr("Last seen"), lambda row: Cell(labels.ago(row.last_seen), tone="muted"), 104),
     ]
 
 

@@ -35,7 +35,9 @@ def lesson_page(context: Context, story: Story, mark_wrong: Callable[[Fix], None
         _heading(context, lesson),
         _figures(lesson) if lesson.tally.occurrences else None,
         _standing(context, story),
-        section(advice, Text(lesson.content)) if lesson.content else None,
+        section(advice, Text(lesson.content))
+        if lesson.content not in ("", lesson.headline)
+        else None,
         section(tr("Context"), Text(lesson.context)) if lesson.context else None,
         section(tr("Symptom"), code([Span(lesson.symptom, "bad")])) if lesson.symptom else None,
         command_pair(lesson, story.best_fix),
@@ -86,6 +88,12 @@ def _standing(context: Context, story: Story) -> Item:
         return notice("accent", tr(_NOT_TOLD[lesson.status]), follow if successor else None)
     if lesson.promoted:
         return notice("good", tr("It is in AGENTS.md, so briefings leave it out."))
+    if lesson.kind != "pitfall":
+        return None
+    if story.is_retired:
+        return notice(
+            "good", tr("It no longer happens, so it has left the briefing. It remains a hint.")
+        )
     words = column(
         label(tr("The model is told"), "accent", "small", bold=True), Text(story.told), gap=4
     )

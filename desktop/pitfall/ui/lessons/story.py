@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from pitfall.memory import telling
+from pitfall.memory import layers, telling
 from pitfall.records import times
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Fix, Lesson
@@ -23,6 +23,7 @@ class Story(NamedTuple):
     lesson: Lesson
     best_fix: Fix | None
     told: str
+    is_retired: bool
     days: list[tuple[date, int]]
     timeline: list[Happening]  # newest first
 
@@ -44,6 +45,7 @@ def story_of(store: Store, lesson_id: str) -> Story | None:
         lesson,
         telling.best_fix(lesson),
         telling.told_line(lesson, settings.language(store.settings)),
+        layers.is_retired(lesson, layers.session_starts(store, lesson.project)),
         [(day, hits.get(str(day), 0)) for day in days],
         timeline(store, lesson.id, _MOST_EVENTS),
     )

@@ -78,12 +78,10 @@ class LessonsTab(Tab):
     def _recall(self) -> None:
         state = self.context.state
         self._grouping.setChecked(state.value("lessons/grouped", False, bool) is True)
-        column, is_descending = (
-            state.value("lessons/sort", catalogue.SEEN, int),
-            state.value("lessons/descending", True, bool),
-        )
+        sorted_by = state.value("lessons/sort", catalogue.SEEN, int)
+        is_descending = state.value("lessons/descending", True, bool)
         order = Qt.SortOrder.DescendingOrder if is_descending else Qt.SortOrder.AscendingOrder
-        self.browser.table.horizontalHeader().setSortIndicator(int(str(column)), order)
+        self.browser.table.horizontalHeader().setSortIndicator(int(str(sorted_by)), order)
         if sizes := state.value("lessons/splitter"):
             self.browser.splitter.restoreState(sizes)
 

@@ -16,7 +16,7 @@ from pitfall.store.store import Store
 from pitfall.ui import icons
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
-from pitfall.ui.language import counted, tr
+from pitfall.ui.language import counted, reworded, tr
 from pitfall.ui.setup import tasks
 from pitfall.ui.setup.standing import standing_chip
 from pitfall.ui.widgets.controls import Handler, button
@@ -107,7 +107,7 @@ class SetupPage(Sheet):
             )
             self._news = (
                 "good",
-                " ".join([said.format(name=outcome.title), *map(tr, outcome.notes)]),
+                " ".join([said.format(name=outcome.title), *map(reworded, outcome.notes)]),
             )
 
         def failed(error: Exception) -> None:
@@ -120,6 +120,7 @@ class SetupPage(Sheet):
         learn = button(tr("Learn"), partial(tasks.learn_from_the_past, self, context))
         learn.setEnabled(machine.logs > 0)
         logs = counted(machine.logs, "{n} session log to read", "{n} session logs to read")
+        logs = logs if machine.logs else tr("No new session logs were found")
         found = [
             _offer("import", source.kind, source.path, self._importer(source.path))
             for source in machine.sources[:_MOST_SOURCES]

@@ -85,7 +85,7 @@ def _lessons(tab: Tab, title: str, summary: Summary, promotable: list[Lesson]) -
     return section(tr("Pitfalls"), column(*rows, gap=6), beside=more)
 
 
-def _line(tab: Tab, line: Line, is_promotable: bool) -> QLayout:
+def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
     context, lesson = tab.context, line.lesson
     chip = (tr("New"), "accent") if line.is_new else None
     if line.reoffended:
@@ -96,11 +96,9 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QLayout:
         context.overview.project_name(lesson.project),
     )
     cell = Cell(lesson.headline, detail, icon=("warning", "warn"), chip=chip, bold=True)
-    link = Link(cell, partial(context.lesson_wanted.emit, lesson.id))
-    if not is_promotable:
-        return row(link)
-    promote = button(
-        tr("Promote to AGENTS.md"), lambda: PromotionPreview(tab, context, lesson).open(), "promote"
-    )
-    promote.setFixedHeight(link.height())
-    return row(link, promote, gap=6)
+
+    def preview() -> None:
+        PromotionPreview(tab, context, lesson).open()
+
+    promote = button(tr("Promote to AGENTS.md"), preview, "promote") if is_promotable else None
+    return Link(cell, partial(context.lesson_wanted.emit, lesson.id), promote)

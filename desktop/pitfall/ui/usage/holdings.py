@@ -92,8 +92,9 @@ def _meters(rooms: list[tuple[str, int, int]]) -> QLayout:
 
 def harnesses(context: Context, figures: Usage, standings: list[Standing]) -> QLayout:
     heard = {one.harness: one for one in figures.heard}
-    lines = [_harness(one.title, one, heard.pop(one.name, None)) for one in standings]
-    lines += [_harness(name, None, one) for name, one in heard.items()]
+    ordered = sorted(standings, key=lambda one: (not one.connected, not one.found))
+    known = [_harness(one.title, one, heard.pop(one.name, None)) for one in ordered]
+    lines = [*(_harness(name, None, one) for name, one in heard.items()), *known]
     manage = button(tr("Connect…"), lambda: context.dialog_wanted.emit("setup"), look="link")
     beside = None if context.is_demo else manage
     return column(card(section(tr("Harnesses"), column(*lines, gap=9), beside=beside), STRETCH))
@@ -104,7 +105,7 @@ def _harness(title: str, standing: Standing | None, heard: Heard | None) -> QLay
     news = tr("Last heard {when}", when=labels.ago(last)) if last else ""
     if standing and standing.connected and not last:
         news = tr("Waiting for a first event")
-    chip = standing_chip(standing) if standing else Chip(tr("Active"), "good")
+    chip = standing_chip(standing) if standing else Chip(tr("Own hook"), "accent")
     return row(label(title), (Line(news, "muted", "small"), 1), chip, gap=10)
 
 

@@ -1,6 +1,6 @@
 """Is it helping, what does it hold, and which harnesses feed it."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from pitfall.harnesses.connecting import Standing, survey
 from pitfall.memory.usage import Usage, usage
@@ -31,8 +31,9 @@ class UsageTab(Tab):
         title = label(tr("Is it helping?"), size="title", bold=True)
         top = row(title, STRETCH, self._project, self._days, margins=(16, 12, 16, 12))
         lower = row((self._storage, 1), (self._harnesses, 1), gap=12)
-        page = column(self._effect, lower, self._holdings, STRETCH, gap=12, margins=(16, 0, 16, 16))
+        page = column(self._effect, lower, self._holdings, STRETCH, gap=12, margins=(16, 0, 6, 16))
         sheet = Sheet(tr("Usage"))
+        sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         sheet.present("", None, lambda: page)
         self.setLayout(column(top, (sheet, 1), gap=0))
         self.setFocusProxy(sheet)

@@ -133,7 +133,10 @@ class Columns(Chart):
             _fill(painter, QRectF(self._left, y, self.width(), 1), "line" if tick else "edge", 0)
             box = QRectF(0, y - 8, self._left - 8, 16)
             _axis_text(painter, box, f"{tick:,}", Qt.AlignmentFlag.AlignRight)
-        every = math.ceil(76 / max(1, self.slot(0).width()))
+        widest = max((self.fontMetrics().horizontalAdvance(b.name) for b in self.bars), default=0)
+        every = math.ceil(
+            widest * (1.2 if len(self.bars) < 8 else 1.9) / max(1, self.slot(0).width())
+        )
         for number, bar in enumerate(self.bars):
             slot, top = self.slot(number), floor
             width = min(28, slot.width() * 0.68)

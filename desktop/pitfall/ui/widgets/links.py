@@ -2,18 +2,20 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from pitfall.ui import theme
 from pitfall.ui.widgets.controls import Handler
+from pitfall.ui.widgets.layout import STRETCH, row
 from pitfall.ui.widgets.table import Cell, draw_cell
 from pitfall.ui.widgets.text import tooltip
 
 
 class Link(QAbstractButton):
-    def __init__(self, cell: Cell, follow: Handler) -> None:
+    def __init__(self, cell: Cell, follow: Handler, action: QWidget | None = None) -> None:
         super().__init__()
-        self._cell = cell
+        self._cell, self._action = cell, action
+        self.setLayout(row(STRETCH, action, margins=(0, 0, 10, 0)))
         self.setAccessibleName(cell.text)
         self.setAccessibleDescription(cell.spoken)
         self.setToolTip(tooltip(cell.spoken))
@@ -31,4 +33,5 @@ class Link(QAbstractButton):
             painter.setPen(theme.colour("accent" if self.hasFocus() else "line"))
             painter.setBrush(theme.colour("hover" if self.underMouse() else "surface"))
             painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            draw_cell(painter, box.adjusted(12, 0, -4, 0), self._cell)
+            taken = self._action.width() + 12 if self._action else 0
+            draw_cell(painter, box.adjusted(12, 0, -4 - taken, 0), self._cell)

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -246,7 +246,9 @@ def draw_cell(painter: QPainter, box: QRectF, cell: Cell) -> None:
     if cell.detail:
         draw_line(painter, first.translated(0, 19), cell.detail, "muted", "small")
     if cell.chip:
-        left = first.right() - chip_width(cell.chip[0]) - 6 if cell.text else first.left()
+        metrics = QFontMetrics(theme.font(bold=cell.bold))
+        after_text = first.left() + metrics.horizontalAdvance(cell.text[:400]) + 9 * bool(cell.text)
+        left = max(first.left(), min(after_text, first.right() - chip_width(cell.chip[0])))
         draw_chip(painter, left, first.center().y(), *cell.chip)
         first.setRight(left - 6)
     if cell.text:

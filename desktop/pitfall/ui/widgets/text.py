@@ -21,13 +21,14 @@ from pitfall.records.text import head_and_tail
 from pitfall.ui import icons, theme
 
 CHIP_HEIGHT = 20
-_LINE_PERCENT = 118
+_LINE_PERCENT = 122
 
 
 class Span(NamedTuple):
     text: str
     tone: str = ""
     behind: str = ""
+    is_line: bool = False  # whether `behind` fills the line's whole width
 
 
 def tooltip(text: str) -> str:
@@ -65,9 +66,11 @@ def chip_width(text: str) -> int:
 def draw_chip(painter: QPainter, left: float, middle: float, text: str, tone: str) -> None:
     box = QRectF(left, round(middle - CHIP_HEIGHT / 2), chip_width(text), CHIP_HEIGHT)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
+    outline = theme.colour(tone)
+    outline.setAlpha(40)
+    painter.setPen(outline)
     painter.setBrush(theme.colour(f"{tone}_soft"))
-    painter.drawRoundedRect(box, CHIP_HEIGHT / 2, CHIP_HEIGHT / 2)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), CHIP_HEIGHT / 2, CHIP_HEIGHT / 2)
     painter.setPen(theme.colour(tone))
     painter.setFont(theme.font("small"))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
@@ -183,10 +186,12 @@ class Text(QTextEdit):
         spacing.setLineHeight(_LINE_PERCENT, spacing.LineHeightTypes.ProportionalHeight.value)
         cursor.beginEditBlock()
         cursor.setBlockFormat(spacing)
-        for text, tone, behind in self._spans:
-            style = QTextCharFormat()
+        for text, tone, behind, is_line in self._spans:
+            style, block = QTextCharFormat(), QTextBlockFormat(spacing)
             style.setForeground(theme.colour(tone or self._tone))
             if behind:
-                style.setBackground(theme.colour(behind))
+                (block if is_line else style).setBackground(theme.colour(behind))
+            if is_line:
+                cursor.setBlockFormat(block)
             cursor.insertText(text, style)
         cursor.endEditBlock()
