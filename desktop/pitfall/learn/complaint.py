@@ -10,7 +10,7 @@ _EXCEPTION = re.compile(
     r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
 )
 _LABEL = re.compile(
-    r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
+    r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误|致命错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
 )
 _FAILED_TEST = re.compile(r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)")
 _SPEAKER = re.compile(r"[\w./\\-]{1,80} ?: \S")
@@ -33,27 +33,30 @@ _ASIDES = (
 )  # fmt: skip
 # How programs say that the surroundings or the call are at fault, rather than the code.
 _TRAP_WORDS = (
-    "not found", "not be found", "not installed", "no module", "cannot find", "could not find", "can't find",
-    "couldn't find", "could not load", "could not resolve", "cannot load", "unable to", "missing",
-    "denied", "not permitted", "not allowed", "forbidden", "unauthorized", "read-only", "refused",
-    "rejected", "blocked", "not recognized", "unrecognized", "unknown ", "unsupported", "illegal",
-    "not supported", "invalid option", "ambiguous", "requires", "required", "must ", "not set",
-    "not available", "unavailable", "no matching", "no rule", "timed out", "in use", "locked",
-    "codec", "not compiled", "not enabled", "disabled", "no such", "cannot be", "not a valid",
-    "incompatible", "out of memory", "no space", "failed to", "could not", "cannot ", "can't ",
-    "found no", "undefined reference", "ignored by", "has no upstream", "not been", "still running",
-    "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效", "不支持",
+    "not found", "not be found", "not installed", "no module", "cannot find", "could not find",
+    "can't find", "couldn't find", "could not load", "could not resolve", "cannot load",
+    "unable to", "missing", "denied", "not permitted", "not allowed", "forbidden", "unauthorized",
+    "read-only", "refused", "rejected", "blocked", "not recognized", "unrecognized", "unknown ",
+    "unsupported", "illegal", "not supported", "invalid option", "invalid patch", "invalid hunk",
+    "invalid param", "invalid arg", "exceeds", "too large", "ambiguous", "requires", "required",
+    "must ", "not set", "not available", "unavailable", "no matching", "no rule", "timed out",
+    "in use", "locked", "codec", "not compiled", "not enabled", "disabled", "no such", "cannot be",
+    "not a valid", "incompatible", "out of memory", "no space", "failed to", "could not",
+    "cannot ", "can't ", "found no", "undefined reference", "ignored by", "has no upstream",
+    "not been", "still running", "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效",
+    "不支持", "尚未", "未能",
 )  # fmt: skip
 _LACK_WORDS = (
-    "no module named", "not installed", "cannot find module", "cannot find package", "' not found", '" not found', "could not be found",
-    "command not found", ": not found", "not recognized as", "not compiled with", "not available",
-    "need to install", "pip install", "npm install", "package, provided", "'ascii' codec",
-    "'gbk' codec", "'charmap' codec",
+    "no module named", "not installed", "cannot find module", "cannot find package", "' not found",
+    '" not found', "could not be found", "command not found", ": not found", "not recognized as",
+    "not compiled with", "not available", "need to install", "pip install", "npm install",
+    "package, provided", "'ascii' codec", "'gbk' codec", "'charmap' codec",
 )  # fmt: skip
 _CODE_WORDS = (
     "assert", "nameerror", "typeerror", "attributeerror", "keyerror", "indexerror", "syntaxerror",
-    "indentationerror", "zerodivisionerror", "unboundlocalerror", "referenceerror", "recursionerror",
-    "nullpointer", "cannot import name", "panicked at", "expected:", "expect(", "--- fail",
+    "indentationerror", "zerodivisionerror", "unboundlocalerror", "referenceerror",
+    "recursionerror", "nullpointer", "cannot import name", "panicked at", "expected:", "expect(",
+    "--- fail",
 )  # fmt: skip
 _TEST_TOTALS = re.compile(
     r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
@@ -61,15 +64,16 @@ _TEST_TOTALS = re.compile(
 )
 _GUESS_WORDS = (
     "no such file", "does not exist", "cannot find path", "cannot find the path", "file not found",
-    "cannot find the file", "is a directory", "eisdir", "not a directory", "404", "did not match any",
-    "filenotfound", "找不到路径", "找不到指定", "unknown revision", "directory not found",
+    "cannot find the file", "is a directory", "eisdir", "not a directory", "404",
+    "did not match any", "filenotfound", "找不到路径", "找不到指定", "unknown revision",
+    "directory not found",
 )  # fmt: skip
 _MISMATCH_WORDS = (
     "to replace", "old_str", "old text", "oldtext", "exact text", "expected lines", "verbatim",
     "occurrences", "no changes", "not found in", "find context", "did not match", "no match",
     "view_range", "does not apply", "hunk #", "syntax error",
 )  # fmt: skip
-_FEW_LINES = 6
+_FEW_LINES, _FEWEST_LINES = 6, 2
 
 
 class Complaint(NamedTuple):
@@ -84,6 +88,8 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     weights = [_weight(line) for line in lines]
     if len(lines) > _FEW_LINES:  # in a long output, `name: text` is more often data than a message
         weights = [0 if weight == 1 else weight for weight in weights]
+    elif lines and not any(weights) and len(lines) <= _FEWEST_LINES and _is_sentence(lines[-1]):
+        weights[-1] = 1  # all that the program had to say
     heaviest = max(weights, default=0)
     found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
     if not found:
@@ -93,7 +99,7 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     nature = nature_of(line)
     if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
         nature = "code"
-    return Complaint(line.strip().removeprefix("| "), nature, heaviest)
+    return Complaint(line.strip(), nature, heaviest)
 
 
 def _tool_complaint(lines: list[str]) -> Complaint:
@@ -113,6 +119,11 @@ def _tool_complaint(lines: list[str]) -> Complaint:
     return Complaint(line, "mismatch" if mismatch else nature, 3)
 
 
+def _is_sentence(line: str) -> bool:
+    has_words = len(line.split()) > 2 or not line.isascii()
+    return has_words and not (line.lower().startswith(_ASIDES) or _holds(line, _ECHOES))
+
+
 def _holds(line: str, words: tuple[str, ...]) -> bool:
     lowered = line.lower()
     return any(word in lowered for word in words)
@@ -120,7 +131,11 @@ def _holds(line: str, words: tuple[str, ...]) -> bool:
 
 def _weight(line: str) -> int:
     text = line.strip()
-    if text.lower().startswith(_ASIDES) or _holds(text, _ECHOES) or " " not in text:
+    if (
+        text.lower().startswith(_ASIDES)
+        or _holds(text, _ECHOES)
+        or (" " not in text and text.isascii())
+    ):
         return 0
     if _EXCEPTION.match(text):
         return 4 + _holds(text, _TRAP_WORDS)

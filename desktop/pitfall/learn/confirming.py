@@ -22,11 +22,13 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
     is_named = any(deed.sets_up for deed in groundwork.named(done, found))
     is_installed = is_named and any(deed.job.activity == "install" for deed in done)
     edited = [deed.move for deed in done if deed.edits_code]
+    if kinds == {"quotes"}:
+        return found.in_powershell
     if found.nature == "guess":
         # A wrong guess is corrected by naming another file; a trap, by reaching the same one.
         is_same_file = pair.likeness > Likeness.KIN and not edited
         return is_same_file and (
-            is_installed or bool(kinds & {"cd", "path", "set"}) or _built(pair, moves)
+            is_installed or bool(kinds & {"cd", "path", "set", "add"}) or _built(pair, moves)
         )
     if found.at_launch and found.verdict == "suspect":
         return not any(move in edited for move in moves) and _is_more_than_a_slip(pair, moves)
@@ -39,14 +41,17 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
         )
     if found.verdict == "work":
         is_same = pair.likeness == Likeness.SAME and not pair.later.found
-        return is_installed or (
-            is_same and not found.in_own_code and bool(kinds & _AROUND_THE_CODE)
-        )
+        # A script that ran in between may have been a formatter or a generator: a change of code.
+        changed = _AROUND_THE_CODE | {"add"} if pair.was.activity == "build" else _AROUND_THE_CODE
+        is_around = bool(kinds & changed) and all(d.job.activity != "run" for d in done)
+        return is_installed or (is_same and not found.in_own_code and is_around)
     if found.in_own_code and found.nature != "lack":
         return is_installed or bool(kinds & {"set", "edit"})
     if found.nature in ("trap", "lack"):
         return True
-    return not pair.later.found and (bool(kinds & _AROUND_THE_CODE) or found.is_clear)
+    stop = pair.later.found
+    got_further = stop is None or (stop.verdict in ("work", "ordinary") and not found.raised)
+    return got_further and (bool(kinds & _AROUND_THE_CODE) or found.is_clear)
 
 
 def _built(pair: Pair, moves: Sequence[Move]) -> bool:

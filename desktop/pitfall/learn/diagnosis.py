@@ -104,7 +104,7 @@ def _described(
     refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
     nature = complaint.nature if found.symptom == complaint.line else nature_of(found.symptom)
     return found._replace(
-        symptom=harmless(found.symptom, MOST_SYMPTOM),
+        symptom=harmless(found.symptom.removeprefix("| "), MOST_SYMPTOM),
         others=(*found.others, unknown),
         timed_out=timed_out,
         at_launch=refused or _objects_to_call(step, found, is_clear),
@@ -242,8 +242,8 @@ def _is_probing(step: Step, found: Diagnosis) -> bool:
     job = found.job
     if found.rule and found.rule.category in ("shell", "sandbox"):
         return False
-    is_bare = job.activity == "run" and job.typed == (job.name,) and len(step.jobs) == 1
-    return job.activity == "probe" and job.verb != "status" and not is_bare
+    lacks_the_probe = found.key == job.name and programs.activity_of(job.name, "") == "probe"
+    return job.activity == "probe" and job.verb != "status" and not lacks_the_probe
 
 
 def _objects_to_call(step: Step, found: Diagnosis, is_clear: bool) -> bool:

@@ -31,9 +31,28 @@ def surroundings(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Mo
     if added := [variable for variable in now.variables if variable not in was.variables]:
         moves.append(Move("set", " ".join(added).replace(f"{failed.call.cwd or '?'}/", "$PWD/")))
     if later.step.tool != failed.step.tool and not (later.step.is_shell and failed.step.is_shell):
-        moves.append(Move("use" if later.step.is_shell else "tool", _opening(now), _opening(was)))
-    elif _opening(was) != _opening(now) and not longer_path(was._replace(operands=()), now):
-        moves.append(Move("use", _with_options(was, now), _opening(was)))
+        moves.append(
+            Move("use", outline(now), was.name)
+            if later.step.is_shell
+            else Move("tool", now.name, opening(was))
+        )
+    elif (
+        was.script
+        and now.script
+        and was.launcher[:-1] != now.launcher[:-1]
+        and (was.name == now.name or was.launcher[0] != now.launcher[0])
+    ):
+        moves.append(Move("use", *(" ".join(job.launcher[:-1]) for job in (now, was))))
+    elif (
+        was.name == now.name
+        and was.verb == now.verb
+        and failed.step.tool != later.step.tool
+        and opening(was) == opening(now)
+    ):
+        moves.append(Move("tool", later.step.tool, failed.step.tool))
+    elif opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
+        refused = [o for o in was.options if failed.found and _is_blamed(o, failed.found)]
+        moves.append(Move("use", _with_options(was, now), " ".join((opening(was), *refused))))
     return moves
 
 
@@ -64,12 +83,32 @@ def syntax(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
         return [Move("use", ";", "&&")] if later.step.jobs[1:] else [Move("avoid", form)]
     shape = outline(now)
     if now.body and not now.script and any(f"@{quote}" in later.step.text for quote in "'\""):
-        shape = f"@'…'@ | {_opening(now)}{' -' * (now.launcher[-1] == '-')}"
+        shape = f"@'…'@ | {opening(now)}{' -' * (now.launcher[-1] == '-')}"
     elif was.body and now.script:
         shape = f"{now.launcher[0]} <a script file>"
+    elif only_quotes_differ(was, now):
+        return [Move("quotes")]
     elif shape == outline(was):
         return [Move("avoid", form)] if form else [Move("rewrite")]
     return [*([Move("avoid", form)] if form else []), Move("like", shape)]
+
+
+def operands(was: Job, now: Job, found: Diagnosis) -> list[Move]:
+    """A commit message in another form, or the name that works for one that a rule knows to fail."""
+    gone = [word for word in was.operands if word not in now.operands]
+    new = [word for word in now.operands if word not in was.operands]
+    if len(gone) != 1 or len(new) != 1:
+        return []
+    if was.title == "git commit":
+        prefix = new[0].partition(" ")[0]
+        return [Move("like", f'git commit -m "{prefix} …"')] if not prefix.isalpha() else []
+    is_named = found.verdict == "pitfall" and bool(found.key) and found.key in gone[0]
+    return [Move("use", new[0], gone[0])] if is_named and not is_path(gone[0]) else []
+
+
+def only_quotes_differ(was: Job, now: Job) -> bool:
+    bare = [re.sub(r"""['"\\`]""", "", job.body) for job in (was, now)]
+    return was.body != now.body and bare[0] == bare[1]
 
 
 def longer_path(was: Job, now: Job) -> str:
@@ -83,14 +122,15 @@ def longer_path(was: Job, now: Job) -> str:
 
 def outline(job: Job) -> str:
     """The command without the files, texts and code of one task."""
-    words = [*job.variables, _opening(job)]
+    words = [*job.variables, opening(job)]
     if job.body and job.name in programs.INTERPRETERS:
         words.append(f"{job.launcher[-1]} …" if len(job.launcher) > 1 else "…")
     for word in job.arguments:
         if word not in job.verb.split():
             kept = word if is_option(word) and len(word) < _MOST_WORD else "…"
             words += [kept] if kept != words[-1] else []
-    return " ".join(words)
+    redirects = job.writes and job.name in ("cat", "echo", "printf")
+    return " ".join((*words, "> …") if redirects else words)
 
 
 def answers(move: Move, found: Diagnosis) -> bool:
@@ -116,7 +156,7 @@ def _folder(attempt: Attempt, job: Job, base: str) -> str:
     return "/".join(part for part in (here, folder) if part and part != ".")
 
 
-def _opening(job: Job) -> str:
+def opening(job: Job) -> str:
     """The words that say which program does what, such as `uv run pytest` or `npm run build`."""
     words = list(job.launcher)
     is_inline = job.name in programs.INTERPRETERS and len(words) > 1 and words[-1][0] in "-/"
@@ -131,8 +171,8 @@ def _opening(job: Job) -> str:
 def _with_options(was: Job, now: Job) -> str:
     """A stand-in for a simple program is of little use without its options: `grep -rn`."""
     if now.name == was.name or now.activity not in programs.LOOKING | {"write", "fetch"}:
-        return _opening(now)
-    return outline(now._replace(variables=())).removesuffix(" …")
+        return opening(now)
+    return outline(now._replace(variables=()))
 
 
 def _added(was: Job, now: Job) -> str:
@@ -144,6 +184,8 @@ def _added(was: Job, now: Job) -> str:
             continue
         if option.lower() in _SELECTORS or len(value) > _MOST_WORD or " " in value:
             value = "…"
+        elif "*" in value:
+            value = f"'{value}'"
         elif value in was.arguments or is_scratch(value):
             value = ""
         if option not in before or (value not in ("", "…") and not is_path(value)):
@@ -168,9 +210,16 @@ def _is_value(option: str, word: str) -> bool:
 
 def _switches(failed: Attempt, later: Attempt) -> list[Move]:
     was, now = failed.step.switches, later.step.switches
-    timed_out = bool(failed.found and failed.found.timed_out)
-    added = [s for s in now if s not in was and (timed_out or not _is_pacing(s))]
-    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and not _is_pacing(s)]
+    found = failed.found
+
+    def matters(switch: str) -> bool:
+        is_named = found is not None and mentions(found.symptom, _name(switch))
+        if _is_pacing(switch):
+            return is_named or (found is not None and found.timed_out)
+        return is_named or not switch.endswith("…")
+
+    added = [s for s in now if s not in was and matters(s)]
+    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and matters(s)]
     moves = [Move("pass", ", ".join(added))] if added else []
     return moves + ([Move("omit", ", ".join(dropped))] if dropped else [])
 

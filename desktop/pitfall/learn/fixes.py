@@ -35,6 +35,7 @@ _WORDING: dict[Kind, tuple[str, str]] = {
         "it went through when repeated, so it may need approval",
         "重试后通过了，可能需要先获得批准",
     ),
+    "quotes": ("nest the quotes of inline code the other way round", "把内联代码的单双引号对调"),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
 _OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path")

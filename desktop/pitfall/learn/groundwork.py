@@ -1,6 +1,7 @@
 """Which of the calls between a failure and its retry prepared the way."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from pitfall.learn import programs
@@ -10,7 +11,15 @@ from pitfall.learn.differences import outline
 from pitfall.learn.intent import Likeness, likeness
 from pitfall.learn.job import Job
 from pitfall.learn.move import Move
-from pitfall.learn.words import file_name, is_configuration, is_scratch, relative, terms
+from pitfall.learn.words import (
+    file_name,
+    is_configuration,
+    is_path,
+    is_scratch,
+    parts,
+    relative,
+    terms,
+)
 
 _MOST_STEPS = 3
 _MOST_GUESSED_STEPS = 2
@@ -40,12 +49,22 @@ class Deed(NamedTuple):
         return self.job.activity == "write" and not (self.configures or self.repairs_file)
 
     @property
+    def _pipeline(self) -> list[Job]:
+        """`curl … | sh` is one step. A `| tail` after it is not part of that."""
+        jobs = self.attempt.step.jobs
+        after = jobs[jobs.index(self.job) + 1 :] if self.job in jobs else ()
+        piped = takewhile(lambda job: job.piped, after)
+        return [self.job, *(job for job in piped if job.activity not in programs.IDLE)]
+
+    @property
     def move(self) -> Move:
         job = self.job
+        if job.name == "cd":
+            return Move("cd", relative(job.folder, self.attempt.call.cwd))
         if job.activity == "read":
             return Move("read")
         if job.activity != "write" or self.repairs_file:
-            return Move("first", _as_step(job))
+            return Move("first", " | ".join(map(_as_step, self._pipeline)))
         path = relative(next(iter(job.writes), ""), self.attempt.call.cwd)
         if not path or is_scratch(path):
             return Move("rewrite")
@@ -61,17 +80,28 @@ def deeds(failed: Attempt, between: Sequence[Attempt], retry: Attempt, job: Job)
     return [
         deed
         for deed in done
-        if deed.job.activity not in programs.IDLE
+        if (deed.job.activity not in programs.IDLE or _stays_elsewhere(deed))
         and (deed.job.activity == "write" or not deed.job.piped)
         and not (deed.attempt.step.is_shell and (deed.job.text, deed.job.body) in had)
     ]
+
+
+def _stays_elsewhere(deed: Deed) -> bool:
+    """In a shell that lasts, a `cd` of its own holds for the calls after it."""
+    return (
+        deed.job.name == "cd"
+        and deed.attempt.step.only_looks
+        and deed.job is deed.attempt.step.jobs[0]
+        and all(job.activity in ("nothing", "probe", "list") for job in deed.attempt.step.jobs)
+    )
 
 
 def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     """The steps that change what the job reads, or name something which the complaint names."""
     if inputs := [d for d in done if d.configures and _writes_any(d.job, found.job.operands)]:
         return inputs[-1:]
-    said = terms(found.key) or terms(found.symptom)
+    said = frozenset(parts(found.key)) or terms(found.symptom) - terms(found.job.text)
+    said |= terms(found.key)
     steps = [deed for deed in done if not deed.edits_code and deed.job.activity != "test"]
     steps = [d for d in steps if d.sets_up or d.configures or _may_prepare(d.job, found.job)]
     meeting = [(_meeting(said, terms(_subject(deed.job))), deed) for deed in steps]
@@ -100,19 +130,31 @@ def _goes_with(deed: Deed, chosen: Iterable[Deed]) -> bool:
 def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     """When nothing names the complaint, and yet the same call now gets through."""
     set_up = [deed for deed in done if deed.sets_up and not _is_housekeeping(deed.job)]
+    installed = [deed for deed in set_up if deed.job.activity == "install"]
+    moved = [deed for deed in done if deed.job.name == "cd"][-1:]
     configured = [deed for deed in done if deed.configures]
     edits = [deed for deed in done if deed.edits_code]
     own_script = [d for d in edits if _writes_any(d.job, [found.job.script])]
     others = [d for d in done if d.sets_up or _may_prepare(d.job, found.job)]
-    return (set_up or configured or own_script or edits or others[-1:])[-_MOST_GUESSED_STEPS:]
+    lacks = installed if found.nature == "lack" else moved if found.nature == "guess" else []
+    likely = lacks or set_up or configured or own_script or moved or edits or others[-1:]
+    return likely[-_MOST_GUESSED_STEPS:]
 
 
-def asked_for(between: Sequence[Attempt], found: Diagnosis) -> list[Deed]:
-    """The readings of a file, if a tool refused to change it unread."""
-    if "read" not in terms(found.symptom):
-        return []
+def for_a_tool(between: Sequence[Attempt], found: Diagnosis) -> list[Deed]:
+    """What was done to the file that a tool refused: reading it if it asked, or making way."""
+    names = set(map(file_name, found.job.operands))
     done = (deed for attempt in between for deed in _succeeded(attempt))
-    return [d for d in done if d.job.activity == "read" and d.job.operands == found.job.operands]
+    return [
+        deed._replace(job=_on_any_file(deed.job))
+        for deed in done
+        if names & set(map(file_name, deed.job.operands))
+        if deed.sets_up or (deed.job.activity == "read" and "read" in terms(found.symptom))
+    ]
+
+
+def _on_any_file(job: Job) -> Job:
+    return job._replace(typed=tuple("<file>" if is_path(w) else w for w in job.typed))
 
 
 def _succeeded(attempt: Attempt) -> Iterator[Deed]:
@@ -153,6 +195,8 @@ def _meeting(said: frozenset[str], done: frozenset[str]) -> frozenset[str]:
 
 
 def _as_step(job: Job) -> str:
+    if job.body and job.activity == "set-up":
+        return f'{job.text} "{job.body}"'
     if job.body or (job.name == "git" and job.verb == "commit"):
         return outline(job)
     if job.name in ("kill", "taskkill", "stop-process"):

@@ -28,7 +28,11 @@ def likeness(failed: Job, later: Job, never_ran: bool = False) -> Likeness:
         return Likeness.CLOSE
     if failed.verb and failed.verb == later.verb:
         return Likeness.CLOSE if failed.operands == later.operands else Likeness.KIN
-    same_kind = failed.activity == later.activity != "run" or _same_program(failed, later)
+    same_kind = (
+        failed.activity == later.activity != "run"
+        or later.activity in _LOOKS_ALIKE.get(failed.activity, ())
+        or _same_program(failed, later)
+    )
     return Likeness.KIN if same_kind or _is_variant(failed, later) else Likeness.NONE
 
 
@@ -49,6 +53,8 @@ def _compare_targets(failed: Job, later: Job) -> Likeness:
         return Likeness.CLOSE if _same_code(failed, later) else Likeness.KIN
     if failed.operands == later.operands and failed.writes[:1] == later.writes[:1]:
         return Likeness.SAME
+    if failed.title in ("git commit", "git push"):
+        return Likeness.CLOSE
     if failed.activity == "write" and failed.writes and later.writes:
         return Likeness.CLOSE if _share_target(failed, later) else Likeness.KIN
     untargeted = not failed.operands or not later.operands

@@ -12,6 +12,8 @@ _ASKS_ABOUT_ITSELF = ("--version", "-version", "-V", "--help", "-h", "/?")
 _WRITES_A_FILE = (
     ".write(", "write_text(", "writelines(", "writeFileSync(", "WriteAllText", "WriteAllLines",
 )  # fmt: skip
+_TIDIES = ("rmtree(", "os.remove(", ".unlink(", "makedirs(", ".mkdir(", "rmSync(", ".download(")
+_MOST_ONE_LINER = 120
 
 
 class Job(NamedTuple):
@@ -81,7 +83,7 @@ def read_job(command: Command) -> Job:
         elif option:
             at, rest, name, script = entry, entry + 1, program_name(option), option
     arguments = words[rest:]
-    verbs = _subcommand(name, arguments)
+    verbs = _subcommand(name, arguments, is_script=bool(script or body))
     job = Job(
         name=name,
         verb=" ".join(verbs).removeprefix("run " if name in programs.SCRIPT_RUNNERS else ""),
@@ -124,9 +126,14 @@ def _past_wrappers(words: tuple[str, ...]) -> int:
         at = inner
 
 
-def _subcommand(name: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
+def _subcommand(name: str, arguments: tuple[str, ...], is_script: bool) -> tuple[str, ...]:
     if name not in programs.HAS_SUBCOMMANDS:
-        return ()
+        # A plain word right after an unknown program is more likely its subcommand than a file.
+        word = "".join(arguments[:1])
+        is_word = word.replace("-", "").isalpha() and word.isascii() and word[0].islower()
+        return (
+            (word,) if is_word and not is_script and programs.activity_of(name, "") == "run" else ()
+        )
     at = _past_options(arguments, 0)
     first, second = (*arguments[at : at + 2], "", "")[:2]
     if not first or is_path(first) or "=" in first:
@@ -140,6 +147,8 @@ def _subcommand(name: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
 
 def _with_activity(job: Job) -> Job:
     activity = programs.activity_of(job.name, job.verb)
+    if job.name not in programs.HAS_SUBCOMMANDS and job.verb and activity in programs.IDLE:
+        activity = "run"  # what `status` or `show` means to an unknown program is anyone's guess
     by_path = is_path(job.launcher[-1]) and not job.launcher[-1].startswith(("/usr/", "/bin/"))
     if job.script or (by_path and job.name == "test"):
         activity = "test" if job.name == "test" or activity == "test" else "run"
@@ -157,6 +166,12 @@ def _with_activity(job: Job) -> Job:
         call in job.body or call in job.launcher[0] for call in _WRITES_A_FILE
     ):
         return job._replace(activity="write")
+    if (
+        not job.script
+        and len(job.body) < _MOST_ONE_LINER
+        and any(call in job.body for call in _TIDIES)
+    ):
+        return job._replace(activity="set-up")
     if job.name == "rg" and "--files" in job.options:
         return job._replace(activity="list")
     return job._replace(activity="test" if "--test" in job.launcher else activity)
@@ -167,10 +182,14 @@ def _is_probe(job: Job) -> bool:
     last = (job.arguments or job.launcher)[-1]
     if last in _ASKS_ABOUT_ITSELF and len(job.operands) <= 1:
         return last != "-h" or not job.operands
+    if job.name in programs.SCRIPT_RUNNERS and job.arguments == ("run",):
+        return True  # it lists the scripts
     if job.arguments == ("-v",):
         return job.name in programs.INTERPRETERS | programs.HAS_SUBCOMMANDS
     if job.name == "git" and job.verb in ("config", "branch", "remote", "tag"):
         return len(job.operands) <= (job.verb == "config") and "--unset" not in job.options
     statements = [part.strip() for part in job.body.replace("\n", ";").split(";") if part.strip()]
-    only_imports = all(part.startswith(("import ", "print(")) for part in statements)
+    only_imports = all(
+        part.startswith(("import ", "print(")) and part.count("(") <= 1 for part in statements
+    )
     return len(job.body) < 160 and only_imports and job.body.lstrip().startswith("import ")

@@ -47,7 +47,7 @@ def _from_the_viewer(step: Step, line: str, failed: bool) -> bool:
     if step.jobs and _SHELL_SPEAKS.match(line) and not failed:
         return any(f" {job.launcher[0]}" in line for job in step.jobs)
     speakers = tuple(f"{job.launcher[0]}{colon}" for job in step.jobs for colon in (": ", " : "))
-    is_git = failed and line.startswith(("fatal: ", "error: "))
+    is_git = failed and line.startswith(("fatal: ", "error: ", "致命错误", "错误"))
     return is_git or line.startswith(speakers) or bool(failed and _SHELL_SPEAKS.match(line))
 
 

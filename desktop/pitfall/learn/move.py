@@ -8,7 +8,7 @@ from pitfall.records.lesson import Fix
 
 Kind = Literal[
     "first", "edit", "rewrite", "read", "cd", "set", "use", "tool", "add", "drop", "pass", "omit",
-    "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve",
+    "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes",
 ]  # fmt: skip
 
 _SHOW_IN_A_COMMAND = ("first", "set", "use", "add", "cd")

@@ -56,9 +56,21 @@ def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
     best = max(
         pairs, key=lambda pair: (pair.likeness, pair.was.piped == pair.now.piped), default=None
     )
-    if best and best.likeness < Likeness.CLOSE and found.at_launch:
+    if best and best.likeness < Likeness.CLOSE and not failed.step.is_shell:
+        best = max((_by_file(pair) for pair in pairs), key=lambda pair: pair.likeness)
+    elif best and best.likeness < Likeness.CLOSE and found.at_launch:
         best = _by_words(best) or best
     return best if best and best.likeness else None
+
+
+def _by_file(pair: Pair) -> Pair:
+    """What a tool refused to do to a file, anything else may do, if it plays the same part."""
+    was, now = pair.was, pair.now
+    targets = set(map(file_name, (*now.operands, *now.writes)))
+    is_on_it = any(file_name(target) in targets for target in was.operands)
+    same_part = (was.activity == "write") == (now.activity == "write")
+    is_work = now.activity not in ("nothing", "probe", "set-up", "test", "build")
+    return pair._replace(likeness=Likeness.CLOSE) if is_on_it and same_part and is_work else pair
 
 
 def _by_words(pair: Pair) -> Pair | None:
@@ -104,8 +116,9 @@ def gets_through(pair: Pair) -> bool:
         return False
     if stop.timed_out:  # it must have started, then
         return found.at_launch and not found.timed_out
+    is_same_job = (pair.was.variables, pair.was.typed) == (pair.now.variables, pair.now.typed)
     if stop.nature == "guess":
-        if pair.was.typed == pair.now.typed:
+        if is_same_job:
             return True
         program = pair.now.launcher[-1]
         lacks_program = is_path(program) and mentions(stop.symptom, file_name(program))
@@ -116,4 +129,4 @@ def gets_through(pair: Pair) -> bool:
         return False
     if found.rule and stop.rule and found.rule.group == stop.rule.group and not stop.key:
         return False
-    return pair.was.typed == pair.now.typed or not stop.at_launch
+    return is_same_job or not stop.at_launch or stop.verdict == "work"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitfall.learn import differences, groundwork
+from pitfall.learn import differences, groundwork, programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.confirming import confirms
 from pitfall.learn.groundwork import Deed
@@ -51,7 +51,8 @@ def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     found = pair.found
     done = groundwork.deeds(pair.failed, since, pair.later, pair.now)
     worked = sum(not attempt.step.only_looks for attempt in since)
-    steps = groundwork.named(done, found) if pair.is_same_program or not found.at_launch else []
+    may_be_prepared = pair.failed.step.is_shell and (pair.is_same_program or not found.at_launch)
+    steps = groundwork.named(done, found) if may_be_prepared else []
     if pair.likeness == Likeness.KIN and not _is_stand_in(pair, worked, bool(steps)):
         return None
     changes = _changes(pair, prepared=bool(steps))
@@ -75,6 +76,9 @@ def _is_stand_in(pair: Pair, worked: int, prepared: bool) -> bool:
         is_needed_first = bool(wanted & terms(found.key)) and not wanted & terms(pair.was.text)
         is_named = bool(wanted) and wanted <= terms(pair.failed.call.output)
         return not worked and not is_needed_first and (is_named or not pair.is_same_program)
+    scripts = (pair.was.script, pair.now.script)
+    if all(scripts) and not found.at_launch and not all(map(is_scratch, scripts)):
+        return False  # another script may never have needed what this one lacked
     return prepared or (worked <= _SOON and (found.at_launch or bool(found.rule)))
 
 
@@ -91,10 +95,6 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
         ]
         if not found.at_launch and not found.key:
             around = [move for move in around if move.kind == "set"]
-        elif pair.was.script and pair.now.script and not found.at_launch:
-            around = [
-                m for m in around if m.kind != "use" or pair.was.launcher[0] != pair.now.launcher[0]
-            ]
     if prepared:
         is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
         kinds = ("set", "use") if is_other_launcher and found.at_launch else ("set",)
@@ -108,8 +108,11 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
 
 def _is_reworded(pair: Pair) -> bool:
     """After a syntax error any command parses, so it must be this one that was written anew."""
-    return pair.likeness > Likeness.KIN or bool(
-        pair.was.body and (pair.now.body or pair.now.script)
+    is_same_work = pair.is_same_program and pair.was.activity not in programs.IDLE
+    return (
+        is_same_work
+        or pair.likeness > Likeness.KIN
+        or bool(pair.was.body and (pair.now.body or pair.now.script))
     )
 
 
@@ -118,7 +121,7 @@ def _unnamed_steps(
 ) -> list[Deed]:
     found = pair.found
     if not pair.failed.step.is_shell:
-        return groundwork.asked_for(since, found)[-1:] if pair.is_same_program else []
+        return groundwork.for_a_tool(since, found)[-1:] if pair.is_same_program else []
     if any(move.kind not in ("add", "drop") for move in changes) or found.timed_out:
         return [deed for deed in done if deed.attempt is pair.later and deed.sets_up]
     if changes and (found.at_launch or any(differences.answers(move, found) for move in changes)):
@@ -150,6 +153,8 @@ def _last_resort(pair: Pair) -> list[Move]:
         return [Move("path", prefix)]
     if not pair.failed.step.is_shell:
         return [Move("reword")]
+    if pair.is_same_call and found.rule and found.rule.category == "tooling":
+        return [Move("reword")]
     if pair.is_same_call:
         is_sandboxed = bool(found.rule and found.rule.category == "sandbox")
         return [Move("wait")] if found.timed_out else [Move("approve")] if is_sandboxed else []
@@ -157,7 +162,9 @@ def _last_resort(pair: Pair) -> list[Move]:
         return [Move("narrow")] if was.operands != now.operands else [Move("wait")]
     if was.activity == "install" and was.operands != now.operands:
         return [Move("use", now.text, was.text)]
-    if found.at_launch and not found.raised:
+    if reworded := differences.operands(was, now, found):
+        return reworded
+    if (found.at_launch and not found.raised) or differences.only_quotes_differ(was, now):
         return differences.syntax(pair.failed, was, pair.later, now)
     return [Move("rewrite")] if was.body != now.body else []
 

@@ -66,14 +66,16 @@ class Rulebook(NamedTuple):
         lowered = text.lower()
         for rule in self.rules:
             needles = [needle for needle in rule.needles if needle in lowered]
-            if needles and rule.applies_to(step) and (match := _match(rule, needles, lines)):
-                if _conditions_hold(rule, step, text):
-                    yield match
+            match = _match(rule, needles, lines) if needles and rule.applies_to(step) else None
+            if match and _conditions_hold(rule, step, text):
+                yield match
 
 
 def _match(rule: Rule, needles: list[str], lines: list[str]) -> Match | None:
     pattern = re.compile(rule.pattern, FLAGS)
     likely = [line for line in lines if any(needle in line.lower() for needle in needles)]
+    # PowerShell repeats its message in code, on lines that start with a plus.
+    likely.sort(key=lambda line: not line.lstrip().startswith("+ "))
     # The last match wins, as a chain of exceptions ends with the one that mattered.
     for line in (*likely[::-1][:_MOST_LINES_PER_RULE], *lines[::-1][:_MOST_LINES_PER_RULE]):
         if found := pattern.search(line):

@@ -81,9 +81,9 @@ def read_step(tool: str, arguments: Mapping[str, Any]) -> Step:
 
 def _switches(arguments: Mapping[str, Any], but: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(
-        f"{name}={json.dumps(value)}"
+        f"{name}={json.dumps(value) if name not in _PROSE and _is_switch(name, value) else '…'}"
         for name, value in arguments.items()
-        if name not in but and name not in _PROSE and _is_switch(name, value)
+        if name not in but
     )
 
 
@@ -124,6 +124,9 @@ def _shell_jobs(text: str, powershell: bool, folder: str) -> tuple[Job, ...]:
     for command in _commands(text, powershell, _MOST_NESTING):
         if command.typed[0].startswith(("@'", '@"')):
             here_string = command.words[0]
+            continue
+        if command.words[1:2] == ("=",) and command.typed[-1].startswith(("@'", '@"')):
+            here_string = command.words[-1]  # kept in a variable, which is then piped
             continue
         variables, command = _without_variables(command)
         if not command.words:

@@ -27,7 +27,7 @@ _ALARMS = (
     "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
     "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
     "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
-    "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
+    "does not ", "missing ", "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
 )  # fmt: skip
 _PREPARES = (
     "install", "activate", "export ", "$env:", "chmod", " sync", " add ", " ci", "config", "venv",

@@ -5,11 +5,11 @@ from pitfall.store.index import LOGS, Index, lessons_of, one_of
 # A rough order that SQLite can compute; the briefing ranks the shortlist properly.
 _PITFALLS = """
 SELECT id FROM (
-    SELECT id, source, created,
-        (SELECT max(last) FROM counts WHERE lesson = id AND kind IN ('failure', 'fix_worked')) AS last,
-        (SELECT sum(sessions * iif(kind = 'failure', 1, 2)) FROM counts
-            WHERE lesson = id AND kind IN ('failure', 'fix_worked')) AS weight
-    FROM lessons WHERE {where} AND status = 'active' AND kind = 'pitfall' AND NOT is_copy
+    SELECT id, source, created, max(last) AS last,
+        sum(sessions * iif(counts.kind = 'failure', 1, 2)) AS weight
+    FROM lessons LEFT JOIN counts ON lesson = id AND +counts.kind IN ('failure', 'fix_worked')
+    WHERE {where} AND status = 'active' AND lessons.kind = 'pitfall' AND NOT is_copy
+    GROUP BY project, number
 ) ORDER BY source = 'capture' AND id NOT IN hand_edited,
     coalesce(weight, 1) / (1 + max(0, julianday(?) - julianday(coalesce(last, created))) / 7) DESC,
     last DESC LIMIT ?

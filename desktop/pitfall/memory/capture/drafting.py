@@ -1,11 +1,9 @@
 """A new lesson, as it is written from its first failure."""
 
-from pitfall.learn import programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
-from pitfall.learn.job import program_name
+from pitfall.learn.differences import opening
 from pitfall.learn.quoting import quoted
-from pitfall.learn.words import is_scratch
 from pitfall.memory.phrases import phrase
 from pitfall.records.lesson import Example, Lesson
 from pitfall.records.text import head_and_tail
@@ -49,13 +47,7 @@ def draft(failed: Attempt, found: Diagnosis, language: str) -> Lesson:
 
 
 def _title(found: Diagnosis, language: str) -> str:
-    job = found.job
-    name = job.title
-    if job.script:
-        interpreter = next(
-            (w for w in job.launcher if program_name(w) in programs.INTERPRETERS), ""
-        )
-        name = interpreter if is_scratch(job.script) else job.script
+    name = opening(found.job)
     wording = "times out" if found.timed_out else "fails"
     return phrase(
         wording, language, job=quoted(name or "?", 60), symptom=quoted(found.symptom, 160)
