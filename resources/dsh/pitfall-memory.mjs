@@ -61,8 +61,9 @@ class Hook {
     return new Promise((resolve) => this.#requests.set(id, resolve))
   }
 
-  async result(request) {
-    const reply = this.#lateSince ? {} : await within(REQUEST_MS, this.ask(request))
+  async result(request, signal) {
+    const stopped = new Promise((resolve) => signal?.addEventListener('abort', resolve, { once: true }))
+    const reply = this.#lateSince ? {} : await within(REQUEST_MS, Promise.race([this.ask(request), stopped]))
     if (reply?.result === undefined) throw new Error(reply?.error ?? UNAVAILABLE)
     return reply.result
   }
@@ -164,7 +165,8 @@ export async function apply(ctx, config) {
 function forwardEvents(ctx, hook, whose) {
   const open = new Map()
   const briefed = new WeakSet()
-  const compacted = new WeakSet()
+  const unbriefed = new WeakSet() // their briefing was compacted away, or came too late
+  const briefAgain = (session) => briefed.delete(session) && unbriefed.add(session)
   const tell = async (event, session, details) => {
     const answer = await quietly(() => hook.tell({ event, ...whose(session), ...details?.() }))
     return answer?.context
@@ -181,7 +183,8 @@ function forwardEvents(ctx, hook, whose) {
     if (decision?.kind !== 'enter' || !session || briefed.has(session)) return decision
     briefed.add(session)
     open.set(session.header?.id, session)
-    const text = await tell('briefing', session, () => ({ compacted: compacted.delete(session) }))
+    const text = await tell('briefing', session, () => ({ again: unbriefed.delete(session) }))
+    if (text === undefined) briefAgain(session)
     return text ? { ...decision, messages: [...(decision.messages ?? []), message(text)] } : decision
   })
   ctx.on('tools/post-execute', async (exec, result, next) => {
@@ -194,7 +197,7 @@ function forwardEvents(ctx, hook, whose) {
   })
   ctx.on('session/event', (session, event) => {
     if (event?.type === 'turn/end') tell('turn/end', session)
-    if (event?.type === 'compaction/summary' && briefed.delete(session)) compacted.add(session)
+    if (event?.type === 'compaction/summary') briefAgain(session)
   })
   ctx.on('agent/disposed', (event) => { end(event?.agent?.session) })
   // The main agent of a headless run is never disposed.
@@ -223,7 +226,7 @@ function offerTool(ctx, hook, whose, { name: tool, description, parameters }) {
     output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
     async execute(args, exec) {
       const request = { request: 'tool', tool, arguments: args, ...whose(exec.agent?.session) }
-      return JSON.stringify(await hook.result(request))
+      return JSON.stringify(await hook.result(request, exec.signal))
     },
   })
 }

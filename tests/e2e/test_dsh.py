@@ -2,12 +2,14 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from http.client import HTTPConnection
 
 import pytest
 
+from pitfall.harnesses.launching import hook_command
 from tests.support.agents import BRIEFING, FAILS, FIX, RECOVERS, project_with_a_trap
 from tests.support.dsh import Dsh, bash, needs_dsh, run_the_loop
 
@@ -80,8 +82,7 @@ def test_a_broken_child_does_no_harm_and_does_not_outlive_dsh(dsh, shop, tmp_pat
     pids.touch()
     announce = f"import os; open({str(pids)!r}, 'a').write(f'{{os.getpid()}} ')\n"
     command = [sys.executable, "-c", announce + (CHILDREN[child] or "")]
-    config = {"command": [str(tmp_path / "gone")] if child == "missing" else command}
-    patch = f"- {json.dumps({'id': 'pitfall-memory-hook', 'config': config})}\n"
+    patch = with_child([str(tmp_path / "gone")] if child == "missing" else command)
 
     requests = dsh.session(shop, [bash("echo $((40 + 2)); exit 1")] * 3, patch)
 
@@ -89,6 +90,26 @@ def test_a_broken_child_does_no_harm_and_does_not_outlive_dsh(dsh, shop, tmp_pat
     assert "42" in last_message(requests[3])
     assert bool(pids.read_text()) == (child != "missing")
     assert not [pid for pid in pids.read_text().split() if is_running(pid)]
+
+
+def test_a_child_that_starts_late_still_briefs_and_offers_its_tools(dsh, shop, tmp_path):
+    dsh.connect()
+    gate = shlex.quote(str(tmp_path / "gate"))
+    hook = shlex.join(hook_command("dsh", str(dsh.home / ".pitfall")))
+    late = ["sh", "-c", f"until [ -e {gate} ]; do sleep 0.05; done; exec {hook}"]
+    journal = shlex.quote(str(dsh.home / ".pitfall" / "journal"))
+    wait = f"touch {gate}; until [ -e {journal} ]; do sleep 0.05; done"
+    script = [bash(wait), *[bash("sleep 0.4")] * 4]
+
+    first, *_, last = dsh.session(shop, script, with_child(late))
+
+    assert BRIEFING not in json.dumps(first)
+    assert json.dumps(last["messages"]).count(BRIEFING) == 1
+    assert '"name": "recall"' in json.dumps(last)
+
+
+def with_child(command):
+    return f"- {json.dumps({'id': 'pitfall-memory-hook', 'config': {'command': command}})}\n"
 
 
 def is_running(pid):

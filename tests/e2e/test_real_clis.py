@@ -34,9 +34,9 @@ def shop(tmp_path):
     return project_with_a_trap(tmp_path / "shop")
 
 
-def pitfalls(agent, folder):
+def occurrences(agent, folder):
     rows = json.loads(agent.pitfall("list", "--json", folder=folder))
-    return [(row["occurrences"], row["fix"]) for row in rows if row["occurrences"]]
+    return [row["occurrences"] for row in rows if row["occurrences"]]
 
 
 @pytest.mark.parametrize("cli", [ClaudeCode, Codex, CodexInCodeMode, Gemini])
@@ -63,7 +63,7 @@ def test_a_hint_follows_a_repeat_and_mining_counts_nothing_twice(cli, start, sho
     report = json.loads(agent.pitfall("mine", "--json", folder=shop))
     assert (report["sessions"], report["calls"], report["failures"]) == (2, 3, 0)
     assert (report["skipped_rows"], report["problems"]) == (0, [])
-    assert [count for count, _ in pitfalls(agent, shop)] == [2]
+    assert occurrences(agent, shop) == [2]
 
 
 @each_cli
@@ -102,6 +102,14 @@ def test_claude_code_is_briefed_again_after_compaction(start, shop):
     (request,) = agent.session(shop, [], "-c", "Go on")
     assert "Work went on." in request
     assert FIX in request.partition(BRIEFING)[2]
+
+
+def test_a_forked_claude_code_session_counts_only_its_own_calls(start, shop):
+    agent = start(ClaudeCode)
+    agent.shell(shop, FAILS, RECOVERS)
+    agent.session(shop, [agent.command(FAILS)], "-c", "--fork-session", "Go on")
+    agent.pitfall("mine", folder=shop)
+    assert occurrences(agent, shop) == [2]
 
 
 def test_codex_is_briefed_again_after_compaction(start, shop):

@@ -117,6 +117,14 @@ def test_a_call_that_was_captured_live_counts_once(store, home, shop, harness):
     assert same == [captured]
 
 
+def test_a_fork_s_copy_of_its_parent_counts_once(store, past):
+    parent = past(1, FAILURE).read_bytes().replace(b'"s1"', b'"s2"')
+    fork = past(2, {"type": "queue-operation"}, FAILURE)
+    first, own = fork.read_bytes().split(b"\n", 1)
+    fork.write_bytes(first + b"\n" + parent + own)
+    assert (mine(store).calls, learned(store)[0].tally.occurrences) == (2, 2)
+
+
 def test_one_undo_takes_it_back_and_it_can_be_mined_again(store, past):
     past(1, *RECOVERY, summary("One."))
     past(2, ("make", 127, "bash: make: command not found"))

@@ -11,7 +11,7 @@ PITFALL = [sys.executable, "-m", "pitfall"]
 FAILS = "python3 report.py"
 FIX = "PYTHONPATH=src"
 RECOVERS = f"{FIX} {FAILS}"
-BRIEFING = "Pitfall Memory: "
+BRIEFING = "Past observations"
 
 
 def project_with_a_trap(folder):

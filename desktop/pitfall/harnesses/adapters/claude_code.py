@@ -71,7 +71,7 @@ class ClaudeCode(CommandHooks):
 
     def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:
         reader, started = _LogReader(), False
-        for row in rows:
+        for row in _own(rows):
             time, folder = text(row, "timestamp"), text(row, "cwd")
             if folder and not started:
                 started = True
@@ -112,6 +112,17 @@ class ClaudeCode(CommandHooks):
 
     def _settings(self) -> str:
         return os.path.join(self.home(), "settings.json")
+
+
+def _own(rows: Iterable[Json]) -> Iterator[Json]:
+    """A fork's log copies its parent's rows, marked as such or dated before its first prompt."""
+    began = ""
+    for number, row in enumerate(rows):
+        time = text(row, "timestamp")
+        if number == 0 and row.get("type") == "queue-operation":
+            began = time
+        if "forkedFrom" not in row and (not time or time >= began):
+            yield row
 
 
 def _asked(payload: Json) -> Event:

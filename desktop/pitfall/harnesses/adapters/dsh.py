@@ -52,7 +52,7 @@ class Dsh(Installed):
         shared["silent"] = payload.get("silent") is True
         kind = payload.get("event")
         if kind == "briefing":
-            yield shared | {"event": "compact" if payload.get("compacted") else "start"}
+            yield shared | {"event": "compact" if payload.get("again") else "start"}
         elif kind == "post-tool":
             asked = _asked(payload.get("call_id"), payload.get("tool"), payload.get("arguments"))
             yield shared | self._jobs.follow(_answered(asked, mapping(payload, "result")))
