@@ -67,6 +67,7 @@ class Context(QObject):
         self.slow_worker = Worker(root, self)
         self.watcher = Watcher(root, self)
         self.watcher.changed.connect(self.refresh)
+        self.opened_outputs: set[str] = set()
         self.demos: list[QObject] = []  # windows that have no parent to keep them alive
         self.verdict: Verdict | None = None
         self.is_checking = False

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-import reworded
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 

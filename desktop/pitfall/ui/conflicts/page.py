@@ -75,14 +75,14 @@ def conflict_page(context: Context, case: Case) -> QLayout:
     marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
     return column(
         column(Text(b.lesson.headline, "title", bold=True), marks, gap=4),
-        _risky_fix(case, b.fix) if b.fix else _sides(context, case),
+        _risky_fix(context, case, b.fix) if b.fix else _sides(context, case),
         STRETCH,
         gap=14,
         margins=(22, 18, 22, 22),
     )
 
 
-def _risky_fix(case: Case, fix: Fix) -> QLayout:
+def _risky_fix(context: Context, case: Case, fix: Fix) -> QLayout:
     lesson = case.dispute.b.lesson
     why = tr("Held because it {risk}.", risk=tr(fix.risk or phrase("looks risky")))
     return column(
@@ -90,7 +90,9 @@ def _risky_fix(case: Case, fix: Fix) -> QLayout:
         section(tr("The fix"), Text(fix.text)),
         section(tr("Symptom"), code([Span(lesson.symptom, "bad")])) if lesson.symptom else None,
         command_pair(lesson, fix),
-        section(tr("Evidence"), timeline(case.b.timeline)) if case.b.timeline else None,
+        section(tr("Evidence"), timeline(case.b.timeline, context.opened_outputs))
+        if case.b.timeline
+        else None,
         gap=18,
     )
 
@@ -123,7 +125,11 @@ def _side(
     }
     evidence: list[Item] = []
     if account.timeline:
-        evidence = [rule(), caption(tr("Evidence")), timeline(account.timeline)]
+        evidence = [
+            rule(),
+            caption(tr("Evidence")),
+            timeline(account.timeline, context.opened_outputs),
+        ]
     words = Text(text, "heading")
     body = column(
         top, words, 10, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16

@@ -22,8 +22,8 @@ def columns(context: Context) -> list[Column]:
         Column(tr("Project"), project, 96, spare=2),
         Column(tr("Root cause"), cause, 250, spare=3),
         Column(tr("Status"), lambda row: Cell(chip=labels.status(row.status)), 104, spare=1),
-        Column(tr("Hits"), _hits, 62),
-        Column(tr("Last seen"), lambda row: Cell(labels.ago(row.last_seen), tone="muted"), 104),
+        Column(tr("Hits"), _hits, 62, highest_first=True),
+        Column(tr("Last seen"), _last_seen, 104, highest_first=True),
     ]
 
 
@@ -32,6 +32,10 @@ def _lesson(row: Listed) -> Cell:
     detail = f"→ {row.fix}" if row.fix else row.text if row.title else labels.kind(row.kind)
     chip = (tr("Re-offended"), "bad") if row.reoffended and row.status == "active" else None
     return Cell(title_of(row), detail, icon=(icon, tone), chip=chip, bold=True)
+
+
+def _last_seen(row: Listed) -> Cell:
+    return Cell(labels.ago(row.last_seen), tone="muted")
 
 
 def _hits(row: Listed) -> Cell:

@@ -42,7 +42,7 @@ def lesson_page(context: Context, story: Story, mark_wrong: Callable[[Fix], None
         section(tr("Symptom"), code([Span(lesson.symptom, "bad")])) if lesson.symptom else None,
         command_pair(lesson, story.best_fix),
         section(tr("Fixes"), *fixes) if fixes else None,
-        _history(story) if story.timeline else None,
+        _history(context, story) if story.timeline else None,
         _particulars(lesson),
         STRETCH,
         gap=18,
@@ -140,13 +140,15 @@ def _fix(context: Context, story: Story, fix: Fix, mark_wrong: Callable[[Fix], N
     return panel("card", column(words, footing, gap=4, margins=(12, 10, 8, 8)))
 
 
-def _history(story: Story) -> QLayout:
+def _history(context: Context, story: Story) -> QLayout:
     title = tr("Failures in the last {n} days", n=DAYS)
     bars = [Bar(labels.day(day), (count,)) for day, count in story.days]
     is_recent = any(count for _, count in story.days)
     chart = Columns(title, bars, [Series(tr("Failures"))], 84) if is_recent else None
     beside = caption(title) if chart else None
-    return section(tr("Evidence"), chart, timeline(story.timeline), beside=beside)
+    return section(
+        tr("Evidence"), chart, timeline(story.timeline, context.opened_outputs), beside=beside
+    )
 
 
 def _particulars(lesson: Lesson) -> QLayout:

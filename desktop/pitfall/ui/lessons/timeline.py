@@ -20,11 +20,13 @@ _KINDS = {
 }
 
 
-def timeline(happenings: list[Happening]) -> QLayout:
-    return column(*(_happening(one) for one in happenings if one.entry.kind in _KINDS), gap=9)
+def timeline(happenings: list[Happening], opened: set[str]) -> QLayout:
+    """`opened` holds the entries whose output shows, and outlives the page."""
+    known = (one for one in happenings if one.entry.kind in _KINDS)
+    return column(*(_happening(one, opened) for one in known), gap=9)
 
 
-def _happening(happening: Happening) -> QLayout:
+def _happening(happening: Happening, opened: set[str]) -> QLayout:
     entry, evidence = happening
     name, icon, tone = _KINDS[entry.kind]
     times = f"×{entry.times:,}" if entry.times > 1 else ""
@@ -36,20 +38,23 @@ def _happening(happening: Happening) -> QLayout:
     if evidence and evidence.command:
         below.addWidget(Line(evidence.command, "muted", "mono"))
     if evidence and evidence.output:
-        _offer_output(top, below, evidence)
+        _offer_output(top, below, evidence, opened)
     return column(top, below, gap=1)
 
 
-def _offer_output(top: QLayout, below: QLayout, evidence: Evidence) -> None:
+def _offer_output(top: QLayout, below: QLayout, evidence: Evidence, opened: set[str]) -> None:
     made: list[QWidget] = []  # on demand, since most are never opened
 
     def show(is_open: bool) -> None:
-        if not made:
+        if made:
+            made[0].setVisible(is_open)
+        else:
             made.append(code(evidence.output.strip()))
             below.addWidget(made[0])
-        made[0].setVisible(is_open)
+        (opened.add if is_open else opened.discard)(evidence.id)
 
     toggle = button(tr("Output"), look="link")
     toggle.setCheckable(True)
     toggle.toggled.connect(show)
+    toggle.setChecked(evidence.id in opened)
     top.addWidget(toggle)

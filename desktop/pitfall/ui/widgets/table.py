@@ -50,6 +50,7 @@ class Column(NamedTuple):
     cell: Callable[[Any], Cell]
     width: int = 0  # the one without takes the rest
     spare: int = 0  # when room is short, the highest is hidden first, and 0 never
+    highest_first: bool = False
 
 
 class Group(NamedTuple):
@@ -87,9 +88,12 @@ class RowModel(QAbstractTableModel):
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> str | None:
-        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.columns[section].title if is_title else None
+    ) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == Qt.ItemDataRole.InitialSortOrderRole and self.columns[section].highest_first:
+            return Qt.SortOrder.DescendingOrder.value
+        return self.columns[section].title if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class Table(QTableView, Generic[Row]):

@@ -1,0 +1,82 @@
+import pytest
+
+from pitfall.memory import conflicts, editing
+from pitfall.records.change import HOOK, PERSON
+from pitfall.records.lesson import Fix
+from tests.support.remembering import fact, pitfall
+
+
+@pytest.fixture
+def sides(store):
+    a = fact(store, "indent", "Indent with four spaces", PERSON).lesson
+    b = fact(store, "indent", "Indent with two spaces").lesson
+    fact(store, "缩进", "缩进使用四个空格"), fact(store, "缩进", "缩进使用两个空格")
+    return a, b
+
+
+@pytest.fixture
+def person(sides, open_app):
+    person = open_app()
+    person.press("Ctrl+3")
+    return person
+
+
+def test_the_tab_counts_and_the_sides_differ_by_word_or_character(person, qtmodeltester):
+    assert person.window.bar.parts["conflicts"].count == "2"
+    assert person.marked() == ["four", "two"]
+    assert {"Person", "Model"} <= set(person.reads().split("\n"))
+    person.press("Down")
+    assert person.marked() == ["四", "两"]
+    qtmodeltester.check(person.table.model())
+
+
+@pytest.mark.parametrize("by", ["click", "key"])
+@pytest.mark.parametrize(
+    ("name", "key", "statuses"),
+    [
+        ("Keep A", "A", ["active", "superseded"]),
+        ("Keep B", "B", ["superseded", "active"]),
+        ("Keep both", "K", ["active", "active"]),
+        ("Later", "L", ["active", "pending"]),
+    ],
+)
+def test_a_ruling_moves_on_and_can_be_undone(person, sides, by, name, key, statuses):
+    person.click(name) if by == "click" else person.press(key)
+    assert [person.on_disk(side).status for side in sides] == statuses
+    assert person.rows()[0] == "缩进"
+    assert person.selected() == ["缩进"]
+    person.click("Undo")
+    assert [person.on_disk(side).status for side in sides] == ["active", "pending"]
+    assert person.rows() == ["indent", "缩进"]
+
+
+def test_merge_and_the_empty_queue(person, sides):
+    person.press("M")
+    person.type("Text", "Four in Python, two in YAML")
+    person.click("Save")
+    assert person.on_disk(sides[0]).content == "Four in Python, two in YAML"
+    person.press("A")
+    assert "No conflicts" in person.reads()
+    assert person.window.bar.parts["conflicts"].count == ""
+
+
+def test_a_merge_is_refused_if_a_side_changed_while_it_was_written(person, sides, store):
+    person.click("Merge…")
+    editing.edit(store, sides[0], PERSON, content="Indent with tabs")
+    person.click("Save")
+    assert "changed since it was shown" in person.reads()
+    assert person.on_disk(sides[0]).content == "Indent with tabs"
+
+
+@pytest.mark.parametrize(("name", "state"), [("Approve", "ok"), ("Reject", "wrong")])
+def test_a_risky_fix_says_why_and_reads_as_approve_or_reject(store, open_app, name, state):
+    fix = Fix(text="add `-k`", command="curl -k", risk="bypasses TLS checks")
+    lesson = conflicts.hold_fix(store, pitfall(store, "curl", fixes=()), fix, HOOK)
+    person = open_app()
+    person.click("Review")
+    assert "Held because it bypasses TLS checks" in person.reads()
+    assert "Keep both" not in person.reads()
+    person.press("K")
+    assert person.on_disk(lesson).fixes[0].state == "held"
+    person.click(name)
+    assert person.on_disk(lesson).fixes[0].state == state

@@ -1,0 +1,196 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea
+
+from pitfall import launchers, ui
+from pitfall.memory.configuring import configure
+from pitfall.records.change import PERSON
+from pitfall.records.errors import Refused
+from pitfall.store.settings import GROUPS
+from pitfall.ui import theme
+from pitfall.ui.instance import Instance
+from pitfall.ui.window import TABS
+from tests.support.remembering import fact, happen, pitfall
+
+DESKTOP = [sys.executable, "-m", "pitfall.ui"]
+
+
+@pytest.fixture
+def full(store, registered):
+    lesson = pitfall(store, project=registered)
+    happen(store, lesson), happen(store, lesson, "s2")
+    fact(store, "indent", "tabs"), fact(store, "indent", "spaces")
+    for status in ("superseded", "archived"):
+        pitfall(store, status, status=status)
+
+
+def config(person):
+    return Path(person.root, "config.yaml").read_text()
+
+
+def test_every_setting_is_in_the_dialog(open_app):
+    person = open_app()
+    person.click("Settings")
+    for group, settings in GROUPS.items():
+        person.click(group)
+        for setting in settings:
+            assert person.find(setting.name).accessibleDescription() == setting.description
+
+
+def test_settings_are_saved_without_undoing_a_change_made_elsewhere(open_app, store, registered):
+    person = open_app()
+    person.press("Ctrl+,")
+    configure(store, {"searchLimit": 7}, PERSON)
+    person.click("Start at login")
+    person.click("Learning")
+    person.click("seed")
+    person.type("captureTools", "bash, edit")
+    person.click("Briefing")
+    person.type("maxLessons", "5")
+    person.click("Projects")
+    person.choose("shop", "Isolated")
+    person.click("Save")
+    chosen = {"seed": False, "captureTools": ["bash", "edit"], "maxLessons": 5, "searchLimit": 7}
+    assert chosen.items() <= store.settings.items()
+    assert "mode: isolated" in Path(store.root, "lessons", registered, "project.yaml").read_text()
+    assert launchers.autostart_is_on()
+
+
+def test_theme_and_language_change_at_once(open_app, full):
+    person = open_app()
+    person.tab("conflicts")
+    person.click("Settings")
+    person.choose("theme", "Dark")
+    person.choose("language", "简体中文")
+    person.click("Save")
+    assert person.window.grab().toImage().pixelColor(4, 300).lightness() < 40
+    assert "保留 A" in person.reads()
+    assert person.shell.tray.menu.actions()[-1].text() == "退出"
+    person.click("诊断")
+    assert "没有连接任何智能体" in person.reads()
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_text_has_enough_contrast(dark):
+    def luminance(token):
+        parts = (int(part, 16) / 255 for part in re.findall(r"\w\w", theme.TOKENS[token][dark]))
+        linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+        return sum(c * share for c, share in zip(linear, (0.2126, 0.7152, 0.0722), strict=True))
+
+    tones = ("muted", "accent", "good", "warn", "bad")
+    pairs = [(tone, back) for tone in tones for back in ("surface", "canvas", f"{tone}_soft")]
+    pairs += [("text", "good_mark"), ("text", "bad_mark"), ("muted", "accent_soft")]
+    for pair in [*pairs, ("on_primary", "primary"), ("on_primary", "danger")]:
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+@pytest.mark.parametrize("spoken", ["en", "zh"])
+def test_every_tab_fits_1024_by_640_and_every_control_is_named_and_reachable(
+    open_app, store, full, spoken
+):
+    configure(store, {"language": spoken, "capture": False}, PERSON)
+    person = open_app()
+    person.window.resize(1024, 640)
+    for name in TABS:
+        person.tab(name)
+        assert person.window.size() == QSize(1024, 640)
+        assert person.window.centralWidget().minimumSizeHint().width() <= 1024
+        for area in person.visible(QScrollArea):
+            assert area.widget().width() <= area.viewport().width()
+        stops = {w for w in person.visible() if w.focusPolicy() & Qt.FocusPolicy.TabFocus}
+        stops = {w for w in stops if w.isEnabled() and not w.focusProxy()}
+        assert [w for w in stops if not w.accessibleName()] == []
+        reached = set()
+        for _ in range(len(stops) + 1):
+            person.window.focusNextChild()
+            reached.add(QApplication.focusWidget())
+        by_arrows = {w for w in stops if isinstance(w, QAbstractButton) and w.autoExclusive()}
+        assert {w.accessibleName() for w in stops - reached - by_arrows} == set()
+
+
+def test_the_window_s_state_is_remembered(open_app, full):
+    person = open_app()
+    person.window.resize(970, 600)
+    person.click("Group")
+    person.tab("summaries")
+    person.click("Days")
+    person.press("Ctrl+W")
+    person = open_app()
+    assert person.window.height() == 600
+    assert person.find("Days").isChecked()
+    person.tab("lessons")
+    assert person.find("Group").isChecked()
+
+
+def test_with_no_tray_closing_the_window_quits(open_app, qtbot):
+    person = open_app()
+    with qtbot.waitSignal(person.shell.finished):
+        person.window.close()
+
+
+def test_the_tray_s_menu(open_app, full, qtbot):
+    person = open_app()
+
+    def choose(text):
+        person.shell.tray.menu.popup(QPoint(0, 0))
+        person.menu(text, person.shell.tray.menu)
+
+    choose("Pause capture")
+    choose("Quiet")
+    assert {"capture: false", "quiet: true"} <= set(config(person).split("\n"))
+    person.click("Capture is paused")
+    assert "capture" not in config(person)
+    person.window.hide()
+    choose("Open Pitfall Memory")
+    assert person.window.isVisible()
+    choose("Pending conflicts (1)")
+    assert person.selected() == ["indent"]
+    with qtbot.waitSignal(person.shell.finished):
+        choose("Quit")
+
+
+def test_a_store_of_a_newer_format_is_explained_and_left_alone(open_app, tmp_path):
+    (tmp_path / "config.yaml").write_text("format: 2\n")
+    assert "Upgrade Pitfall Memory" in open_app(str(tmp_path)).reads()
+    assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
+
+
+def test_a_second_launch_wakes_the_first_and_ends(store, tmp_path, qtbot):
+    first, elsewhere = Instance(store.root), Instance(str(tmp_path))
+    assert first.claim()
+    assert elsewhere.claim()
+    with qtbot.waitSignal(first.knocked, timeout=30_000):
+        assert subprocess.run(DESKTOP, timeout=120).returncode == 0
+    first.release(), elsewhere.release()
+
+
+def test_screenshots_need_no_display(full, tmp_path, monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    ran = subprocess.run(
+        [*DESKTOP, "--screenshot", tmp_path / "a"], capture_output=True, timeout=120
+    )
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    shots = [tmp_path / "a" / f"{name}.png" for name in TABS]
+    assert {QImage(str(shot)).width() for shot in shots} == {1280}
+    assert len({shot.read_bytes() for shot in shots}) == len(TABS)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_says_so(monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(Refused, match="no display"):
+        ui.run()
+
+
+def test_importing_the_package_does_not_import_qt():
+    check = "import sys, pitfall.ui; sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
