@@ -67,7 +67,7 @@ def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:
         return found.nature in ("trap", "lack")
     if kinds == {"wait"}:
         return pair.was.activity in ("test", "build", "install")
-    if kinds <= {"avoid", "like", "rewrite"}:
+    if kinds <= {"avoid", "like", "rewrite"} and pair.was.title != "git commit":
         avoided = [move.what for move in moves if move.kind == "avoid"]
         return found.in_powershell or any(form in found.symptom for form in avoided if form != "`")
     return not any(_is_typo(move) for move in moves)

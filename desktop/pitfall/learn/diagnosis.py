@@ -252,8 +252,12 @@ def _objects_to_call(step: Step, found: Diagnosis, is_clear: bool) -> bool:
         return True
     if not is_clear:
         return False
-    if job.activity in programs.IDLE or (job.activity == "write" and not is_raised(line)):
+    if job.activity in programs.IDLE or (
+        job.activity in ("write", "set-up") and not is_raised(line)
+    ):
         return True  # no code of the project was running
+    if line.startswith(("zsh:", "(eval):")) or "is not recognized as" in line:
+        return any(word in line for word in (*job.variables, job.launcher[0], *job.arguments))
     if any(mentions(line, option.partition("=")[0]) for option in job.options):
         return True
     if is_raised(line) and not line.startswith("ParserError"):

@@ -8,7 +8,7 @@ from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.job import Job, is_option
 from pitfall.learn.move import Move
 from pitfall.learn.programs import names
-from pitfall.learn.words import is_path, is_scratch, mentions, relative
+from pitfall.learn.words import file_name, is_absolute, is_path, is_scratch, mentions, relative
 
 # They change what is printed, or how soon a run stops, but never whether it can run.
 _COSMETIC = names(
@@ -94,14 +94,26 @@ def syntax(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
 
 
 def operands(was: Job, now: Job, found: Diagnosis) -> list[Move]:
-    """A commit message in another form, or the name that works for one that a rule knows to fail."""
-    gone = [word for word in was.operands if word not in now.operands]
-    new = [word for word in now.operands if word not in was.operands]
+    """The same program, given its targets in another form."""
+    if was.arguments == now.arguments:
+        quoted = [word for word in now.typed if word not in was.typed and word[-1] in "'\""]
+        return [Move("quote", quoted[0])] if quoted else []
+    gone = [
+        word for word in (*was.operands, *was.writes) if word not in (*now.operands, *now.writes)
+    ]
+    new = [
+        word for word in (*now.operands, *now.writes) if word not in (*was.operands, *was.writes)
+    ]
+    gone, new = list(dict.fromkeys(gone)), list(dict.fromkeys(new))
     if len(gone) != 1 or len(new) != 1:
         return []
     if was.title == "git commit":
         prefix = new[0].partition(" ")[0]
         return [Move("like", f'git commit -m "{prefix} …"')] if not prefix.isalpha() else []
+    folder = gone[0].removesuffix(file_name(gone[0]))
+    is_barred = is_absolute(folder) and folder in found.symptom and found.nature != "guess"
+    if is_barred and was.activity in ("write", "set-up") and not new[0].startswith(folder):
+        return [Move("elsewhere", folder)]
     is_named = found.verdict == "pitfall" and bool(found.key) and found.key in gone[0]
     return [Move("use", new[0], gone[0])] if is_named and not is_path(gone[0]) else []
 

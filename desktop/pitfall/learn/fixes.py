@@ -36,9 +36,11 @@ _WORDING: dict[Kind, tuple[str, str]] = {
         "重试后通过了，可能需要先获得批准",
     ),
     "quotes": ("nest the quotes of inline code the other way round", "把内联代码的单双引号对调"),
+    "quote": ("quote the argument, as in {what}", "给参数加上引号，如 {what}"),
+    "elsewhere": ("write somewhere other than {what}", "不要写入 {what}，换个位置"),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
-_OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path")
+_OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path", "elsewhere")
 _MOST_SHOWN = 140
 
 

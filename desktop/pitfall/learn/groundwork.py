@@ -1,5 +1,6 @@
 """Which of the calls between a failure and its retry prepared the way."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from pitfall.learn.words import (
     is_configuration,
     is_path,
     is_scratch,
-    parts,
     relative,
     terms,
 )
@@ -100,8 +100,9 @@ def named(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
     """The steps that change what the job reads, or name something which the complaint names."""
     if inputs := [d for d in done if d.configures and _writes_any(d.job, found.job.operands)]:
         return inputs[-1:]
-    said = frozenset(parts(found.key)) or terms(found.symptom) - terms(found.job.text)
-    said |= terms(found.key)
+    quoted = re.findall(r"""['"`]([\w.-]{2,40})['"`]""", found.symptom)
+    said = terms(found.key) or terms(found.symptom) - terms(found.job.text)
+    said |= {name.lower() for name in ([found.key] if found.key else quoted)} - {found.job.name}
     steps = [deed for deed in done if not deed.edits_code and deed.job.activity != "test"]
     steps = [d for d in steps if d.sets_up or d.configures or _may_prepare(d.job, found.job)]
     meeting = [(_meeting(said, terms(_subject(deed.job))), deed) for deed in steps]

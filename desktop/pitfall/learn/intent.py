@@ -1,6 +1,7 @@
 """Whether a later job tries to do what a failed one did."""
 
 from enum import IntEnum
+from itertools import pairwise
 
 from pitfall.learn import programs
 from pitfall.learn.job import Job, program_name
@@ -51,7 +52,7 @@ def _same_role(failed: Job, later: Job) -> bool:
 def _compare_targets(failed: Job, later: Job) -> Likeness:
     if failed.name in programs.INTERPRETERS and failed.body != later.body:
         return Likeness.CLOSE if _same_code(failed, later) else Likeness.KIN
-    if failed.operands == later.operands and failed.writes[:1] == later.writes[:1]:
+    if _has_same_operands(failed, later) and failed.writes[:1] == later.writes[:1]:
         return Likeness.SAME
     if failed.title in ("git commit", "git push"):
         return Likeness.CLOSE
@@ -60,6 +61,16 @@ def _compare_targets(failed: Job, later: Job) -> Likeness:
     untargeted = not failed.operands or not later.operands
     shared = set(failed.operands) & set(later.operands) or _share_target(failed, later)
     return Likeness.CLOSE if untargeted or shared or failed.script else Likeness.KIN
+
+
+def _has_same_operands(failed: Job, later: Job) -> bool:
+    """What follows a new option is its value."""
+    new = set(later.options) - set(failed.options)
+    values = {word for option, word in pairwise(later.arguments) if option in new}
+    kept = tuple(word for word in later.operands if word in failed.operands or word not in values)
+    return failed.operands == kept and (
+        bool(kept) or not later.operands or failed.activity == "run"
+    )
 
 
 def _could_stand_in(failed: Job, later: Job, never_ran: bool) -> bool:

@@ -8,7 +8,8 @@ from pitfall.records.lesson import Fix
 
 Kind = Literal[
     "first", "edit", "rewrite", "read", "cd", "set", "use", "tool", "add", "drop", "pass", "omit",
-    "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes",
+    "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes", "quote",
+    "elsewhere",
 ]  # fmt: skip
 
 _SHOW_IN_A_COMMAND = ("first", "set", "use", "add", "cd")

@@ -142,6 +142,9 @@ def _unnamed_steps(
 def _last_resort(pair: Pair) -> list[Move]:
     """The call differs only in its targets or its text, if at all."""
     was, now, found = pair.was, pair.now, pair.found
+    reworded = differences.operands(was, now, found) if pair.is_same_program else []
+    if reworded and not found.timed_out:
+        return reworded
     is_narrower = len(now.operands) != len(was.operands) or any(
         new.startswith(old) for old in was.operands for new in now.operands
     )
@@ -162,8 +165,6 @@ def _last_resort(pair: Pair) -> list[Move]:
         return [Move("narrow")] if was.operands != now.operands else [Move("wait")]
     if was.activity == "install" and was.operands != now.operands:
         return [Move("use", now.text, was.text)]
-    if reworded := differences.operands(was, now, found):
-        return reworded
     if (found.at_launch and not found.raised) or differences.only_quotes_differ(was, now):
         return differences.syntax(pair.failed, was, pair.later, now)
     return [Move("rewrite")] if was.body != now.body else []

@@ -1,5 +1,6 @@
 """One lesson as one line that a model can act on."""
 
+from pitfall.learn.move import moves_of
 from pitfall.learn.quoting import harmless
 from pitfall.memory.phrases import phrase
 from pitfall.records.lesson import Fix, Lesson, Score
@@ -22,13 +23,18 @@ def best_fix(lesson: Lesson) -> Fix | None:
 
     def merit(fix: Fix) -> tuple[bool, float]:
         worked, failed = score_of(lesson, fix)
-        names_a_command = "`" in fix.text or not fix.key
-        return names_a_command, (worked + 1) / (worked + failed + 2)
+        return not _is_vague(fix), (worked + 1) / (worked + failed + 2)
 
     usable = [
         fix for fix in lesson.fixes if fix.state == "ok" and fix.text and not keeps_failing(fix)
     ]
     return max(reversed(usable), key=merit, default=None)
+
+
+def _is_vague(fix: Fix) -> bool:
+    """It says that the call was put right, but not how."""
+    moves = moves_of(fix)
+    return bool(moves) and all(move.kind in ("rewrite", "reword", "approve") for move in moves)
 
 
 def has_remedy(lesson: Lesson) -> bool:
@@ -43,7 +49,7 @@ def told_line(lesson: Lesson, language: str = "en", counts: bool = True) -> str:
     # What someone wrote outranks what was inferred.
     if lesson.content:
         return line_with(lesson, lesson.content, language)
-    if fix:
+    if fix and not (lesson.advice and _is_vague(fix)):
         worked, failed = score_of(lesson, fix)
         record = phrase("record", language, worked=worked, tried=worked + failed)
         return line_with(
