@@ -13,19 +13,22 @@ from pitfall.records.text import well_formed
 MASK = "[REDACTED]"
 
 _START = r"(?<![A-Za-z0-9_-])"
+_KEY_KINDS = "api|access|account|secret|private|signing|encryption|license|master|app"
 _SECRET_WORDS = (
     "password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "_pass", "_auth",
-    "key", "密码", "密钥", "令牌",
+    "密码", "密钥", "令牌", "_key", "-key", *(f"{kind}key" for kind in _KEY_KINDS.split("|")),
 )  # fmt: skip
 _NAME = (
     r"(?:passw(?:or)?d|passphrase|_pwd|_pass|_auth|secret|token|credentials?|密码|密钥|令牌"
-    r"|(?:api|access|account|secret|private|signing|encryption|license|master|app)[_-]?key"
-    r"(?:_base)?|(?-i:_KEY))"
+    rf"|(?:{_KEY_KINDS})[_-]?key(?:_base)?|(?-i:_KEY))"
 )
 _VALUE = (
     r"""(?:"(?P<double>[^"\n]{1,500}+)"|'(?P<single>[^'\n]{1,500}+)'|(?P<bare>[^\s"'`&;,]++))"""
 )
-_ASSIGNED = rf"""(?i){_NAME}(?P<sign>\\?["']?[ ]?[=:：](?![=:])[ ]?\\?){_VALUE}"""
+# The lookahead, of the letters that a name can start with, only saves time.
+_ASSIGNED = (
+    rf"""(?i)(?=[_acelmpst密令]){_NAME}(?P<sign>\\?["']?[ ]?[=:：](?![=:])[ ]?\\?){_VALUE}"""
+)
 _FLAG = rf"(?i)(?<!\S)--[a-z-]{{0,20}}?{_NAME}(?P<sign> )(?!-){_VALUE}"
 
 # Needles, and a pattern whose last matched group is the secret.
@@ -74,9 +77,9 @@ _SHAPES = (
 def mask(text: str) -> str:
     lowered = text.lower()
     for needles, pattern in _SHAPES:
-        if any(needle in lowered for needle in needles):
+        if any(map(lowered.__contains__, needles)):
             text = re.sub(pattern, _hide, text)
-    if any(word in lowered for word in _SECRET_WORDS):
+    if any(map(lowered.__contains__, _SECRET_WORDS)):
         text = re.sub(_ASSIGNED, _hide_if_literal, text)
         if "--" in text:
             text = re.sub(_FLAG, _hide_if_literal, text)

@@ -6,17 +6,15 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pitfall.records.conflict import Conflict
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import sha256
 from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
+from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint, topic_key
 from pitfall.store import files
 from pitfall.store.database import Database
 from pitfall.store.packing import pack
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from pitfall.store.documents import Document
 
 PROJECTS, CONFLICTS = "projects", "conflicts"
 
@@ -28,7 +26,9 @@ class _Reading(NamedTuple):
     path: str
     stamp: str = ""
     version: str = ""  # empty when the file is gone or unreadable
-    document: "Document | None" = None  # None when its content is as the index has it
+    document: Lesson | Project | Conflict | None = (
+        None  # None when its content is as the index has it
+    )
     problem: Unreadable | None = None
 
 
@@ -54,13 +54,15 @@ def index_paths(database: Database, root: str, paths: list[str]) -> None:
         readings = [r for path in batch if (r := _read(database, root, path, batch[path]))]
         if readings:
             with database.writing() as connection:
-                for reading in readings:
-                    # A writer may have replaced it since, and must not be set back.
-                    state = _state(root, reading.path)
-                    is_current = state == batch[reading.path]
-                    current = reading if is_current else _read(database, root, reading.path, state)
-                    if current:
-                        _keep(connection, current)
+                # A writer may have replaced a file since, and must not be set back.
+                current = (
+                    reading
+                    if state == batch[reading.path]
+                    else _read(database, root, reading.path, state)
+                    for reading in readings
+                    for state in [_state(root, reading.path)]
+                )
+                _keep(connection, list(filter(None, current)))
 
 
 def is_document(path: str) -> bool:
@@ -137,28 +139,42 @@ def _read(
         return _Reading(path, stamp, version, problem=problem)
 
 
-def _keep(connection: sqlite3.Connection, reading: _Reading) -> None:
+def _keep(connection: sqlite3.Connection, readings: list[_Reading]) -> None:
+    ids = {key for reading in readings for key in _keep_file(connection, reading)}
+    lessons = [reading.document for reading in readings if isinstance(reading.document, Lesson)]
+    searchable = [_keep_lesson(connection, lesson) for lesson in lessons]
+    # All in a row, since FTS5 flushes whenever another statement comes between.
+    if searchable:
+        connection.executemany(
+            "INSERT INTO words (rowid, heading, body) VALUES (?,?,?)", searchable
+        )
+    for lesson_id in ids.union(lesson.id for lesson in lessons):
+        _mark_copies(connection, lesson_id)
+
+
+def _keep_file(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
+    """Returns the id of the lesson that the file held until now, if it held one."""
     path, stamp, version, document, problem = reading
     if version and not document and not problem:
         sql = "UPDATE files SET stamp = ? WHERE path = ? AND version = ?"
         connection.execute(sql, [stamp, path, version])
-        return
-    ids = {row[0] for row in connection.execute("SELECT id FROM lessons WHERE path = ?", [path])}
-    connection.execute("DELETE FROM lessons WHERE path = ?", [path])
-    connection.execute("DELETE FROM files WHERE path = ?", [path])
+        return []
+    ids = []
+    if connection.execute("DELETE FROM files WHERE path = ?", [path]).rowcount:
+        ids = [
+            key for (key,) in connection.execute("SELECT id FROM lessons WHERE path = ?", [path])
+        ]
+        connection.execute("DELETE FROM lessons WHERE path = ?", [path])
     if document or problem:
         data = pack(document) if document and not isinstance(document, Lesson) else ""
         place = (path, _folder_of(path), document.id if document else "", stamp, version)
         cause = (problem.cause, problem.line) if problem else ("", 0)
         connection.execute("INSERT INTO files VALUES (?,?,?,?,?,?,?,?)", [*place, *cause, data])
-    if isinstance(document, Lesson):
-        _keep_lesson(connection, document)
-        ids.add(document.id)
-    for lesson_id in ids:
-        _mark_copies(connection, lesson_id)
+    return ids
 
 
-def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> None:
+def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | None, str, str]:
+    """Returns its row for the table of words."""
     from pitfall.store import words
 
     number = connection.execute(
@@ -181,10 +197,7 @@ def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> None:
         *(fix.text for fix in lesson.fixes),
         lesson.example.command[:200] if lesson.example else "",
     )
-    connection.execute(
-        "INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)",
-        [number, words.indexed(" ".join(heading)), words.indexed(" ".join(body))],
-    )
+    return number, words.indexed(" ".join(heading)), words.indexed(" ".join(body))
 
 
 def _mark_copies(connection: sqlite3.Connection, lesson_id: str) -> None:

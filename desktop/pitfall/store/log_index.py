@@ -22,6 +22,22 @@ _ENTRY_DEFAULTS = {"id": "", "kind": "", "time": "", **Entry._field_defaults, "t
 _ENTRY_TYPES = [type(value) for value in _ENTRY_DEFAULTS.values()]
 _in_entry_order = itemgetter(*_ENTRY_DEFAULTS)
 
+_STATED_AGAIN = """
+SELECT old.log, id FROM entries AS new NOT INDEXED CROSS JOIN entries AS old USING (id)
+WHERE new.rowid > ? AND old.rowid < new.rowid ORDER BY +old.rowid DESC
+"""
+_COUNT = """
+INSERT INTO counts
+SELECT lesson, kind, iif(kind = 'failure', environment, fix), sum(times), sum(NOT EXISTS (
+    SELECT 1 FROM entries INDEXED BY entries_by_lesson
+    WHERE lesson = new.lesson AND session = new.session AND rowid < new.rowid AND kind = new.kind
+)), min(time), max(time)
+FROM entries AS new NOT INDEXED WHERE rowid > ? AND lesson != '' GROUP BY 1, 2, 3
+ON CONFLICT DO UPDATE SET
+    times = times + excluded.times, sessions = sessions + excluded.sessions,
+    first = min(first, excluded.first), last = max(last, excluded.last)
+"""
+
 
 class _Rewritten(Exception):
     """Logs only grow, so this one was restored or checked out anew."""
@@ -104,12 +120,16 @@ def _size(root: str, path: str) -> int:
 
 
 def _keep_entries(connection: sqlite3.Connection, path: str, rows: list[dict[str, Any]]) -> None:
-    # A failure that is stated again keeps the log that its evidence is filed under.
+    (last,) = connection.execute("SELECT coalesce(max(rowid), 0) FROM entries").fetchone()
     connection.executemany(
-        f"INSERT OR IGNORE INTO entries VALUES ({'?,' * len(Entry._fields)}"
-        " coalesce((SELECT log FROM entries WHERE id = ?1), ?))",
+        f"INSERT OR IGNORE INTO entries VALUES ({'?,' * len(Entry._fields)}?)",
         _entry_values(path.removeprefix("journal/"), rows),
     )
+    # A failure that is stated again with a lesson keeps the log that its evidence is filed under.
+    for log, entry_id in connection.execute(_STATED_AGAIN, [last]).fetchall():
+        connection.execute("UPDATE entries SET log = ? WHERE id = ?", [log, entry_id])
+        connection.execute("DELETE FROM entries WHERE id = ? AND +lesson = ''", [entry_id])
+    connection.execute(_COUNT, [last])
 
 
 def _entry_values(log: str, rows: list[dict[str, Any]]) -> Iterable[list[Any]]:

@@ -51,22 +51,6 @@ CREATE TABLE counts (
     lesson TEXT, kind TEXT, detail TEXT, times INTEGER, sessions INTEGER, first TEXT, last TEXT,
     PRIMARY KEY (lesson, kind, detail)
 ) WITHOUT ROWID;
-CREATE TRIGGER entry_known BEFORE INSERT ON entries WHEN new.lesson = '' BEGIN
-    SELECT RAISE(IGNORE) FROM entries WHERE id = new.id;
-END;
-CREATE TRIGGER entry_counted AFTER INSERT ON entries WHEN new.lesson != '' BEGIN
-    DELETE FROM entries WHERE id = new.id AND lesson = '';
-    INSERT INTO counts VALUES (
-        new.lesson, new.kind, iif(new.kind = 'failure', new.environment, new.fix), new.times,
-        NOT EXISTS (
-            SELECT 1 FROM entries INDEXED BY entries_by_lesson
-            WHERE lesson = new.lesson AND session = new.session AND kind = new.kind AND id != new.id
-        ),
-        new.time, new.time
-    ) ON CONFLICT DO UPDATE SET
-        times = times + excluded.times, sessions = sessions + excluded.sessions,
-        first = min(first, excluded.first), last = max(last, excluded.last);
-END;
 
 CREATE TABLE changes (
     id TEXT UNIQUE, writer TEXT, seq INTEGER, time TEXT, op TEXT, who TEXT, batch TEXT,

@@ -120,9 +120,21 @@ def _build(path: str, text: str, first_line: int) -> Any:
             if isinstance(event, yaml.MappingEndEvent):
                 if not all(isinstance(key, Scalar) for key in items[::2]):
                     raise Unreadable(path, first_line + _line(event), "a name must be plain text")
-                items = dict(zip(items[::2], items[1::2], strict=True))
+                items = _mapping(items[::2], items[1::2])
             open_lists[-1].append(items)
     return next(iter(open_lists[0]), None)
+
+
+def _mapping(keys: list[Scalar], values: list[Any]) -> dict[Scalar, Any]:
+    """A list that is given twice, as after git's union merge, keeps the items of both."""
+    mapping = dict(zip(keys, values, strict=True))
+    if len(mapping) < len(keys):
+        mapping = {}
+        for key, value in zip(keys, values, strict=True):
+            earlier = mapping.get(key)
+            are_lists = isinstance(earlier, list) and isinstance(value, list)
+            mapping[key] = earlier + value if are_lists else value
+    return mapping
 
 
 def _line(event: yaml.Event) -> int:
