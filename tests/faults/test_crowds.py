@@ -1,0 +1,74 @@
+"""Any number of writers at once, and one that never lets go."""
+
+import shutil
+import signal
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from pitfall.memory.opening import open_store, refresh
+from pitfall.records.errors import Busy
+from pitfall.store import heartbeat
+from pitfall.store.store import Store
+from tests.faults.checks import THOROUGH, assert_whole, posix_only
+from tests.faults.processes import not_found, run_hook, running, start, teach, writer_command
+
+
+@contextmanager
+def crowd(root, size, rounds):
+    """Yields a function that says whether they are all done. Checks that nothing was lost."""
+    with ExitStack() as stack:
+        commands = (writer_command("keep_writing", root, f"w{n}", rounds) for n in range(size))
+        writers = [stack.enter_context(running(command)) for command in commands]
+        yield lambda: all(writer.poll() is not None for writer in writers)
+        assert [writer.wait() for writer in writers] == [0] * size
+    with open_store(root) as store:
+        assert store.lessons.count(kinds=["note"]) == 1 + size * rounds
+        assert store.lessons.get("pytest").tally.occurrences == 1 + size * rounds
+        assert store.lessons.get("note").context == str(size * rounds)
+
+
+def test_sixteen_writers_and_a_reader_lose_nothing(root):
+    with open_store(root) as store, crowd(root, 16, 25 if THOROUGH else 2) as are_done:
+        seen = 0
+        while not are_done():
+            refresh(store)
+            seen, earlier = store.lessons.get("pytest").tally.occurrences, seen
+            assert seen >= earlier
+            time.sleep(0.02)
+    assert_whole(root)
+
+
+@posix_only
+@pytest.mark.parametrize("mishap", ["deleted", "overwritten"])
+def test_the_index_may_be_destroyed_under_writers(root, mishap):
+    with crowd(root, 3, 60 if THOROUGH else 8) as are_done:
+        while not are_done():
+            time.sleep(0.25)
+            if mishap == "deleted":
+                shutil.rmtree(root / "cache", ignore_errors=True)
+            for index in root.glob("cache/index-*.sqlite") if mishap == "overwritten" else ():
+                index.write_bytes(b"not a database" * 500)
+    assert_whole(root)
+
+
+@posix_only
+@pytest.mark.parametrize("held", ["lock", "index"])
+def test_a_stopped_holder_blocks_no_hook_and_loses_no_count(root, shop, held):
+    teach(root, shop)
+    with running(writer_command("hold", root, held)) as holder:
+        assert holder.stdout.readline() == "holding\n"
+        holder.send_signal(signal.SIGSTOP)
+
+        briefing, hint = run_hook(root, start(shop, "s2"), not_found(shop, session="s2"))
+        assert "npx jest" in briefing
+        assert "npx jest" in hint
+        assert heartbeat.errors(str(root)) == []
+        with pytest.raises(Busy, match="stuck"), Store(str(root)) as store:
+            store.locked(wait=0.1).__enter__()
+
+    with open_store(root) as store:
+        (learned,) = [x for x in store.lessons.select(kinds=["pitfall"]) if x.project != "global"]
+        assert learned.tally.occurrences == 2
+    assert_whole(root)
