@@ -22,7 +22,6 @@ DIM, STRONG, GOOD, WARY, BAD, CODE = "dim", "bold", "green", "yellow", "red", "c
 _GAP = 2
 _WIDEST = 120
 _NARROWEST_COLUMN = 30
-_UNWRAPPED = 1_000_000
 _SHORT_ID = 8
 
 
@@ -49,16 +48,20 @@ def table(rows: Iterable[Sequence[Cell]], header: Sequence[str] = (), indent: in
     widths = [max(cell.cell_len for cell in column) + _GAP for column in zip(*grid, strict=True)]
     margin = indent + sum(widths[:-1])
     room = max(min(console.width, _WIDEST) - margin, _NARROWEST_COLUMN)
-    with console:
-        for *cells, last in grid:
-            start = Text(" " * indent)
-            for cell, width in zip(cells, widths, strict=False):
-                start += cell + " " * (width - cell.cell_len)
-            for part in last.wrap(console, room if console.is_terminal else _UNWRAPPED):
-                line = Text.assemble(start, part)
-                line.rstrip()
-                console.print(line, soft_wrap=True)
-                start = Text(" " * margin)
+    lines = []
+    for *cells, last in grid:
+        start = Text(" " * indent)
+        for cell, width in zip(cells, widths, strict=False):
+            start.append_text(cell).append(" " * (width - cell.cell_len))
+        parts = last.wrap(console, room) if console.is_terminal else last.split(allow_blank=True)
+        for part in parts:
+            lines.append(start.append_text(part))
+            lines[-1].rstrip()
+            start = Text(" " * margin)
+    if console.is_terminal and lines:
+        console.print(Text("\n").join(lines), soft_wrap=True)
+    elif lines:
+        print("\n".join(line.plain for line in lines))
 
 
 def fields(rows: Iterable[tuple[str, Cell]], indent: int = 0) -> None:
