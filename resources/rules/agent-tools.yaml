@@ -13,7 +13,9 @@
     - unsupported call
     - unsupported custom tool call
     - '" not found.'
-  pattern: '^(?:<tool_use_error>)?(?:Error: )?(?:unknown tool:? "?|No such tool available: |unsupported (?:custom tool )?call: |Tool "(?=[\w.-]+" not found))(?P<key>[\w.-]+)'
+    - unavailable tool
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: )?(?:unknown tool:? "?|No such tool available: |unsupported (?:custom tool )?call: |.{0,80}tried to call unavailable tool '|Tool "(?=[\w.-]+" not found))(?P<key>[\w.-]+)
   title: {en: "There is no tool `{key}`", zh: "没有名为 `{key}` 的工具"}
   advice: {en: Call only the tools that this session lists., zh: 只调用本次会话列出的工具。}
   examples:
@@ -28,6 +30,11 @@
         output: "<tool_use_error>Error: No such tool available: LS</tool_use_error>"
         is_error: true
         key: LS
+      - tool: todo
+        command: '{}'
+        output: 'Model tried to call unavailable tool ''todo''. Available tools: bash, read.'
+        is_error: true
+        key: todo
     no_match:
       - {command: ./cad, output: "warning, unknown tool in layer 2", exit_code: 1}
 
@@ -37,8 +44,14 @@
   severity: 1
   priority: 2
   tools: [any]
-  needles: [has not been read, requires reading, without reading it first, must read]
-  pattern: '^(?:<tool_use_error>)?(?:Error: )?(?:File has not been read yet|cannot modify ".{1,300}": file has not been read|edit requires reading|cannot overwrite existing .{1,300} without reading|You must read (?:the )?file)'
+  needles:
+    - has not been read
+    - requires reading
+    - without reading it first
+    - must read
+    - before overwriting
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: )?(?:File has not been read yet|cannot modify ".{1,300}": file has not been read|edit requires reading|cannot overwrite existing .{1,300} without reading|You must read (?:the )?file)
   title:
     en: A file must be read before it is edited or overwritten
     zh: 编辑或覆盖文件之前必须先读取它
@@ -88,9 +101,14 @@
   severity: 2
   priority: 2
   tools: [any]
-  needles: [invalid arguments, the required parameter, required property, missing field]
+  needles:
+    - invalid arguments
+    - the required parameter
+    - required property
+    - missing field
+    - is required for command
   pattern: |-
-    ^(?:Error: )?invalid arguments: .{0,200}?missing required property "(?P<key>[\w.]+)|^The required parameter `(?P<key2>\w+)` is missing|^params must have required property '(?P<key3>\w+)|^failed to parse function arguments: missing field `(?P<key4>\w+)
+    ^(?:Error: )?invalid arguments: .{0,200}?missing required property "(?P<key>[\w.]+)|^The required parameter `(?P<key2>\w+)` is missing|^params must have required property '(?P<key3>\w+)|^failed to parse function arguments: missing field `(?P<key4>\w+)|^(?:Error: )?Parameter `(?P<key5>\w+)` is required for command
   title: {en: "A tool call needs the argument `{key}`", zh: "工具调用缺少参数 `{key}`"}
   advice:
     en: Pass every required argument, under the name in the tool's schema.
@@ -126,7 +144,9 @@
     - invalid justification
     - not strictly wider
     - mcp error -32602
-  pattern: '^(?:<tool_use_error>)?(?:Error: (?:invalid (?:arguments|escalation|justification): |sandbox escalation to .{1,40} is not strictly wider)|InputValidationError: |failed to parse function arguments|params/\w+ must |MCP error -32602)'
+    - validation failed for tool
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: (?:invalid (?:arguments|escalation|justification): |sandbox escalation to .{1,40} is not strictly wider)|InputValidationError: |failed to parse function arguments|params/\w+ must |MCP error -32602)|^(?:Error: )?(?:The \w+ tool was called with invalid arguments|Validation failed for tool )
   title:
     en: "`{key}` rejects the form of its arguments"
     zh: "`{key}` 不接受这种形式的参数"
@@ -149,7 +169,8 @@
   priority: 2
   tools: [any]
   needles: [exceeds]
-  pattern: '^(?:<tool_use_error>)?(?:Error: )?(?:File content \(.{1,40}\) exceeds maximum|cannot read ".{1,300}": .{1,40} exceeds the \d+-byte limit|File size exceeds the)'
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: )?(?:File content \(.{1,40}\) exceeds maximum|cannot read ".{1,300}": .{1,40} exceeds the \d+-byte limit|File size exceeds the)|^(?:Error: )?(?:MCP tool .{1,100} response|result) \(.{1,40}\) exceeds maximum allowed
   title: {en: A large file cannot be read whole, zh: 大文件不能一次读完}
   advice:
     en: Read a part with offset and limit, or search in it.
@@ -170,7 +191,8 @@
   priority: 2
   tools: [any]
   needles: [binary file, invalid utf-8 text]
-  pattern: '^(?:<tool_use_error>)?(?:Error: )?(?:This tool cannot read binary files|cannot (?:read|edit) ".{1,300}": (?:binary file|invalid UTF-8 text))'
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: )?(?:This tool cannot read binary files|cannot (?:read|edit) ".{1,300}": (?:binary file|invalid UTF-8 text))|^(?:Error: )?Cannot read binary file
   title: {en: The file tools handle only UTF-8 text, zh: 文件工具只能处理 UTF-8 文本}
   advice:
     en: Convert or inspect the file with a shell command.
@@ -260,7 +282,8 @@
   priority: 2
   tools: [any]
   needles: [absolute]
-  pattern: '^(?:Error: )?(?:File path must be absolute|The path .{1,300} is not an absolute path|path must be an absolute path)'
+  pattern: |-
+    ^(?:Error: )?(?:File path must be absolute|The path .{1,300} is not an absolute path|path must be an absolute path)|^(?:Error: )?Invalid `path` parameter: .{1,300} should be an absolute path
   title: {en: The file tools need absolute paths, zh: 文件工具需要绝对路径}
   advice: {en: Give the path from the root., zh: 给出从根目录开始的完整路径。}
   examples:
@@ -307,7 +330,9 @@
     - valid hunk header
     - apply_patch was requested via
     - without explicit call to apply_patch
-  pattern: '^(?:apply_patch verification failed: )?invalid (?:patch: |(?:patch )?hunk (?:at|on) line)|apply_patch was requested via|^patch detected without explicit call'
+    - utf-8 patch argument
+  pattern: |-
+    ^(?:apply_patch verification failed: )?invalid (?:patch: |(?:patch )?hunk (?:at|on) line)|apply_patch was requested via|^patch detected without explicit call|apply-patch requires a UTF-8 PATCH argument
   title:
     en: apply_patch takes its own format, not a unified diff
     zh: apply_patch 使用自己的格式，而不是统一 diff
@@ -320,6 +345,10 @@
         command: '{"file_path": "a.py"}'
         output: "apply_patch verification failed: invalid patch: The first line of the patch must be '*** Begin Patch'"
         is_error: true
+      - tool: pwsh
+        command: apply_patch $patch
+        output: 'Error: --codex-run-as-apply-patch requires a UTF-8 PATCH argument.'
+        exit_code: 1
     no_match:
       - tool: edit
         command: '{"file_path": "a.py"}'
@@ -383,3 +412,85 @@
         is_error: true
     no_match:
       - {command: bash a.sh, output: "a.sh: command substitution: line 2: syntax error", exit_code: 2}
+
+- id: command-blocked-by-policy
+  verdict: suspect
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 2
+  priority: 4
+  key: program
+  needles: [blocked by policy]
+  pattern: |-
+    rejected: blocked by policy
+  title:
+    en: The harness's policy refuses `{key}` in this form
+    zh: 当前工具的策略不允许以这种形式运行 `{key}`
+  advice:
+    en: Do not retry it; leave that step to the user if it is needed.
+    zh: 不要重试；如果这一步必不可少，请交给用户。
+  examples:
+    match:
+      - tool: pwsh
+        command: Remove-Item a.tmp -Force
+        output: '`powershell.exe -Command ''Remove-Item a.tmp -Force''` rejected: blocked by policy'
+        is_error: true
+    no_match:
+      - command: ./mail
+        output: 2 messages blocked by policy
+        exit_code: 1
+
+- id: edit-breaks-syntax
+  verdict: ordinary
+  class: tooling
+  root_cause: tool-contract
+  severity: 1
+  priority: 2
+  tools: [any]
+  needles: [introduced new syntax error]
+  pattern: |-
+    proposed edit has introduced new syntax error
+  title:
+    en: An edit would have broken the file's syntax
+    zh: 这次编辑会破坏文件的语法
+  advice:
+    en: Correct the edit.
+    zh: 修正这次编辑。
+  examples:
+    match:
+      - tool: edit
+        command: '{"file_path": "a.py"}'
+        output: Your proposed edit has introduced new syntax error(s). Please read this error message carefully.
+        is_error: true
+    no_match:
+      - command: ./review
+        output: the merge introduced new syntax errors
+        exit_code: 1
+
+- id: fetch-refused
+  verdict: suspect
+  class: network
+  root_cause: network-credentials
+  severity: 1
+  tools: [webfetch, web_fetch, fetch]
+  needles: [unable to fetch from, request failed with status code]
+  pattern: |-
+    unable to fetch from (?P<key>[\w.-]+)|^(?:Error: )?Request failed with status code:? (?P<key2>40[13]|429)\b
+  title:
+    en: The fetch tool is refused ({key})
+    zh: 抓取工具的请求被拒绝（{key}）
+  advice:
+    en: Look for another source, or ask the user for the page.
+    zh: 换一个来源，或请用户提供该页面。
+  examples:
+    match:
+      - tool: webfetch
+        command: '{"url": "https://docs.example.com/a"}'
+        output: Request failed with status code 403
+        is_error: true
+        key: '403'
+    no_match:
+      - tool: webfetch
+        command: '{"url": "https://docs.example.com/a"}'
+        output: Request failed with status code 404
+        is_error: true

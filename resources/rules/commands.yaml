@@ -64,7 +64,7 @@
     - error command "
     - err_pnpm_recursive_exec
   pattern: |-
-    ^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? ['‘"]?(?P<key>[a-z][\w+-]{0,60}(?:\.\d+)?)['’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found|(?:^error|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL)\s{1,4}Command "(?P<key4>[\w:.-]{1,60})" not found
+    ^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? ['‘"]?(?!(?:GNU)?makefile)(?P<key>[a-z][\w+-]{0,60}(?:\.\d+)?)['’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found|(?:^error|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL)\s{1,4}Command "(?P<key4>[\w:.-]{1,60})" not found
   title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
   advice:
     en: Run it through the project's environment or package runner, or use a tool that is installed.
@@ -90,6 +90,9 @@
         key: vitest
     no_match:
       - {command: cat notes, output: "cat: notes: No such file or directory", exit_code: 1}
+      - command: cmake --build build
+        output: 'gmake: Makefile: No such file or directory'
+        exit_code: 2
 
 - id: subprocess-program-missing
   class: runtime
@@ -429,7 +432,9 @@
     - not a valid regular expression
     - is not allowed in a regex
     - unrecognized file type
-  pattern: '^(?:rg: )?(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression'
+  pattern: |-
+    (?:^|rg: )(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression
+  tools: [shell, grep]
   title:
     en: "`{key}` rejects the search pattern or file type"
     zh: "`{key}` 不接受该搜索模式或文件类型"
@@ -441,6 +446,10 @@
       - command: rg 'a('
         output: "rg: regex parse error:\n    (?:a()\n    ^\nerror: unclosed group"
         exit_code: 2
+      - tool: grep
+        command: '{"pattern": "total("}'
+        output: "grep pattern rejected by ripgrep: rg: regex parse error:\n    (?:total()"
+        is_error: true
     no_match:
       - {command: grep -r total ., output: "grep: ./a.bin: binary file matches", exit_code: 0}
 
@@ -475,9 +484,9 @@
   root_cause: missing-configuration
   severity: 2
   group: variable
-  needles: [unbound variable, not set, must be set, environment variable, env var]
+  needles: [unbound variable, not set, must be set, environment variable, env var, compile time]
   pattern: |-
-    (?-i:\b(?P<key>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,40}))[`'"]?(?:: unbound variable|: parameter (?:null or )?not set|(?: environment variable)? (?:is not set|must be set|not set))|(?:(?:missing|required|set the) (?:environment variable|env var)|environment variable not found):? [`'"]?(?-i:(?P<key2>[A-Z][A-Z0-9_]{2,60}))\b
+    (?-i:\b(?P<key>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,40}))[`'"]?(?:: unbound variable|: parameter (?:null or )?not set|(?: environment variable)? (?:is not set|must be set|not set))|(?:(?:missing|required|set the) (?:environment variable|env var)|environment variable not found):? [`'"]?(?-i:(?P<key2>[A-Z][A-Z0-9_]{2,60}))\b|environment variable `(?P<key3>\w+)` not defined at compile time
   unless: '^\W{0,3}warn(?:ing)?\b.{0,200}not set'
   title: {en: "The variable `{key}` is not set", zh: "环境变量 `{key}` 未设置"}
   advice:
@@ -493,6 +502,10 @@
         output: "error: Environment variable not found: DATABASE_URL."
         exit_code: 1
         key: DATABASE_URL
+      - command: cargo build
+        output: 'error: environment variable `TALLY_REGION` not defined at compile time'
+        exit_code: 101
+        key: TALLY_REGION
     no_match:
       - {command: ./a.sh, output: "./a.sh: line 3: count: unbound variable", exit_code: 1}
 

@@ -8,7 +8,7 @@
   priority: 1
   needles: [codec can't]
   pattern: |-
-    ^\s{0,8}(?:E\s+)?Unicode(?:En|De)codeError: '(?P<key>ascii|charmap|gbk|gb2312|cp\d+|shift_jis|euc_\w+|big5|mbcs|latin-1)' codec can't
+    ^\s{0,8}(?:E\s+)?Unicode(?:En|De)codeError: '(?P<key>ascii|charmap|gbk|gb2312|cp\d+|shift_jis|euc_\w+|big5|mbcs)' codec can't
   title:
     en: Python's default encoding here is {key}, not UTF-8
     zh: 这里 Python 的默认编码是 {key}，不是 UTF-8
@@ -28,6 +28,9 @@
     no_match:
       - command: python3 load.py
         output: "UnicodeDecodeError: 'utf-8' codec can't decode byte 0x89 in position 0: invalid start byte"
+        exit_code: 1
+      - command: python3 send.py
+        output: 'UnicodeEncodeError: ''latin-1'' codec can''t encode characters in position 3-4: ordinal not in range(256)'
         exit_code: 1
 
 - id: utf16-file

@@ -178,7 +178,7 @@
   priority: 1
   needles: [main', master', ref main, ref master, refspec ma, main., master., name main, name master]
   pattern: |-
-    ^(?:fatal|error): (?:(?:ambiguous argument|bad revision|pathspec|invalid upstream|invalid object name) '(?:origin/)?(?P<key>main|master)(?:'|\.\.)|(?:couldn't find remote ref|src refspec|Not a valid object name) (?P<key2>main|master)\b)
+    ^(?:fatal|error): (?:(?:ambiguous argument|bad revision|pathspec|invalid upstream|invalid object name) '(?:origin/)?(?P<key>main|master)(?:'|\.\.)|(?:couldn't find remote ref|src refspec|Not a valid object name) (?P<key2>main|master)\b)|^(?:致命错误|错误)：.{0,12} '(?:origin/)?(?P<key3>main|master)(?:'|\.\.)
   title: {en: "There is no branch `{key}` here", zh: "这里没有 `{key}` 分支"}
   advice:
     en: Find the default branch with `git branch -a`.
@@ -187,6 +187,10 @@
     match:
       - command: git log origin/master
         output: "fatal: ambiguous argument 'origin/master': unknown revision or path not in the working tree."
+        exit_code: 128
+        key: master
+      - command: git diff master --stat
+        output: 致命错误：有歧义的参数 'master'：未知的版本或路径不存在于工作区中。
         exit_code: 128
         key: master
     no_match:

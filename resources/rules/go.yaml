@@ -135,3 +135,29 @@
       - command: go build
         output: "m.go:3:8: package shop/crat is not in std (/usr/local/go/src/shop/crat)"
         exit_code: 1
+
+- id: go-file-without-package
+  verdict: suspect
+  class: build
+  root_cause: command-usage
+  severity: 1
+  needles: ['undefined: ']
+  pattern: |-
+    ^\S{1,200}\.go:\d+:\d+: undefined: 
+  command: |-
+    \bgo (?:run|build|test|vet) [^\n;&|]{0,200}\.go\b
+  title:
+    en: Go compiles only the files that are named
+    zh: Go 只会编译命令中列出的文件
+  advice:
+    en: 'Name the package instead: `go run .`, `go test ./pkg -run Name`.'
+    zh: 改为指定包：`go run .`、`go test ./pkg -run 名称`。
+  examples:
+    match:
+      - command: go run main.go
+        output: "# command-line-arguments\n./main.go:3:23: undefined: greeting"
+        exit_code: 1
+    no_match:
+      - command: go build ./...
+        output: './main.go:3:23: undefined: greeting'
+        exit_code: 1

@@ -6,8 +6,14 @@
   severity: 2
   priority: 3
   key: program
-  needles: [timed out, still running after, exceeded the timeout]
-  pattern: '^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout'
+  needles:
+    - timed out
+    - still running after
+    - exceeded the timeout
+    - after exceeding timeout
+    - no new output after
+  pattern: |-
+    ^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout|terminated command after exceeding timeout|^\[The command has no new output after
   also: '^[^\n]{0,40}(?:Serving HTTP on|(?:listening|running|started|serving) (?:on|at) (?:port|http|localhost|[\d:])|Local: {1,6}http|Starting development server|(?:watching|waiting) for (?:file )?changes|Watch Usage|Press CTRL.C to)'
   title:
     en: "`{key}` starts a server or watcher that never exits"
@@ -29,8 +35,14 @@
   severity: 2
   priority: 2
   key: program
-  needles: [timed out, still running after, exceeded the timeout]
-  pattern: '^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout'
+  needles:
+    - timed out
+    - still running after
+    - exceeded the timeout
+    - after exceeding timeout
+    - no new output after
+  pattern: |-
+    ^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout|terminated command after exceeding timeout|^\[The command has no new output after
   command: '(?:^|[;&] ?)(?:grep -\w{0,6}r|find [/~.]|(?:Get-ChildItem|gci|ls|dir) [^\n|]{0,200}-R)'
   title:
     en: A recursive `{key}` outlasts the time limit
@@ -51,8 +63,14 @@
   severity: 2
   priority: -1
   key: program
-  needles: [timed out, still running after, exceeded the timeout]
-  pattern: '^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout'
+  needles:
+    - timed out
+    - still running after
+    - exceeded the timeout
+    - after exceeding timeout
+    - no new output after
+  pattern: |-
+    ^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout|terminated command after exceeding timeout|^\[The command has no new output after
   title: {en: "`{key}` outlasts the time limit", zh: "`{key}` 会超出时限"}
   advice:
     en: Run a smaller part, raise the call's timeout, or run it in the background.

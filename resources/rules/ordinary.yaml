@@ -231,7 +231,10 @@
     - no changes added
     - no stash entries
     - already exists
-  pattern: '^CONFLICT \(|^nothing (?:added )?to commit|^no changes added to commit|^No stash entries found|^fatal: a branch named .{1,200} already exists'
+    - 无文件要提交
+    - 冲突（
+  pattern: |-
+    ^CONFLICT \(|^nothing (?:added )?to commit|^no changes added to commit|^No stash entries found|^fatal: a branch named .{1,200} already exists|^无文件要提交|^冲突（
   title:
     en: Git reports a merge conflict, or nothing to do
     zh: Git 报告了合并冲突，或没有可做的事

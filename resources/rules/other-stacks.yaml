@@ -174,3 +174,76 @@
       - {command: python3 seed.py, output: "sqlite3.OperationalError: database is locked", exit_code: 1}
     no_match:
       - {command: ./status, output: the database is locked for the night, exit_code: 0}
+
+- id: perl-module-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  needles: [in @inc]
+  pattern: |-
+    ^Can't locate (?P<key>[\w/]{1,100})\.pm in @INC
+  title:
+    en: Perl cannot load `{key}`
+    zh: Perl 无法加载 `{key}`
+  advice:
+    en: Add the project's folder with `-I`, or install the module.
+    zh: 用 `-I` 加入项目目录，或安装该模块。
+  examples:
+    match:
+      - command: perl feed.pl
+        output: 'Can''t locate Feed.pm in @INC (you may need to install the Feed module) (@INC contains: /etc/perl) at feed.pl line 1.'
+        exit_code: 2
+        key: Feed
+    no_match:
+      - command: perl a.pl
+        output: 3 folders in @INC
+        exit_code: 1
+
+- id: php-memory-limit
+  class: runtime
+  root_cause: resource-limit
+  severity: 2
+  environmental: true
+  needles: [allowed memory size]
+  pattern: |-
+    Fatal error: +Allowed memory size of \d+ bytes exhausted
+  title:
+    en: PHP's memory limit is too low for this
+    zh: PHP 的内存上限不够用
+  advice:
+    en: Run it with `php -d memory_limit=1G`.
+    zh: 用 `php -d memory_limit=1G` 运行。
+  examples:
+    match:
+      - command: php bin/thumbs.php
+        output: 'Fatal error: Allowed memory size of 16777216 bytes exhausted (tried to allocate 40001536 bytes) in /home/dev/blog/bin/thumbs.php on line 1'
+        exit_code: 255
+    no_match:
+      - command: php info.php
+        output: 'allowed memory size: 128M'
+        exit_code: 1
+
+- id: php-extension-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  environmental: true
+  needles: [missing from your system, could not find driver]
+  pattern: |-
+    \bext-(?P<key>\w+) .{0,60}missing from your system|could not find (?P<key2>driver)
+  title:
+    en: PHP lacks an extension ({key})
+    zh: PHP 缺少扩展（{key}）
+  advice:
+    en: See `php -m`, and install or enable the extension.
+    zh: 用 `php -m` 查看，然后安装或启用该扩展。
+  examples:
+    match:
+      - command: composer install
+        output: '    - Root composer.json requires PHP extension ext-intl * but it is missing from your system.'
+        exit_code: 2
+        key: intl
+    no_match:
+      - command: ./check
+        output: a font is missing from your system
+        exit_code: 1

@@ -166,6 +166,7 @@
         exit_code: 0
 
 - id: python-project-not-here
+  verdict: suspect
   class: dependency
   root_cause: wrong-directory
   severity: 2

@@ -363,3 +363,54 @@
         key: punkt
     no_match:
       - {command: ./api, output: Resource user not found., exit_code: 1}
+
+- id: pytest-fixture-missing
+  verdict: suspect
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  needles: [''' not found']
+  pattern: |-
+    ^E\s+fixture '(?P<key>\w+)' not found
+  title:
+    en: pytest has no fixture `{key}`
+    zh: pytest 找不到 fixture `{key}`
+  advice:
+    en: Install the plugin that provides it, or run from the folder with conftest.py.
+    zh: 安装提供它的插件，或在 conftest.py 所在的目录中运行。
+  examples:
+    match:
+      - command: pytest
+        output: "E       fixture 'mocker' not found\n>       available fixtures: cache, capfd"
+        exit_code: 1
+        key: mocker
+    no_match:
+      - command: pytest
+        output: 'E       LookupError: order ''a'' not found'
+        exit_code: 1
+
+- id: pytest-selects-nothing
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 1
+  needles: [' deselected']
+  pattern: |-
+    ^=* ?(?:\d+ deselected(?:, \d+ warnings?)?|no tests collected \(\d+ deselected\)) in \d
+  command: |-
+    pytest\b[^\n]{0,300} -m 
+  title:
+    en: No test has that marker
+    zh: 没有测试带有这个标记
+  advice:
+    en: List the markers with `pytest --markers`, or select by path.
+    zh: 用 `pytest --markers` 查看标记，或按路径选择测试。
+  examples:
+    match:
+      - command: pytest -m unit
+        output: ===== 12 deselected in 0.02s =====
+        exit_code: 5
+    no_match:
+      - command: pytest -m unit
+        output: ===== 1 failed, 12 deselected in 0.02s =====
+        exit_code: 1

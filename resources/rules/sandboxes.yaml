@@ -229,8 +229,15 @@
   environmental: true
   priority: 5
   tools: [any]
-  needles: [no sandbox backend, "bwrap: ", sandbox_apply, no usable sandbox, without --no-sandbox]
-  pattern: 'no sandbox backend is usable|^bwrap: .{0,200}(?:not permitted|denied|No permissions)|^sandbox-exec: sandbox_apply: |No usable sandbox!|Running as root without --no-sandbox'
+  needles:
+    - no sandbox backend
+    - 'bwrap: '
+    - sandbox_apply
+    - no usable sandbox
+    - without --no-sandbox
+    - createprocessasuserw
+  pattern: |-
+    no sandbox backend is usable|^bwrap: .{0,200}(?:not permitted|denied|No permissions)|^sandbox-exec: sandbox_apply: |No usable sandbox!|Running as root without --no-sandbox|windows sandbox: .{0,80}CreateProcessAsUserW failed: 5\b
   title: {en: The sandbox cannot start on this machine, zh: 沙箱无法在这台机器上启动}
   advice: {en: Tell the user; a retry will fail the same way., zh: 告知用户；重试仍会失败。}
   examples:
@@ -307,3 +314,28 @@
         exit_code: 1
     no_match:
       - {command: find / -name a.conf, output: "find: ‘/root’: Permission denied", exit_code: 1}
+
+- id: git-folder-protected
+  class: sandbox
+  root_cause: sandbox-boundary
+  severity: 2
+  environmental: true
+  priority: 5
+  needles: [unable to create]
+  pattern: |-
+    ^(?:fatal|error): .{0,100}Unable to create '.{0,300}\.git[\\/].{0,200}\.lock': (?:Read-only file system|Permission denied|Operation not permitted)
+  title:
+    en: The .git folder cannot be written, so git can only read
+    zh: 无法写入 .git 目录，git 只能读取
+  advice:
+    en: Ask for approval for git commands that write, or leave the commit to the user.
+    zh: 对需要写入的 git 命令申请批准，或把提交留给用户。
+  examples:
+    match:
+      - command: git add a.py
+        output: 'fatal: Unable to create ''/home/dev/shop/.git/index.lock'': Read-only file system'
+        exit_code: 128
+    no_match:
+      - command: git add a.py
+        output: 'fatal: Unable to create ''/home/dev/shop/.git/index.lock'': File exists.'
+        exit_code: 128

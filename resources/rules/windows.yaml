@@ -7,9 +7,9 @@
   environmental: true
   priority: 1
   group: missing
-  needles: [is not recognized, 项识别为, 识别为 cmdlet, commandnotfoundexception]
+  needles: [cmdlet, commandnotfoundexception, 'objectnotfound: (', コマンドレット, командлет]
   pattern: |-
-    ^\S{1,80} ?: (?:(?-i:The) term '(?P<key>[\w+-][\w.+-]{0,60}?)(?:\.exe)?' is not recognized|(?:无法将|术语 ?)[“"'](?P<key2>[\w+-][\w.+-]{0,60}?)(?:\.exe)?[”"'].{0,8}识别为)|\+ CategoryInfo\s+: ObjectNotFound: \((?P<key3>[\w+-][\w.+-]{0,60}?)(?:\.exe)?:String\) \[\], Command
+    ^(?P<key>[\w+-][\w.+-]{0,60}?)(?:\.exe)? ?: .{0,24}['"“«「] ?(?P=key)(?:\.exe)? ?['"”»」].{0,60}(?:cmdlet|コマンドレット|командлет)|^\s{1,8}\| (?:The term|术语) '(?P<key2>[\w+-][\w.+-]{0,60}?)(?:\.exe)?' (?:is not recognized|不会被识别)|ObjectNotFound: \((?P<key3>[\w+-][\w.+-]{0,60}?)(?:\.exe)?:String\) \[\]
   title:
     en: PowerShell has no command `{key}`
     zh: PowerShell 中没有 `{key}` 命令
@@ -33,6 +33,26 @@
         output: "sed : Die Benennung \"sed\" wurde nicht als Name eines Cmdlet erkannt.\n    + CategoryInfo          : ObjectNotFound: (sed:String) [], CommandNotFoundException"
         exit_code: 1
         key: sed
+      - tool: pwsh
+        command: javap -v A
+        output: 'javap: 术语 ''javap'' 不会被识别为 cmdlet、函数、脚本文件或可执行程序的名称。'
+        exit_code: 1
+        key: javap
+      - tool: pwsh
+        command: psql app
+        output: 'psql : 用語 ''psql'' は、コマンドレット、関数、スクリプト ファイル、または操作可能なプログラムの名前として認識されません。'
+        exit_code: 1
+        key: psql
+      - tool: pwsh
+        command: nl -ba a.py
+        output: "nl: \nLine |\n   2 |  nl -ba a.py\n     |  ~~\n     | The term 'nl' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        exit_code: 1
+        key: nl
+      - tool: pwsh
+        command: rg total
+        output: "rg : �޷�����rg����ʶ��Ϊ\n    + CategoryInfo          : ObjectNotFound: (rg:String) []，CommandNotFoundException"
+        exit_code: 1
+        key: rg
     no_match:
       - tool: pwsh
         command: python a.py
@@ -44,9 +64,9 @@
   class: runtime
   root_cause: runtime-resolution
   severity: 2
-  needles: [is not recognized, 识别为]
+  needles: [is not recognized, 识别为, 'objectnotfound: (', could not be loaded]
   pattern: |-
-    ^\S{1,200} ?: (?:The term '|无法将“|术语 ')(?P<key>[^'”]{0,200}[\\/][^'”]{1,80})['”]
+    ^\S{1,200} ?: (?:The term '|无法将“|术语 ')(?P<key>[^'”]{0,200}[\\/][^'”]{1,80})['”]|^\S{1,200} ?: The module '(?P<key2>\.?venv)' could not be loaded
   title: {en: "`{key}` does not exist here", zh: "这里没有 `{key}`"}
   advice:
     en: Check the working folder and where the project keeps its scripts and environment.
@@ -140,8 +160,9 @@
   severity: 2
   environmental: true
   priority: 3
-  needles: [is not recognized, 识别为, commandnotfoundexception]
-  pattern: '^(?:export|\w+=\S{0,200}) ?: (?:The term|无法将|术语)|ObjectNotFound: \((?:export:String|\w+=)'
+  needles: [cmdlet, コマンドレット, 'objectnotfound: (']
+  pattern: |-
+    ^(?:export|\w+=\S{0,200}) ?: .{0,300}(?:cmdlet|コマンドレット)|\| The term '(?:export'|\w+=)|ObjectNotFound: \((?:export:String|\w+=)
   title:
     en: PowerShell has no `export` or `NAME=value command`
     zh: PowerShell 不支持 `export` 和 `NAME=value 命令`
@@ -177,9 +198,10 @@
     - reserved for future use
     - redirectionnotsupported
     - parsererror
-  pattern: 'Missing ?file ?specification|重定向运算符后面缺少文件规范|operator is reserved for future use|RedirectionNotSupported|^ParserError:'
+  pattern: |-
+    Missing ?file ?specification|缺少文件规范|operator is reserved for future use|RedirectionNotSupported|^ParserError:|: ParserError: 
   command: |-
-    <<-? ?['"]?[a-z_]
+    <<[-<]? ?['"]?[a-z_]
   title:
     en: PowerShell has no heredocs (`<<EOF`)
     zh: PowerShell 不支持 heredoc（`<<EOF`）
@@ -263,8 +285,12 @@
     - 无法处理参数
     - cannot bind parameter
     - missing an argument for parameter
+    - parameterbinding
+    - 找不到接受
   pattern: |-
-    ^(?P<key>Get-ChildItem|Remove-Item|Copy-Item|Move-Item|Get-Content|Get-Process|New-Item|mkdir|Invoke-WebRequest|Sort-Object|Compare-Object|Get-Date) ?: (?:A (?:positional )?parameter cannot be found|Parameter cannot be processed|Cannot bind parameter 'Headers|Missing an argument for parameter|找不到与参数名称|找不到接受实际参数|无法处理参数)
+    ^(?P<key>Get-ChildItem|Remove-Item|Copy-Item|Move-Item|Get-Content|Get-Process|New-Item|mkdir|Invoke-WebRequest|Sort-Object|Compare-Object|Get-Date|Stop-Process|Tee-Object|Set-Location) ?: (?:A (?:positional )?parameter cannot be found|Parameter cannot be processed|Cannot bind parameter 'Headers|Missing an argument for parameter|找不到与参数名称|找不到接受|无法处理参数)|InvalidArgument: \(:\) \[(?P<key2>Get-ChildItem|Remove-Item|Copy-Item|Move-Item|Get-Content|Get-Process|New-Item|mkdir|Invoke-WebRequest|Sort-Object|Compare-Object|Get-Date|Stop-Process|Tee-Object|Set-Location)\]\W{1,2}ParameterBinding
+  command: |-
+    (?:^|[;|&(]) *(?:ls|dir|rm|rmdir|del|cp|mv|cat|ps|mkdir|curl|wget|sort|diff|date|kill|tee|cd)\s
   title:
     en: "`{key}` and its Unix-like alias take no Unix options"
     zh: "`{key}` 及其类 Unix 别名不接受 Unix 选项"
@@ -283,10 +309,19 @@
         output: "Remove-Item : 找不到与参数名称“rf”匹配的参数。"
         exit_code: 1
         key: Remove-Item
+      - tool: pwsh
+        command: ls -la
+        output: "Get-ChildItem : No se encuentra ningún parámetro que coincida con el nombre del parámetro 'la'.\n    + CategoryInfo          : InvalidArgument: (:) [Get-ChildItem], ParameterBindingException"
+        exit_code: 1
+        key: Get-ChildItem
     no_match:
       - tool: pwsh
         command: ./deploy.ps1 -Fast
         output: "deploy.ps1: A parameter cannot be found that matches parameter name 'Fast'."
+        exit_code: 1
+      - tool: pwsh
+        command: Get-Content a.txt -Lines 3
+        output: 'Get-Content: A parameter cannot be found that matches parameter name ''Lines''.'
         exit_code: 1
 
 - id: powershell-bash-control-flow
@@ -331,11 +366,15 @@
     - is not recognized
     - did not match any file
     - unexpected token
-    - "jq: error"
+    - 'jq: error'
     - unrecognized token
     - regex parse error
+    - positional parameter
+    - os error 2
+    - os error 3
+    - os error 123
   pattern: |-
-    ^SyntaxError: |^ParserError:|: ParserError: |missing the terminator|字符串缺少终止符|The term '[^']{0,200}\\[^']{0,200}' is not|^error: pathspec .{1,200} did not match|^jq: error: syntax|unrecognized token: "\\|regex parse error
+    ^SyntaxError: |^ParserError:|: ParserError: |missing the terminator|字符串缺少终止符|The term '[^']{0,200}\\[^']{0,200}' is not|^error: pathspec .{1,200} did not match|^jq: error: syntax|unrecognized token: "\\|regex parse error|A positional parameter cannot be found|^rg: .{0,200}\\.{0,200}\(os error
   command: '\\"'
   title:
     en: A backslash does not escape `"` in PowerShell
@@ -360,7 +399,7 @@
   priority: 3
   needles: [variable reference is not valid, 变量引用无效, invalidvariablereferencewithdrive]
   pattern: |-
-    Variable reference is not valid\. ':'|^变量引用无效|: InvalidVariableReferenceWithDrive
+    Variable reference is not valid\. ':'|变量引用无效|: InvalidVariableReferenceWithDrive
   title:
     en: PowerShell reads `"$name:"` as a drive
     zh: PowerShell 会把 `"$name:"` 当作驱动器
@@ -411,7 +450,8 @@
   environmental: true
   priority: 3
   needles: [empty pipe element, 不允许使用空管道元素, emptypipeelement]
-  pattern: 'An empty pipe element is not allowed|^不允许使用空管道元素|: EmptyPipeElement'
+  pattern: |-
+    An empty pipe element is not allowed|不允许使用空管道元素|: EmptyPipeElement
   title:
     en: A `foreach` or `if` statement cannot be piped in PowerShell
     zh: PowerShell 的 `foreach` 或 `if` 语句不能直接接管道
@@ -461,9 +501,9 @@
   severity: 2
   environmental: true
   priority: 3
-  needles: [hash literal, 哈希文本, missingequalsinhashliteral]
+  needles: [hash literal, 哈希文本, missingequalsinhashliteral, '@''']
   pattern: |-
-    Missing '=' operator after key in hash literal|哈希文本中的键后面缺少|: MissingEqualsInHashLiteral
+    Missing '=' operator after key in hash literal|哈希文本中的键后面缺少|: MissingEqualsInHashLiteral|^(?:fatal|error): .{0,40}'?\w{1,40}@'
   command: '\bgit\b[^\n]{0,200}@\{'
   title:
     en: PowerShell reads git's `@{...}` as a hash table
@@ -474,6 +514,10 @@
       - tool: pwsh
         command: git rev-parse @{u}
         output: "ParserError: \n     | Missing '=' operator after key in hash literal."
+        exit_code: 1
+      - tool: pwsh
+        command: git log -1 HEAD@{0}
+        output: 'fatal: ambiguous argument ''HEAD@'': unknown revision or path not in the working tree.'
         exit_code: 1
     no_match:
       - tool: pwsh
@@ -489,7 +533,8 @@
   environmental: true
   priority: -2
   needles: [parsererror]
-  pattern: '^ParserError: *$|\+ CategoryInfo\s+: ParserError:'
+  pattern: |-
+    ^ParserError:|\+ CategoryInfo\s+: ParserError:
   unless: '\.psm?1:\d'
   title:
     en: PowerShell cannot parse an inline command
@@ -736,4 +781,332 @@
     no_match:
       - command: node link.js
         output: "Error: EEXIST: file already exists, symlink 'a' -> 'b'"
+        exit_code: 1
+
+- id: powershell-strips-quotes
+  verdict: suspect
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 1
+  tools: [pwsh]
+  needles: [syntaxerror, nameerror, referenceerror, 'jq: error']
+  pattern: |-
+    ^(?:SyntaxError|NameError|ReferenceError): |^jq: error
+  command: |-
+    \s-[ce] '[^'"]{0,2000}\"
+  title:
+    en: Windows PowerShell drops the double quotes inside an argument
+    zh: Windows PowerShell 会丢掉参数内部的双引号
+  advice:
+    en: Use single quotes inside inline code, or put the code in a file.
+    zh: 内联代码内部改用单引号，或把代码写入文件。
+  examples:
+    match:
+      - tool: pwsh
+        command: python -c 'print("a b".split())'
+        output: "  File \"<string>\", line 1\n    print(a b.split())\nSyntaxError: invalid syntax. Perhaps you forgot a comma?"
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python -c 'print(1'
+        output: 'SyntaxError: ''('' was never closed'
+        exit_code: 1
+
+- id: powershell-bare-range
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: ['''index''', “index”]
+  pattern: |-
+    ^Select-Object ?: .{0,80}Index.{0,60}["“']\d+\.\.\d+|\| Cannot bind parameter 'Index'\. Cannot convert value "\d+\.\.
+  title:
+    en: PowerShell reads `-Index 1..9` as text
+    zh: PowerShell 会把 `-Index 1..9` 当作文本
+  advice:
+    en: Put the range in brackets, `-Index (1..9)`, or use `-Skip` and `-First`.
+    zh: 给范围加括号写成 `-Index (1..9)`，或使用 `-Skip` 和 `-First`。
+  examples:
+    match:
+      - tool: pwsh
+        command: Get-Content a.py | Select-Object -Index 1..4
+        output: 'Select-Object: Cannot bind parameter ''Index''. Cannot convert value "1..4" to type "System.Int32".'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: Get-Content a.py | Select-Object -Index x
+        output: 'Select-Object: Cannot bind parameter ''Index''. Cannot convert value "x" to type "System.Int32".'
+        exit_code: 1
+
+- id: powershell-no-such-parameter
+  verdict: suspect
+  class: shell
+  root_cause: command-usage
+  severity: 1
+  environmental: true
+  needles: [matches parameter name, 找不到与参数名称]
+  pattern: |-
+    ^[a-z]+-\w+ ?: (?:A parameter cannot be found that matches parameter name '|找不到与参数名称 ?[“'])(?P<key>\w+)
+  title:
+    en: A cmdlet of this PowerShell has no parameter `-{key}`
+    zh: 当前 PowerShell 的某个 cmdlet 没有参数 `-{key}`
+  advice:
+    en: See `Get-Command NAME -Syntax`; 5.1 lacks many parameters of PowerShell 7.
+    zh: 用 `Get-Command 名称 -Syntax` 查看；5.1 缺少 PowerShell 7 的许多参数。
+  examples:
+    match:
+      - tool: pwsh
+        command: Select-String -Path src -Pattern total -Recurse
+        output: 'Select-String: A parameter cannot be found that matches parameter name ''Recurse''.'
+        exit_code: 1
+        key: Recurse
+    no_match:
+      - tool: pwsh
+        command: ./deploy.ps1 -Fast
+        output: 'deploy.ps1: A parameter cannot be found that matches parameter name ''Fast''.'
+        exit_code: 1
+
+- id: powershell-one-filter
+  class: shell
+  root_cause: command-usage
+  severity: 1
+  environmental: true
+  priority: 2
+  needles: ['''filter''', “filter”]
+  pattern: |-
+    System\.Object\[\].{1,80}['“]Filter['”]|['“]System\.Object\[\]”.{0,12}“Filter
+  title:
+    en: '`-Filter` takes only one pattern'
+    zh: '`-Filter` 只接受一个模式'
+  advice:
+    en: Use `-Include a,b` with `-Recurse`.
+    zh: 改用 `-Include a,b` 并加上 `-Recurse`。
+  examples:
+    match:
+      - tool: pwsh
+        command: Get-ChildItem -Recurse -Filter *.py,*.sql
+        output: 'Get-ChildItem: Cannot convert ''System.Object[]'' to the type ''System.String'' required by parameter ''Filter''. Specified method is not supported.'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: 'KeyError: ''filter'''
+        exit_code: 1
+
+- id: powershell-brace-expansion
+  class: shell
+  root_cause: shell-dialect
+  severity: 1
+  environmental: true
+  priority: 3
+  needles: [missing argument in parameter list, 参数列表中缺少, missingargument]
+  pattern: |-
+    Missing argument in parameter list|参数列表中缺少|FullyQualifiedErrorId : MissingArgument\s*$
+  command: |-
+    [/.]\{[\w.*/-]{1,80},
+  title:
+    en: PowerShell does not expand `{a,b}`
+    zh: PowerShell 不会展开 `{a,b}`
+  advice:
+    en: List the paths with commas between them, or quote the pattern.
+    zh: 用逗号分隔列出各个路径，或给模式加引号。
+  examples:
+    match:
+      - tool: pwsh
+        command: cat src/{cart,stock}.py
+        output: "ParserError: \nLine |\n   1 |  cat src/{cart,stock}.py\n     |               ~\n     | Missing argument in parameter list."
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: echo a,
+        output: 'ParserError: Missing argument in parameter list.'
+        exit_code: 1
+
+- id: powershell-no-utf8-without-bom
+  class: encoding
+  root_cause: cjk-encoding
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [utf8nobom]
+  pattern: |-
+    ['"“]utf8NoBOM['"”]|enumerator name.{0,40}utf8NoBOM|identifier name utf8NoBOM
+  title:
+    en: Windows PowerShell 5.1 has no `utf8NoBOM`
+    zh: Windows PowerShell 5.1 不支持 `utf8NoBOM`
+  advice:
+    en: Write the file with the edit tool, or `[IO.File]::WriteAllText(path, text)`.
+    zh: 用编辑工具写文件，或使用 `[IO.File]::WriteAllText(路径, 文本)`。
+  examples:
+    match:
+      - tool: pwsh
+        command: Set-Content a.txt x -Encoding utf8NoBOM
+        output: 'Set-Content : Cannot bind parameter ''Encoding''. Cannot convert value "utf8NoBOM" to type "Microsoft.PowerShell.Commands.FileSystemCmdletProviderEncoding".'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: 'LookupError: unknown encoding: utf8nobom'
+        exit_code: 1
+
+- id: powershell-web-needs-browser
+  class: shell
+  root_cause: command-usage
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [usebasicparsing, webcmdletiedom]
+  pattern: |-
+    Internet Explorer.{0,300}UseBasicParsing|WebCmdletIEDomNotSupported
+  title:
+    en: '`Invoke-WebRequest` in 5.1 needs Internet Explorer to parse a page'
+    zh: 5.1 的 `Invoke-WebRequest` 解析页面时依赖 Internet Explorer
+  advice:
+    en: Add `-UseBasicParsing`, or call `curl.exe`.
+    zh: 加上 `-UseBasicParsing`，或改用 `curl.exe`。
+  examples:
+    match:
+      - tool: pwsh
+        command: Invoke-WebRequest http://localhost:3000
+        output: '    + FullyQualifiedErrorId : WebCmdletIEDomNotSupportedException,Microsoft.PowerShell.Commands.InvokeWebRequestCommand'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: ./get.ps1
+        output: retrying with UseBasicParsing
+        exit_code: 1
+
+- id: script-is-not-a-program
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [not a valid win32 application, 不是有效的 win32, 'error: spawn']
+  pattern: |-
+    %1 is not a valid Win32 application|%1 不是有效的 Win32|^Error: spawn(?:Sync)? (?:\S{1,200}\.(?:cmd|bat) )?EINVAL
+  title:
+    en: Windows cannot start a script as if it were a program
+    zh: Windows 不能把脚本当作程序直接启动
+  advice:
+    en: Name the .cmd or .exe (`npm.cmd`), or go through its interpreter or a shell.
+    zh: 写出 .cmd 或 .exe（如 `npm.cmd`），或通过解释器、shell 启动。
+  examples:
+    match:
+      - tool: pwsh
+        command: Start-Process npm -ArgumentList start
+        output: 'Start-Process : This command cannot be run due to the error: %1 is not a valid Win32 application.'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: node a.js
+        output: 'Error: spawn git ENOENT'
+        exit_code: 1
+
+- id: bash-is-wsl
+  class: runtime
+  root_cause: runtime-resolution
+  severity: 2
+  environmental: true
+  priority: 4
+  needles: [execvpe(, no installed distributions, 没有已安装的分发]
+  pattern: |-
+    execvpe\(/bin/bash\) failed|Subsystem for Linux has no installed distributions|子系统没有已安装的分发
+  title:
+    en: '`bash` here is WSL''s launcher, which has no Linux to run'
+    zh: 这里的 `bash` 是 WSL 的启动器，而且没有可用的 Linux
+  advice:
+    en: Write the command in PowerShell, or call Git's bash.exe by its full path.
+    zh: 改写成 PowerShell 命令，或用完整路径调用 Git 的 bash.exe。
+  examples:
+    match:
+      - tool: pwsh
+        command: bash test.sh
+        output: '<3>WSL (10 - Relay) ERROR: CreateProcessCommon:735: execvpe(/bin/bash) failed: No such file or directory'
+        exit_code: 1
+    no_match:
+      - command: ./run
+        output: execvpe(/bin/tool) failed
+        exit_code: 1
+
+- id: git-bash-rewrites-switches
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [invalid argument/option, 无效参数/选项, program files/git/]
+  pattern: |-
+    (?:Invalid argument/option|无效参数/选项) - '[a-z]:/|(?:invalid|not found|no such).{0,80}Program Files/Git/(?!usr|mingw|bin|etc)\w
+  title:
+    en: Git Bash turns an argument that starts with `/` into a Windows path
+    zh: Git Bash 会把以 `/` 开头的参数改写成 Windows 路径
+  advice:
+    en: Double the slash (`//F`), or prefix `MSYS_NO_PATHCONV=1`.
+    zh: 把斜杠写两遍（`//F`），或加上前缀 `MSYS_NO_PATHCONV=1`。
+  examples:
+    match:
+      - command: taskkill /F /PID 42
+        output: 'ERROR: Invalid argument/option - ''F:/''.'
+        exit_code: 1
+    no_match:
+      - command: taskkill //X
+        output: 'ERROR: Invalid argument/option - ''/X''.'
+        exit_code: 1
+
+- id: unix-only-python
+  class: runtime
+  root_cause: version-mismatch
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: [no module named, has no attribute]
+  pattern: |-
+    No module named '(?:fcntl|termios|pwd|grp|resource|_curses)'|module '(?:os|signal|socket)' has no attribute '(?:fork|getuid|geteuid|setsid|killpg|SIGALRM|SIGKILL|SIGHUP|AF_UNIX)'
+  title:
+    en: The code uses a part of Python that Windows lacks
+    zh: 代码用到了 Windows 上没有的 Python 功能
+  advice:
+    en: 'No package provides it: skip that part, or run it under WSL.'
+    zh: 没有软件包能提供它：跳过这部分，或在 WSL 中运行。
+  examples:
+    match:
+      - tool: pwsh
+        command: gunicorn app:app
+        output: 'ModuleNotFoundError: No module named ''fcntl'''
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python a.py
+        output: 'ModuleNotFoundError: No module named ''resources'''
+        exit_code: 1
+
+- id: not-an-administrator
+  class: runtime
+  root_cause: permissions
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [requires elevation, 需要提升]
+  pattern: |-
+    requested operation requires elevation|请求的操作需要提升
+  title:
+    en: The command needs an administrator
+    zh: 该命令需要管理员权限
+  advice:
+    en: Use a per-user alternative, or ask the user to run it.
+    zh: 改用当前用户级别的做法，或请用户来运行。
+  examples:
+    match:
+      - tool: pwsh
+        command: netsh winhttp reset proxy
+        output: The requested operation requires elevation (Run as administrator).
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: python dem.py
+        output: 'ValueError: the model requires elevation data'
         exit_code: 1
