@@ -1,0 +1,59 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install Qt's system libraries
+        if: runner.os == 'Linux'
+        run: cd packaging && sudo python3 -B -c "import system_packages as s; s.ensure_qt(); s.offer_test_tools()"
+      - run: python packaging/run.py test
+
+  installer:
+    needs: test
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest Ubuntu on offer, since the package needs its builder's glibc.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install Qt's system libraries
+        if: runner.os == 'Linux'
+        run: cd packaging && sudo python3 -B -c "import system_packages as s; s.ensure_qt()"
+      - name: Install Inno Setup
+        if: runner.os == 'Windows'
+        run: choco install innosetup --no-progress
+      - run: python packaging/build.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: installer-${{ runner.os }}
+          path: |
+            dist/*.deb
+            dist/*-setup.exe
+            dist/*.dmg
+          if-no-files-found: error

@@ -1,0 +1,5 @@
+from pitfall.cli import main
+from unbundling import restore_environment
+
+restore_environment()
+main()

@@ -1,0 +1,5 @@
+from pitfall.ui import main
+from unbundling import restore_environment
+
+restore_environment()
+main()

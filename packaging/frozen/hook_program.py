@@ -1,0 +1,3 @@
+from pitfall.hook import main
+
+main()
