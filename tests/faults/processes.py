@@ -3,10 +3,11 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from subprocess import PIPE
 
 from pitfall.harnesses.launching import hook_command
+from pitfall.memory.opening import open_store
 from tests.faults.checks import CHECKOUT
 
 
@@ -26,6 +27,20 @@ def running(command):
             yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def crowd(root, size, rounds):
+    """Yields a function that says whether they are all done. Checks that nothing was lost."""
+    with ExitStack() as stack:
+        commands = (writer_command("keep_writing", root, f"w{n}", rounds) for n in range(size))
+        writers = [stack.enter_context(running(command)) for command in commands]
+        yield lambda: all(writer.poll() is not None for writer in writers)
+        assert [writer.wait() for writer in writers] == [0] * size
+    with open_store(root) as store:
+        assert store.lessons.count(kinds=["note"]) == 1 + size * rounds
+        assert store.lessons.get("pytest").tally.occurrences == 1 + size * rounds
+        assert store.lessons.get("note").context == str(size * rounds)
 
 
 def start(folder, session="s1"):

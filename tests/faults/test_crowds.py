@@ -3,41 +3,15 @@
 import shutil
 import signal
 import time
-from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from pitfall.memory.opening import open_store, refresh
+from pitfall.memory.opening import open_store
 from pitfall.records.errors import Busy
 from pitfall.store import heartbeat
 from pitfall.store.store import Store
 from tests.faults.checks import THOROUGH, assert_whole, posix_only
-from tests.faults.processes import not_found, run_hook, running, start, teach, writer_command
-
-
-@contextmanager
-def crowd(root, size, rounds):
-    """Yields a function that says whether they are all done. Checks that nothing was lost."""
-    with ExitStack() as stack:
-        commands = (writer_command("keep_writing", root, f"w{n}", rounds) for n in range(size))
-        writers = [stack.enter_context(running(command)) for command in commands]
-        yield lambda: all(writer.poll() is not None for writer in writers)
-        assert [writer.wait() for writer in writers] == [0] * size
-    with open_store(root) as store:
-        assert store.lessons.count(kinds=["note"]) == 1 + size * rounds
-        assert store.lessons.get("pytest").tally.occurrences == 1 + size * rounds
-        assert store.lessons.get("note").context == str(size * rounds)
-
-
-def test_sixteen_writers_and_a_reader_lose_nothing(root):
-    with open_store(root) as store, crowd(root, 16, 25 if THOROUGH else 2) as are_done:
-        seen = 0
-        while not are_done():
-            refresh(store)
-            seen, earlier = store.lessons.get("pytest").tally.occurrences, seen
-            assert seen >= earlier
-            time.sleep(0.02)
-    assert_whole(root)
+from tests.faults.processes import crowd, not_found, run_hook, running, start, teach, writer_command
 
 
 @posix_only
