@@ -10,7 +10,7 @@ from tests.ui.person import Person
 
 
 def pytest_collection_modifyitems(items):
-    for item in items:
+    for item in items:  # what the offscreen platform says of raising or sizing a window
         item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
 
 

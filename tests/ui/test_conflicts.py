@@ -54,7 +54,10 @@ def test_merge_and_the_empty_queue(person, sides):
     person.press("M")
     person.type("Text", "Four in Python, two in YAML")
     person.click("Save")
-    assert person.on_disk(sides[0]).content == "Four in Python, two in YAML"
+    assert [person.on_disk(side).status for side in sides] == ["superseded"] * 2
+    assert ("Four in Python, two in YAML", "active") in {
+        (lesson.content, lesson.status) for lesson in person.all_on_disk()
+    }
     person.press("A")
     assert "No conflicts" in person.reads()
     assert person.window.bar.parts["conflicts"].count == ""

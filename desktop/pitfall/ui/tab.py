@@ -11,6 +11,8 @@ MARGINS = (16, 12, 16, 16)
 class Tab(QWidget):
     """Loads when it is shown, and again after each change for as long as it shows."""
 
+    main_widget: QWidget  # takes the focus when the tab is chosen
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 if TYPE_CHECKING:
     from watchdog.events import FileSystemEvent
@@ -20,6 +20,7 @@ class Watcher(QObject):
     changed = Signal(object)  # a set of paths inside the store, or with EVERYTHING
     heard = Signal()  # a hook ran
     _noticed = Signal(str)
+    _started = Signal()
 
     def __init__(self, root: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,6 +30,10 @@ class Watcher(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._timer.timeout.connect(self._report)
         self._noticed.connect(self._gather)
+        # watchdog follows a folder that is moved away, as when a backup takes the store's place.
+        self._place = QFileSystemWatcher(self)
+        self._place.directoryChanged.connect(self._check_place)
+        self._started.connect(self._watch_place)
 
     @property
     def is_gathering(self) -> bool:
@@ -57,6 +62,7 @@ class Watcher(QObject):
         observer.schedule(Handler(), self._root, recursive=True, event_filter=wanted)
         observer.start()
         self._observer = observer
+        self._started.emit()
 
     def stop(self) -> None:
         if self._observer:
@@ -70,6 +76,14 @@ class Watcher(QObject):
             is_followed = path.partition("/")[0] in _FOLLOWED or path.startswith(_HEARTBEAT)
             if path == EVERYTHING or (is_followed and not path.endswith(".tmp")):
                 self._noticed.emit(path)
+
+    def _watch_place(self) -> None:
+        if not self._place.directories():
+            self._place.addPath(self._root)
+
+    def _check_place(self) -> None:
+        if not self._place.directories():
+            self._gather(EVERYTHING)
 
     def _gather(self, path: str) -> None:
         self._paths.add(path)

@@ -92,7 +92,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         context = self.context
-        self.bar.chosen.connect(self.show_tab)
+        self.bar.chosen.connect(self._tab_chosen)
         self.banner.dismissed.connect(self._errors.hide)
         context.changed.connect(self._show_overview)
         context.failed.connect(self._show_error)
@@ -140,8 +140,14 @@ class Window(QMainWindow):
         self.bar.choose(name)
         return self._tabs[name]
 
+    def _tab_chosen(self, name: str) -> None:
+        if self.bar.isAncestorOf(self.focusWidget() or self):
+            self.show_tab(name)  # by arrow keys, which must stay in the bar
+        else:
+            self.go_to(name)
+
     def go_to(self, name: str) -> None:
-        self.show_tab(name).setFocus()
+        self.show_tab(name).main_widget.setFocus()
 
     def open(self, name: str) -> None:
         from pitfall.ui.dialogs import doctor, keys, settings

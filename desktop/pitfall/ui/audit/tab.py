@@ -50,7 +50,7 @@ class AuditTab(Tab):
         self._switch = Switch(split(card(self.table, margins=(0, 0, 0, 6)), detail, (54, 46)))
         body = column(Health(context), self._filters(), (self._switch, 1), gap=10, margins=MARGINS)
         self.setLayout(body)
-        self.setFocusProxy(self.table)
+        self.main_widget = self.table
         shortcut(self._switch, "U", self._undo.click)
         self.table.picked.connect(self._load_record)
         self.table.activated.connect(self._jump.click)

@@ -47,7 +47,7 @@ class ConflictsTab(Tab):
         detail = card((self._sheet, 1), rule(), bar, gap=0, margins=0)
         self._switch = Switch(panel("", row(queue, (detail, 1), gap=12)))
         self.setLayout(column(self._switch, margins=MARGINS))
-        self.setFocusProxy(self.table)
+        self.main_widget = self.table
         self.table.picked.connect(self._load_case)
 
     def _button(self, ruling: Ruling) -> QPushButton:

@@ -72,7 +72,7 @@ class LessonsTab(Tab):
         )
         self._pages.addWidget(panel("", listing))
         self.setLayout(column(self._pages))
-        self.setFocusProxy(self.browser.table)
+        self.main_widget = self.browser.table
         self.browser.switch.show_empty("lessons", tr("Reading the store…"), "")
 
     def _recall(self) -> None:

@@ -38,7 +38,7 @@ class SummariesTab(Tab):
         side.setFixedWidth(264)
         self._switch = Switch(panel("", row(side, (card(self._sheet, margins=0), 1), gap=12)))
         self.setLayout(column(self._switch, margins=MARGINS))
-        self.setFocusProxy(self.table)
+        self.main_widget = self.table
         self._periods.chosen.connect(self.load)
         self.table.picked.connect(self._load_summary)
 

@@ -36,7 +36,7 @@ class UsageTab(Tab):
         sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         sheet.present("", None, lambda: page)
         self.setLayout(column(top, (sheet, 1), gap=0))
-        self.setFocusProxy(sheet)
+        self.main_widget = sheet
         self._beat = QTimer(self, singleShot=True, interval=_HEARTBEAT_MS)
         self._beat.timeout.connect(self.load_if_shown)
         context.watcher.heard.connect(self._heard)
