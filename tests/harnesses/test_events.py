@@ -120,6 +120,9 @@ def test_dsh_s_results_are_read_by_value(events, version):
     assert calls["call_7"]["timed_out"]
 
 
+PROMOTED = "[still running after 9ms; moved to background job bash-7]\nThe command keeps running."
+
+
 def dsh_shell(text, **result):
     result["content"] = [{"type": "text", "text": text}]
     return {"event": "post-tool", "session_id": "s", "tool": "bash", "result": result}
@@ -131,11 +134,33 @@ def dsh_shell(text, **result):
         (dsh_shell("[exit code: 2]", value={"kind": "foreground", "exitCode": 0}), 0),
         (dsh_shell("no\n[exit code: 2]\n(Omitted 9 bytes. Full output: x)"), 2),
         (dsh_shell("no\n[Command finished with exit code 2]", value="no"), 2),
+        (dsh_shell(f"Listening\n{PROMOTED}", value={"kind": "promoted"}), None),
         (dsh_shell("started background job bash-1", value={"kind": "background"}), None),
     ],
 )
 def test_dsh_s_markers(events, sent, code):
     assert events("dsh", sent)[0]["exit_code"] == code
+
+
+def test_a_dsh_job_s_outcome_is_its_command_s(events):
+    events("dsh", dsh_shell(f"Listening\n{PROMOTED}") | {"arguments": {"command": "serve"}})
+    read = {"tool": "job_output", "arguments": {"job_id": "bash-7"}}
+    (event,) = events("dsh", dsh_shell("Crashed\n[status: completed, exit code: 4]") | read)
+    assert (event["arguments"], event["exit_code"]) == ({"command": "serve"}, 4)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"type": "custom_tool_call", "name": "apply_patch", "input": "--- a/x\n+++ b/x"},
+        {"type": "function_call", "name": "exec_command", "arguments": '{"cmd": "apply_patch"}'},
+    ],
+)
+def test_a_codex_patch_in_the_wrong_format_is_a_failure(asked):
+    said = {"type": f"{asked['type']}_output", "output": "apply_patch verification failed: no"}
+    rows = [{"type": "response_item", "payload": each | {"call_id": "c"}} for each in (asked, said)]
+    (event,) = adapter("codex").read_log("log", rows)
+    assert (event["tool"], event["is_error"], event["output"]) == ("edit", True, said["output"])
 
 
 def test_a_dsh_subagent_belongs_to_its_parent_s_session(events):

@@ -16,8 +16,8 @@ __all__ = ["DSH", "Dsh", "bash", "needs_dsh", "run_the_loop"]
 
 DSH = [sys.executable, "-c", "from deepseek_harness_runtime import main; main()"]
 needs_dsh = pytest.mark.skipif(
-    sys.platform != "linux" or not find_spec("deepseek_harness_runtime"),
-    reason="deepseek-harness-runtime-bin is a test dependency only on Linux x86-64",
+    sys.platform == "win32" or not find_spec("deepseek_harness_runtime"),
+    reason="needs bash, and a platform for which deepseek-harness-runtime-bin has a wheel",
 )
 # Or each request would carry the session's log, and seem to hold what the model was not told.
 _NO_LOG_IN_REQUESTS = "- {id: session-log-deepseek, disabled: true}\n"

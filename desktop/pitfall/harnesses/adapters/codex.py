@@ -241,14 +241,20 @@ def _answered(asked: Json, call_id: str, said: str) -> Iterator[Item]:
             event = _shell_call(call_id, arguments.get("cmd") or arguments.get("command"))
             timed_out = code == 124 and output.startswith("command timed out")
             yield event | {"exit_code": code, "output": output, "timed_out": timed_out}
+        elif said.startswith(_PATCH_FAILED):  # Codex takes `apply_patch <<EOF` from the shell
+            yield _failed_patch(call_id, text(asked, "arguments"), said)
     elif name == "update_plan":
         yield remark("todos", fields.finished(mappings(arguments, "plan"), "step"), "")
-    elif files := _patched_files(text(asked, "input")):
-        if _PATCH_FAILED in said:
-            error = said[said.index(_PATCH_FAILED) :]
-            yield fields.call(call_id, "edit", {"file_path": files[0]}, error, error=True)
-        elif name == "apply_patch" and "Success" in said:
-            yield from _edits(call_id, files)
+    elif _PATCH_FAILED in said and "apply_patch" in name + text(asked, "input"):
+        yield _failed_patch(call_id, text(asked, "input"), said)
+    elif name == "apply_patch" and "Success" in said:
+        yield from _edits(call_id, _patched_files(text(asked, "input")))
+
+
+def _failed_patch(call_id: str, patch: str, said: str) -> Event:
+    """A patch in the wrong format names no file."""
+    arguments = {"file_path": file for file in _patched_files(patch)[:1]}
+    return fields.call(call_id, "edit", arguments, said[said.index(_PATCH_FAILED) :], error=True)
 
 
 HARNESS = Codex()

@@ -135,9 +135,15 @@ def _answered(event: Event, result: Json) -> Event:
     return event
 
 
+def _promotion(said: str) -> str:
+    """The marker of a command that outlasted its wait. It follows what was printed until then."""
+    closing = said.rstrip("\n").rsplit("\n", _MOST_MARKERS)[-_MOST_MARKERS:]
+    return next((line for line in closing if line.startswith("[still running after ")), "")
+
+
 def _read_markers(event: Event, said: str) -> None:
     """Takes DSH's closing markers off the text. Its note of a sandbox denial stays."""
-    event["timed_out"] = said.startswith("[still running after ")
+    event["timed_out"] = bool(_promotion(said))
     running = event["timed_out"] or said.startswith("started background job ")
     event["exit_code"] = None if running or not fields.is_shell(event) else 0
     for _marker in range(_MOST_MARKERS):
@@ -164,7 +170,8 @@ class _Jobs:
 
     def follow(self, event: Event) -> Event:
         if fields.is_shell(event) and event["exit_code"] is None:
-            job = event["output"].partition("\n")[0].partition("background job ")[2].strip("]. ")
+            notice = _promotion(event["output"]) or event["output"].partition("\n")[0]
+            job = notice.partition("background job ")[2].strip("]. ")
             if job and len(self._started) < _MOST_JOBS:
                 self._started[job] = event
         elif event["tool"] == "job_output" and event["exit_code"] is not None:
