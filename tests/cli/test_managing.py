@@ -2,9 +2,11 @@
 
 import gzip
 import json
+import signal
 from pathlib import Path
 
 from pitfall import launchers
+from pitfall.memory.mining import Miner
 from tests.support.command_line import NOT_FOUND, hit_and_fix, spawn
 from tests.support.past_session import write_past_session
 
@@ -103,6 +105,15 @@ def test_an_export_comes_back_in(pitfall, shop, tmp_path):
     assert pitfall.run("export", tmp_path / "no" / "x.md").is_refusal(1, "x.md")
 
 
+def test_an_import_that_can_place_nothing_fails_until_a_project_is_named(pitfall, shop, tmp_path):
+    bank = tmp_path / "memories" / "--elsewhere--" / "bank.jsonl"
+    bank.parent.mkdir(parents=True)
+    bank.write_text('{"id": "m_1", "content": "Deploy on Mondays"}\n')
+    ran = pitfall.run("import", bank.parent)
+    assert (ran.code, "--project" in ran.out) == (1, True)
+    assert len(pitfall.json("import", bank.parent, "--project", shop)["added"]) == 1
+
+
 def test_mine(pitfall, home, shop):
     for name in ("past-1", "past-2"):
         write_past_session(home, shop, name)
@@ -112,6 +123,23 @@ def test_mine(pitfall, home, shop):
     assert pitfall.json("mine")["unchanged"] == 2
     pitfall("undo")
     assert pitfall.json("list") == []
+
+
+def test_ctrl_c_stops_mining_and_the_next_run_goes_on(pitfall, home, shop, monkeypatch):
+    for name in ("past-1", "past-2"):
+        write_past_session(home, shop, name)
+    learn = Miner.learn
+
+    def learn_then_interrupt(*arguments):
+        learn(*arguments)
+        signal.raise_signal(signal.SIGINT)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Miner, "learn", learn_then_interrupt)
+        ran = pitfall.run("mine")
+    assert (ran.code, "Read 1 session" in ran.out, "Stopped early" in ran.err) == (130, True, True)
+    assert pitfall.json("mine")["sessions"] == 1
+    assert pitfall.json("list")[0]["occurrences"] == 2
 
 
 def test_replay(pitfall, home, tmp_path):

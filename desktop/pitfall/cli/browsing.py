@@ -124,7 +124,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
             ("Seen", _seen(lesson)),
             ("Replaced by", lesson.replaced_by),
             ("Saved", saved + "; edited by hand" * lesson.hand_edited),
-            ("File", row["path"]),
+            ("File", (row["path"], CODE)),
         ]
     )
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, plain
-from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, counted
+from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted
 from pitfall.harnesses import connecting, installable
 from pitfall.harnesses.connecting import Outcome, Standing
 from pitfall.harnesses.findings import Finding
@@ -134,7 +134,7 @@ def _show(outcome: Outcome, verb: str, dry_run: bool) -> None:
                 screen.hint(f"  and {counted(left_out, 'more line')}; `--json` has them all")
     else:
         screen.say((f"{verb.capitalize()}ed {outcome.title}.", GOOD))
-        changed = [("Changed", path) for path in outcome.files]
-        screen.fields([*changed, *(("Backup", path) for path in outcome.backups)], indent=2)
+        changed = [("Changed", (path, CODE)) for path in outcome.files]
+        screen.fields([*changed, *(("Backup", (path, CODE)) for path in outcome.backups)], indent=2)
     for note in outcome.notes if outcome.imports or not dry_run else ():
         screen.say(note)

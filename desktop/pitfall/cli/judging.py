@@ -112,5 +112,5 @@ def _sides(dispute: Dispute) -> list[tuple[str, Cell]]:
     return [
         ("A, in force", said(dispute.a) if dispute.a else ("It is gone.", DIM)),
         ("B, held", said(dispute.b)),
-        ("Rule", [(f"{command} keep-b", CODE), "  (or keep-a, keep-both, merge --text TEXT)"]),
+        ("Rule", [(f"{command} keep-b", CODE), ("\nor keep-a, keep-both, merge --text TEXT", DIM)]),
     ]

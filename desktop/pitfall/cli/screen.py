@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from pitfall.learn.quoting import visible
@@ -19,6 +18,7 @@ Cell = Span | list[Span]
 
 DIM, STRONG, GOOD, WARY, BAD, CODE = "dim", "bold", "green", "yellow", "red", "cyan"
 
+_QUOTED = "not dim cyan"
 _GAP = 2
 _WIDEST = 120
 _NARROWEST_COLUMN = 30
@@ -53,15 +53,14 @@ def table(rows: Iterable[Sequence[Cell]], header: Sequence[str] = (), indent: in
         start = Text(" " * indent)
         for cell, width in zip(cells, widths, strict=False):
             start.append_text(cell).append(" " * (width - cell.cell_len))
-        parts = last.wrap(console, room) if console.is_terminal else last.split(allow_blank=True)
-        for part in parts:
+        for part in _wrapped(last, console, room):
             lines.append(start.append_text(part))
             lines[-1].rstrip()
             start = Text(" " * margin)
     if console.is_terminal and lines:
         console.print(Text("\n").join(lines), soft_wrap=True)
     elif lines:
-        print("\n".join(line.plain for line in lines))
+        print("\n".join(line.plain for line in lines), flush=True)
 
 
 def fields(rows: Iterable[tuple[str, Cell]], indent: int = 0) -> None:
@@ -117,13 +116,16 @@ def local(time: str) -> str:
 
 
 def ago(time: str) -> str:
-    seconds = (datetime.now(UTC) - times.parse(time)).total_seconds() if time else -1
-    if not 0 <= seconds < 30 * 86400:
-        return local(time)[:10]
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return f"{counted(int(seconds // length), unit)} ago"
-    return "just now"
+    from pitfall.harnesses import findings
+
+    return findings.ago(times.parse(time).timestamp()) if time else ""
+
+
+def _wrapped(text: "Text", console: "Console", room: int) -> Iterator["Text"]:
+    """A line with a command or a path stays whole, so that it can be copied."""
+    for line in text.split(allow_blank=True):
+        is_whole = not console.is_terminal or any(span.style == CODE for span in line.spans)
+        yield from [line] if is_whole else line.wrap(console, room)
 
 
 def _console() -> "Console":
@@ -143,5 +145,5 @@ def _text(cell: Cell) -> "Text":
     for span in cell if isinstance(cell, list) else [cell]:
         words, style = (span, "") if isinstance(span, str) else span
         text.append(_cleaned(words.expandtabs(4)), style)
-    text.highlight_regex(r"`[^`\n]+`", CODE)
+    text.highlight_regex(r"`[^`\n]+`", _QUOTED)
     return text

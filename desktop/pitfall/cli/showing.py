@@ -9,7 +9,7 @@ from typer import Option
 from pitfall import ui
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
-from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Span, counted
+from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Span, counted
 from pitfall.records.errors import Unusable
 from pitfall.records.text import clip
 
@@ -64,7 +64,7 @@ def demo(run: Invocation) -> None:
         f"Waiting for your ruling: {counted(len(disputes(run.store)), 'conflict')}.", indent=2
     )
     commands = ("conflicts", "list --all", "summary week", "usage", "audit")
-    screen.table([[f'`pitfall --store "{played.root}" {name}`'] for name in commands], indent=2)
+    screen.table([[(f'pitfall --store "{played.root}" {x}', CODE)] for x in commands], indent=2)
     screen.hint("\nYour own store was not touched. `pitfall connect` starts the real thing.")
     if ui.has_display():
         _open_app(played.root, None)
