@@ -11,7 +11,7 @@ import zstandard
 
 from pitfall.harnesses import adapter, fields, history
 from pitfall.importers.run import import_path
-from pitfall.learn.risk import risk_of
+from pitfall.learn.risk import risks_of
 from pitfall.learn.step import read_step
 from pitfall.memory import live
 from pitfall.memory.exporting import as_json
@@ -79,7 +79,7 @@ def test_shell_commands():
         command = spoil_bytes(chance, chance.choice(COMMANDS).encode()).decode("utf-8", "replace")
         step = read_step(chance.choice(["bash", "pwsh"]), {"command": command})
         assert all(job.launcher for job in step.jobs)
-        risk_of(command)
+        risks_of(command)
 
 
 def test_lesson_and_conflict_files(root):
