@@ -1,5 +1,7 @@
 """Each story starts with a failure. The outputs follow what the real tools print."""
 
+# ruff: noqa: E501
+
 import pytest
 
 from tests.learn.agent import fails, learned, ran, times_out, used

@@ -25,7 +25,8 @@ _ECHOES = (
     "traceback", "] error ", "error originates", "see above", "could not compile", "elifecycle",
     "npm error code", "npm err! code", "npm error path", "npm error command", "lifecycle script",
     "build failed", "categoryinfo", "fullyqualifiederrorid", "error_file", "aborting due to",
-    "dependency resolver", "binary file", "0 errors", "errors=0",
+    "dependency resolver", "binary file",
+    "during collection", "0 errors", "errors=0",
 )  # fmt: skip
 _ASIDES = (
     "___", "===", "hint:", "note:", "help:", "usage:", "warning", "warn ", "at ", "file ", "info",
@@ -96,6 +97,8 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
         return Complaint()
     # A traceback ends with its cause; compilers and shells begin with it.
     line = found[-1] if not heaviest or _EXCEPTION.match(found[-1].lstrip()) else found[0]
+    if line.endswith(":") and (after := lines[lines.index(line) + 1 :]):
+        line = f"{line} {after[0].strip()}"  # a heading, with the message below it
     nature = nature_of(line)
     if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
         nature = "code"
@@ -143,8 +146,6 @@ def _weight(line: str) -> int:
         return 0
     if line.startswith("E   ") and _holds(text, _LACK_WORDS):
         return 5
-    if text.startswith("| ") and text.strip("|~^ ")[:1].isalpha() and line.startswith("  "):
-        return 4  # PowerShell 7 puts its message under the line that it objects to
     labelled = bool(_LABEL.search(text[:120])) and not text.startswith(("e ", "E "))
     marked = 3 if labelled or _DIAGNOSTIC.match(line) else int(bool(_SPEAKER.match(line)))
     return marked + 2 * _holds(text, _TRAP_WORDS)

@@ -28,9 +28,11 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
         # A wrong guess is corrected by naming another file; a trap, by reaching the same one.
         is_same_file = pair.likeness > Likeness.KIN and not edited
         return is_same_file and (
-            is_installed or bool(kinds & {"cd", "path", "set", "add"}) or _built(pair, moves)
+            is_installed
+            or bool(kinds & {"cd", "path", "set", "add", "form"})
+            or _built(pair, moves)
         )
-    if found.at_launch and found.verdict == "suspect":
+    if found.at_launch and found.verdict == "suspect" and not found.in_own_code:
         return not any(move in edited for move in moves) and _is_more_than_a_slip(pair, moves)
     if edited or pair.was.body != pair.now.body:
         # A shell script that starts the program is its surroundings too.

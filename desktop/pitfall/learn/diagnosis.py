@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pitfall.learn import programs
+from pitfall.learn.alarms import is_cut_off
 from pitfall.learn.complaint import Complaint, Nature, find_complaint, is_raised, nature_of
 from pitfall.learn.job import Job, program_name
 from pitfall.learn.lines import spoken_lines
@@ -63,7 +64,7 @@ class Diagnosis(NamedTuple):
         return (
             is_scratchy
             and job.activity in ("run", "test")
-            and (not self.at_launch or self.nature == "guess")
+            and (not self.at_launch or self.timed_out or self.nature == "guess")
         )
 
 
@@ -74,10 +75,10 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
         return Diagnosis("ordinary", "Stopped or refused by the user")
     if step.text in programs.KEYSTROKES:
         return None  # what follows is the interrupted command's farewell
+    timed_out = call.timed_out or _ran_out_of_time(call, step)
+    failed = failed or timed_out
     if not failed and not _may_hide_failure(call, step):
         return None
-    timed_out = call.timed_out or (call.exit_code != 0 and _ran_out_of_time(call, step))
-    failed = failed or timed_out
     lines = spoken_lines(step, call.output, failed) + ([TIMED_OUT] if timed_out else [])
     complaint = find_complaint(lines, step.is_shell)
     matches = list(rulebook.matches(step, lines))
@@ -104,7 +105,7 @@ def _described(
     refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
     nature = complaint.nature if found.symptom == complaint.line else nature_of(found.symptom)
     return found._replace(
-        symptom=harmless(found.symptom.removeprefix("| "), MOST_SYMPTOM),
+        symptom=harmless(found.symptom, MOST_SYMPTOM),
         others=(*found.others, unknown),
         timed_out=timed_out,
         at_launch=refused or _objects_to_call(step, found, is_clear),
@@ -138,17 +139,15 @@ def _says(output: str, words: tuple[str, ...]) -> bool:
 
 def _ran_out_of_time(call: Call, step: Step) -> bool:
     limited = any(job.launcher[0] in ("timeout", "gtimeout") for job in step.jobs)
-    if limited and not call.is_error:
+    if not step.is_shell or (limited and not call.is_error):
         return False  # the agent set that limit and expected to reach it
-    flagged = call.is_error or call.exit_code in (_TIMEOUT_EXIT, 143, -1)
-    return (
-        (flagged or not step.only_looks)
-        and step.is_shell
-        and (
-            call.exit_code == _TIMEOUT_EXIT
-            or ((not call.exit_code or flagged) and _says(call.output, _TIMEOUT_WORDS))
-        )
-    )
+    if call.exit_code == _TIMEOUT_EXIT:
+        return True
+    flagged = call.is_error or call.exit_code in (143, -1)
+    if step.only_looks and not flagged:
+        return False
+    has_no_verdict = flagged or call.exit_code is None
+    return is_cut_off(call.output) or (has_no_verdict and _says(call.output, _TIMEOUT_WORDS))
 
 
 def _may_hide_failure(call: Call, step: Step) -> bool:

@@ -1,121 +1,186 @@
 """What a later call did differently from the one that failed, reduced to what transfers."""
 
 import re
+from collections import Counter
 
 from pitfall.learn import programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.job import Job, is_option
 from pitfall.learn.move import Move
+from pitfall.learn.pairing import Pair
 from pitfall.learn.programs import names
+from pitfall.learn.shapes import MOST_WORD, launcher, opening, outline
 from pitfall.learn.words import file_name, is_absolute, is_path, is_scratch, mentions, relative
 
 # They change what is printed, or how soon a run stops, but never whether it can run.
 _COSMETIC = names(
     "-v -vv -vvv -q -qq -x -s -xvs -vs -sv --verbose --verbosity --quiet --tb --color --no-color"
-    " --no-header --maxfail --silent --durations"
+    " --no-header --maxfail --silent --durations --nocapture"
 )
 _SELECTORS = names("-k -t -run --grep --filter --tests --test --testnamepattern --deselect")
-_TAKES_NO_VALUE = re.compile(r"-[a-z]{2,}|--no-.*|-f|--force|-y|--yes|--user|-U|--upgrade")
 _SYNTAX = ("<<", "&&", "||", '\\"', "/dev/null", "$(", "*", "`", "!")
-_MOST_ADDED = 4
-_MOST_WORD = 60
+_PACING = ("time", "max_output", "wait")
+_MOST_OPTIONS = 4
 
 
-def surroundings(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+def surroundings(pair: Pair) -> list[Move]:
     """Changes to where and by what the job is launched."""
+    failed, _, was, later, now, _ = pair
     moves = []
     folders = _folder(failed, was, failed.call.cwd), _folder(later, now, failed.call.cwd)
     if folders[0] != folders[1]:
-        moves.append(Move("cd", folders[1], folders[0]))
+        moves.append(Move("cd", folders[1]))
     if added := [variable for variable in now.variables if variable not in was.variables]:
         moves.append(Move("set", " ".join(added).replace(f"{failed.call.cwd or '?'}/", "$PWD/")))
-    if later.step.tool != failed.step.tool and not (later.step.is_shell and failed.step.is_shell):
-        moves.append(
-            Move("use", outline(now), was.name)
-            if later.step.is_shell
-            else Move("tool", now.name, opening(was))
-        )
-    elif (
-        was.script
-        and now.script
-        and was.launcher[:-1] != now.launcher[:-1]
-        and (was.name == now.name or was.launcher[0] != now.launcher[0])
-    ):
-        moves.append(Move("use", *(" ".join(job.launcher[:-1]) for job in (now, was))))
-    elif (
-        was.name == now.name
-        and was.verb == now.verb
-        and failed.step.tool != later.step.tool
-        and opening(was) == opening(now)
-    ):
-        moves.append(Move("tool", later.step.tool, failed.step.tool))
-    elif opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
-        refused = [o for o in was.options if failed.found and _is_blamed(o, failed.found)]
-        moves.append(Move("use", _with_options(was, now), " ".join((opening(was), *refused))))
-    return moves
+    return moves + _program(pair)
 
 
-def arguments(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+def _folder(attempt: Attempt, job: Job, base: str) -> str:
+    """Relative to `base` where it lies within."""
+    folder = relative(job.folder, attempt.call.cwd)
+    here = "" if is_absolute(folder) else relative(attempt.call.cwd, base)
+    return "/".join(part for part in (here, folder) if part and part != ".")
+
+
+def _program(pair: Pair) -> list[Move]:
+    failed, found, was, later, now, _ = pair
+    if not later.step.is_shell:
+        return [Move("tool", now.name, opening(was))] if was.name != now.name else []
+    if was.script and now.script:
+        interpreters = [" ".join(launcher(job)[:-1]) for job in (now, was)]
+        if interpreters[0] != interpreters[1] and (pair.is_same_program or found.at_launch):
+            return [Move("use", *interpreters)]
+    if opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
+        refused = [option for option in was.options if _is_blamed(option, found)]
+        return [Move("use", _stand_in(pair), " ".join((opening(was), *refused)))]
+    if found.timed_out and len(launcher(now)) < len(now.launcher) != len(was.launcher):
+        return [Move("use", " ".join((*now.launcher[:2], opening(now))), opening(was))]
+    is_other_shell = failed.step.tool != later.step.tool and pair.is_same_call
+    return [Move("tool", later.step.tool, failed.step.tool)] if is_other_shell else []
+
+
+def _stand_in(pair: Pair) -> str:
+    """One for a simple program is of little use without its options and pipes: `grep -rn …`."""
+    was, now = pair.was, pair.now
+    if was.name == now.name and was.typed[:1] != ("",):
+        return opening(now)
+    if now.activity in ("run", "test", "build", "install") and not now.body:
+        return opening(now)
+    text = pair.later.step.text.strip()
+    if (
+        pair.found.in_powershell
+        and "(" in text
+        and len(text) <= MOST_WORD + 20
+        and "\n" not in text
+    ):
+        for path in filter(is_path, now.operands):  # an expression, which its jobs do not show
+            text = text.replace(path, "…")
+        return text
+    kept = {job.name for job in pair.failed.step.jobs} - {was.name}
+    piped = [job for job in pair.later.step.pipeline(now) if job is now or job.name not in kept]
+    shown = piped if now.activity in programs.LOOKING else [now]
+    return " | ".join(outline(job._replace(variables=())) for job in shown[:3])
+
+
+def arguments(pair: Pair) -> list[Move]:
     """Changes to the options of one program, or of the tool that ran it."""
-    moves = []
-    if (was.name, was.verb) == (now.name, now.verb):
-        if added := _added(was, now):
-            moves.append(Move("add", added, was.title))
-        kept = set(map(_name, now.options))
-        dropped = [o for o in was.options if _name(o) not in kept and _name(o) not in _COSMETIC]
-        if dropped:
-            blamed = [o for o in dropped if failed.found and _is_blamed(o, failed.found)]
-            moves.append(Move("drop", " ".join((blamed or dropped)[:_MOST_ADDED]), was.title))
+    failed, _, was, later, now, _ = pair
+    moves = _options(pair) if (was.name, was.verb) == (now.name, now.verb) else []
     if later.step.tool == failed.step.tool:
-        moves += _switches(failed, later)
-    if now.background and not was.background:
-        moves.append(Move("background"))
+        moves += _switches(pair)
+    return moves + ([Move("background")] if now.background and not was.background else [])
+
+
+def _options(pair: Pair) -> list[Move]:
+    was, now, kept = pair.was, pair.now, set(map(_name, pair.now.options))
+    added = _added(was, now)
+    dropped = [option for option in was.options if _name(option) not in kept | _COSMETIC]
+    blamed = [option for option in dropped if _is_blamed(option, pair.found)]
+    moves = [Move("add", added, was.title)] if added else []
+    if dropped:
+        moves.append(Move("drop", " ".join((blamed or dropped)[:_MOST_OPTIONS]), was.title))
+    if added and dropped and not any(answers(move, pair.found) for move in moves):
+        return [Move("form", outline(now._replace(variables=())))]
     return moves
 
 
-def syntax(failed: Attempt, was: Job, later: Attempt, now: Job) -> list[Move]:
+def _added(was: Job, now: Job) -> str:
+    """The new options, and those with a new value."""
+    if now.title == "git push" and len(now.operands) > max(len(was.operands), 1):
+        return " ".join((*now.options, now.operands[0], "<branch>"))
+    new_words = Counter(now.operands) - Counter(was.operands)
+    # Once the targets have changed too, a word after a cluster of letters may be one of them.
+    has_its_targets = not Counter(was.operands) - Counter(now.operands)
+    added = []
+    for option, after in zip(now.arguments, (*now.arguments[1:], ""), strict=False):
+        if not is_option(option) or _name(option) in _COSMETIC:
+            continue
+        takes_it = has_its_targets or len(option) == 2 or option[1] == "-" or after.isdigit()
+        value = after if after in new_words and "=" not in option and takes_it else ""
+        if value and (option.lower() in _SELECTORS or len(value) > MOST_WORD or " " in value):
+            value = "…"
+        elif is_scratch(value) or (is_path(value) and not has_its_targets and "*" not in value):
+            value = ""
+        if option not in was.options or value not in ("", "…"):
+            added.append(f"{option} '{value}'" if "*" in value else f"{option} {value}".strip())
+    return " ".join(added[:_MOST_OPTIONS])
+
+
+def _switches(pair: Pair) -> list[Move]:
+    was, now, found = pair.failed.step.switches, pair.later.step.switches, pair.found
+
+    def matters(switch: str) -> bool:
+        if mentions(found.symptom, _name(switch)):
+            return True
+        if any(word in _name(switch).lower() for word in _PACING):
+            return found.timed_out
+        return not switch.endswith("…")
+
+    if added := [switch for switch in now if switch not in was and matters(switch)]:
+        return [Move("pass", ", ".join(added))]
+    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and matters(s)]
+    return [Move("omit", ", ".join(dropped))] if dropped else []
+
+
+def syntax(pair: Pair) -> list[Move]:
     """For a command that was refused as written: what was left out, and how it then looked."""
+    failed, found, was, later, now, _ = pair
     gone = [form for form in _SYNTAX if form in failed.step.text and form not in later.step.text]
-    said = failed.found.symptom if failed.found else ""
-    form = next((form for form in gone if form in said), "".join(gone[:1]))
-    if form == "&&":
+    form = next((form for form in gone if form in found.symptom), "".join(gone[:1]))
+    if form == "&&" and (found.unreadable or form in found.symptom):
         return [Move("use", ";", "&&")] if later.step.jobs[1:] else [Move("avoid", form)]
-    shape = outline(now)
+    avoided = [Move("avoid", form)] if form not in ("", "&&") else []
     if now.body and not now.script and any(f"@{quote}" in later.step.text for quote in "'\""):
-        shape = f"@'…'@ | {opening(now)}{' -' * (now.launcher[-1] == '-')}"
-    elif was.body and now.script:
-        shape = f"{now.launcher[0]} <a script file>"
-    elif only_quotes_differ(was, now):
+        return [*avoided, Move("like", f"@'…'@ | {outline(now).removesuffix(' …')}")]
+    if was.body and now.script:
+        return [*avoided, Move("like", f"{now.launcher[0]} <a script file>")]
+    if only_quotes_differ(was, now):
         return [Move("quotes")]
-    elif shape == outline(was):
-        return [Move("avoid", form)] if form else [Move("rewrite")]
-    return [*([Move("avoid", form)] if form else []), Move("like", shape)]
+    if outline(now).rstrip(" …") == outline(was).rstrip(" …"):
+        return avoided or [Move("rewrite")]
+    return [*avoided, Move("like", outline(now))]
 
 
-def operands(was: Job, now: Job, found: Diagnosis) -> list[Move]:
+def operands(pair: Pair) -> list[Move]:
     """The same program, given its targets in another form."""
+    _, found, was, _, now, _ = pair
     if was.arguments == now.arguments:
-        quoted = [word for word in now.typed if word not in was.typed and word[-1] in "'\""]
-        return [Move("quote", quoted[0])] if quoted else []
-    gone = [
-        word for word in (*was.operands, *was.writes) if word not in (*now.operands, *now.writes)
-    ]
-    new = [
-        word for word in (*now.operands, *now.writes) if word not in (*was.operands, *was.writes)
-    ]
-    gone, new = list(dict.fromkeys(gone)), list(dict.fromkeys(new))
-    if len(gone) != 1 or len(new) != 1:
+        quoted = [word for word in now.typed if word not in was.typed and word.endswith(("'", '"'))]
+        return [Move("quote", quoted[0])] if quoted and '\\"' not in was.text else []
+    before, after = ({*job.operands, *job.writes} for job in (was, now))
+    if len(before - after) != 1 or len(after - before) != 1:
         return []
+    (gone,), (new,) = before - after, after - before
     if was.title == "git commit":
-        prefix = new[0].partition(" ")[0]
-        return [Move("like", f'git commit -m "{prefix} …"')] if not prefix.isalpha() else []
-    folder = gone[0].removesuffix(file_name(gone[0]))
+        prefix = new.partition(" ")[0]
+        return [] if prefix.isalpha() else [Move("like", f'git commit -m "{prefix} …"')]
+    folder = gone.removesuffix(file_name(gone))
     is_barred = is_absolute(folder) and folder in found.symptom and found.nature != "guess"
-    if is_barred and was.activity in ("write", "set-up") and not new[0].startswith(folder):
+    if is_barred and was.activity in ("write", "set-up") and not new.startswith(folder):
         return [Move("elsewhere", folder)]
-    is_named = found.verdict == "pitfall" and bool(found.key) and found.key in gone[0]
-    return [Move("use", new[0], gone[0])] if is_named and not is_path(gone[0]) else []
+    is_named = found.verdict == "pitfall" and mentions(gone, found.key) and not is_path(gone)
+    return [Move("use", new, gone)] if is_named and was.activity != "install" else []
 
 
 def only_quotes_differ(was: Job, now: Job) -> bool:
@@ -125,31 +190,17 @@ def only_quotes_differ(was: Job, now: Job) -> bool:
 
 def longer_path(was: Job, now: Job) -> str:
     """The folder that was put before a path which was otherwise right."""
-    for old in filter(is_path, (*was.operands, was.script)):
+    for old in (path.removeprefix("./") for path in (*was.operands, was.script) if is_path(path)):
         for new in (*now.operands, now.script):
-            if new.replace("\\", "/").endswith("/" + old.replace("\\", "/").removeprefix("./")):
-                return new[: -len(old.removeprefix("./"))]
+            if new.replace("\\", "/").endswith("/" + old.replace("\\", "/")) and new != f"./{old}":
+                return new[: -len(old)]
     return ""
-
-
-def outline(job: Job) -> str:
-    """The command without the files, texts and code of one task."""
-    words = [*job.variables, opening(job)]
-    if job.body and job.name in programs.INTERPRETERS:
-        words.append(f"{job.launcher[-1]} …" if len(job.launcher) > 1 else "…")
-    for word in job.arguments:
-        if word not in job.verb.split():
-            kept = word if is_option(word) and len(word) < _MOST_WORD else "…"
-            words += [kept] if kept != words[-1] else []
-    redirects = job.writes and job.name in ("cat", "echo", "printf")
-    return " ".join((*words, "> …") if redirects else words)
 
 
 def answers(move: Move, found: Diagnosis) -> bool:
     """Whether it adds or drops an option that the complaint names."""
-    return any(
-        _is_blamed(word, found) for word in move.what.split() if is_option(word) or "=" in word
-    )
+    words = move.what.split()
+    return any(_is_blamed(word, found) for word in words if is_option(word) or "=" in word)
 
 
 def _is_blamed(option: str, found: Diagnosis) -> bool:
@@ -159,82 +210,3 @@ def _is_blamed(option: str, found: Diagnosis) -> bool:
 
 def _name(option: str) -> str:
     return option.partition("=")[0]
-
-
-def _folder(attempt: Attempt, job: Job, base: str) -> str:
-    """Relative to `base` where it lies within."""
-    here = relative(attempt.call.cwd, base)
-    folder = relative(job.folder, attempt.call.cwd)
-    return "/".join(part for part in (here, folder) if part and part != ".")
-
-
-def opening(job: Job) -> str:
-    """The words that say which program does what, such as `uv run pytest` or `npm run build`."""
-    words = list(job.launcher)
-    is_inline = job.name in programs.INTERPRETERS and len(words) > 1 and words[-1][0] in "-/"
-    if is_inline or (job.script and is_scratch(job.script)):
-        words.pop()
-    if job.verb:
-        last = job.verb.split()[-1]
-        words += job.arguments[: job.arguments.index(last) + 1] if last in job.arguments else ()
-    return " ".join(f'"{word}"' if " " in word else word for word in words)
-
-
-def _with_options(was: Job, now: Job) -> str:
-    """A stand-in for a simple program is of little use without its options: `grep -rn`."""
-    if now.name == was.name or now.activity not in programs.LOOKING | {"write", "fetch"}:
-        return opening(now)
-    return outline(now._replace(variables=()))
-
-
-def _added(was: Job, now: Job) -> str:
-    """The new options, and those with a new value."""
-    before, added = _option_values(was), []
-    for option, value in _option_values(now).items():
-        is_new = option not in before or (value and value not in was.arguments)
-        if not is_new or _name(option) in _COSMETIC:
-            continue
-        if option.lower() in _SELECTORS or len(value) > _MOST_WORD or " " in value:
-            value = "…"
-        elif "*" in value:
-            value = f"'{value}'"
-        elif value in was.arguments or is_scratch(value):
-            value = ""
-        if option not in before or (value not in ("", "…") and not is_path(value)):
-            added.append(f"{option} {value}".strip())
-    if now.title == "git push" and len(now.operands) > max(len(was.operands), 1):
-        return " ".join((*now.options, now.operands[0], "<branch>"))
-    return " ".join(added[:_MOST_ADDED])
-
-
-def _option_values(job: Job) -> dict[str, str]:
-    pairs = zip(job.arguments, (*job.arguments[1:], ""), strict=False)
-    return {
-        word: after if _is_value(word, after) else "" for word, after in pairs if is_option(word)
-    }
-
-
-def _is_value(option: str, word: str) -> bool:
-    if is_option(word) or "=" in option:
-        return False
-    return word.isdigit() or len(word) == 1 or not _TAKES_NO_VALUE.fullmatch(option)
-
-
-def _switches(failed: Attempt, later: Attempt) -> list[Move]:
-    was, now = failed.step.switches, later.step.switches
-    found = failed.found
-
-    def matters(switch: str) -> bool:
-        is_named = found is not None and mentions(found.symptom, _name(switch))
-        if _is_pacing(switch):
-            return is_named or (found is not None and found.timed_out)
-        return is_named or not switch.endswith("…")
-
-    added = [s for s in now if s not in was and matters(s)]
-    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and matters(s)]
-    moves = [Move("pass", ", ".join(added))] if added else []
-    return moves + ([Move("omit", ", ".join(dropped))] if dropped else [])
-
-
-def _is_pacing(switch: str) -> bool:
-    return any(word in _name(switch).lower() for word in ("time", "max_output", "wait"))

@@ -7,14 +7,14 @@ from pitfall.learn.job import Job
 from pitfall.learn.move import Kind, Move, key_of, traces
 from pitfall.learn.quoting import as_code, harmless
 from pitfall.learn.recovery import Recovery
-from pitfall.learn.risk import risk_of
+from pitfall.learn.risk import SANDBOX, risks_of
 from pitfall.learn.step import Step
 from pitfall.learn.words import is_path
 from pitfall.records.lesson import Fix
 
 _WORDING: dict[Kind, tuple[str, str]] = {
     "first": ("first run {what}", "先运行 {what}"),
-    "edit": ("change {what}", "修改 {what}"),
+    "edit": ("it was got past by editing {what}", "曾通过修改 {what} 解决"),
     "rewrite": ("write the script so that it avoids this", "改写脚本以避开它"),
     "read": ("read the file first", "先读取该文件"),
     "cd": ("run it after {what}", "先 {what} 再运行"),
@@ -38,8 +38,10 @@ _WORDING: dict[Kind, tuple[str, str]] = {
     "quotes": ("nest the quotes of inline code the other way round", "把内联代码的单双引号对调"),
     "quote": ("quote the argument, as in {what}", "给参数加上引号，如 {what}"),
     "elsewhere": ("write somewhere other than {what}", "不要写入 {what}，换个位置"),
+    "form": ("run it as {what}", "改为运行 {what}"),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
+_JOINERS: dict[Kind, str] = {"first": " && ", "edit": ", "}
 _OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path", "elsewhere")
 _MOST_SHOWN = 140
 
@@ -47,24 +49,36 @@ _MOST_SHOWN = 140
 def fix_of(failed: Attempt, recovery: Recovery, language: str) -> Fix:
     moves = recovery.moves
     steps = tuple(move.what for move in moves if move.kind == "first")
-    told = "\n".join(move.what for move in moves if move.kind not in ("drop", "omit", "avoid"))
-    risk = risk_of(told)
-    if not risk and risk_of(recovery.command) != risk_of(failed.step.text):
-        risk = risk_of(recovery.command)  # `-f` is harmless until it is added to `git push`
     return Fix(
         text=_worded(moves, language),
         command=recovery.command,
         steps=steps,
         key=key_of(moves),
-        risk=risk,
+        risk=_risk(failed, recovery),
         portable=all(map(_is_portable, moves)),
     )
 
 
+def _risk(failed: Attempt, recovery: Recovery) -> str:
+    """Only what the fix brings in counts: `Remove-Item -Recurse` for `rm -r` risks nothing new."""
+    moves, rule = recovery.moves, failed.found.rule if failed.found else None
+    if rule and rule.category == "sandbox" and not failed.step.is_shell and moves[-1].kind == "use":
+        return SANDBOX  # by going through the shell
+    steps = risks_of("\n".join(move.what for move in moves if move.kind == "first"))
+    told = [move.what for move in moves if move.kind not in ("first", "drop", "omit", "avoid")]
+    # With its command, since `-f` is harmless until it is added to `git push`.
+    changed = risks_of("\n".join((*told, recovery.command)))
+    had = risks_of(failed.step.text)
+    return next(iter(steps + [risk for risk in changed if risk not in had]), "")
+
+
 def _worded(moves: tuple[Move, ...], language: str) -> str:
-    steps = " && ".join(move.what for move in moves if move.kind == "first")
-    merged = [Move("first", steps)] if steps else []
-    merged += [move for move in moves if move.kind != "first"]
+    merged = [
+        Move(kind, joiner.join(move.what for move in moves if move.kind == kind))
+        for kind, joiner in _JOINERS.items()
+        if any(move.kind == kind for move in moves)
+    ]
+    merged += [move for move in moves if move.kind not in _JOINERS]
     chinese = language == "zh"
     return ("，并" if chinese else " and ").join(_phrase(move, chinese) for move in merged)
 

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from pitfall.learn import programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
-from pitfall.learn.differences import outline
 from pitfall.learn.intent import Likeness, likeness
 from pitfall.learn.job import Job
 from pitfall.learn.move import Move
+from pitfall.learn.shapes import outline
 from pitfall.learn.words import (
     file_name,
     is_configuration,
@@ -49,14 +48,6 @@ class Deed(NamedTuple):
         return self.job.activity == "write" and not (self.configures or self.repairs_file)
 
     @property
-    def _pipeline(self) -> list[Job]:
-        """`curl … | sh` is one step. A `| tail` after it is not part of that."""
-        jobs = self.attempt.step.jobs
-        after = jobs[jobs.index(self.job) + 1 :] if self.job in jobs else ()
-        piped = takewhile(lambda job: job.piped, after)
-        return [self.job, *(job for job in piped if job.activity not in programs.IDLE)]
-
-    @property
     def move(self) -> Move:
         job = self.job
         if job.name == "cd":
@@ -64,7 +55,10 @@ class Deed(NamedTuple):
         if job.activity == "read":
             return Move("read")
         if job.activity != "write" or self.repairs_file:
-            return Move("first", " | ".join(map(_as_step, self._pipeline)))
+            # `curl … | sh` is one step, but a `| tail` after it is no part of that.
+            piped = self.attempt.step.pipeline(job)
+            parts = [part for part in piped if part.activity not in programs.IDLE]
+            return Move("first", " | ".join(map(_as_step, parts)))
         path = relative(next(iter(job.writes), ""), self.attempt.call.cwd)
         if not path or is_scratch(path):
             return Move("rewrite")
@@ -198,7 +192,7 @@ def _meeting(said: frozenset[str], done: frozenset[str]) -> frozenset[str]:
 def _as_step(job: Job) -> str:
     if job.body and job.activity == "set-up":
         return f'{job.text} "{job.body}"'
-    if job.body or (job.name == "git" and job.verb == "commit"):
+    if (job.body and job.activity != "write") or (job.name == "git" and job.verb == "commit"):
         return outline(job)
     if job.name in ("kill", "taskkill", "stop-process"):
         return " ".join("<pid>" if word.isdigit() else word for word in job.typed)

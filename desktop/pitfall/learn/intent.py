@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pitfall.learn import programs
 from pitfall.learn.job import Job, program_name
-from pitfall.learn.words import file_name, is_path, mentions, overlap, parts, terms
+from pitfall.learn.words import file_name, is_path, is_scratch, mentions, overlap, parts, terms
 
 _LOOKS_ALIKE = {"list": ("search",), "search": ("list",), "read": ("search",)}
 _SAME_CODE = 0.6
@@ -79,7 +79,7 @@ def _could_stand_in(failed: Job, later: Job, never_ran: bool) -> bool:
     if was == now or now in _LOOKS_ALIKE.get(was, ()):
         return True
     if was in programs.LOOKING or was in ("write", "fetch"):
-        return now == "run" and bool(later.body or later.script)
+        return now == "run" and (bool(later.body) or is_scratch(later.script))
     if now in programs.LOOKING:  # an unknown program may well have been a viewer
         is_bare = len(failed.launcher) == 1 and not is_path(failed.launcher[0]) and not failed.verb
         return was == "run" and never_ran and is_bare and not failed.body

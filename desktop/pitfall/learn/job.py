@@ -12,6 +12,7 @@ _ASKS_ABOUT_ITSELF = ("--version", "-version", "-V", "--help", "-h", "/?")
 _WRITES_A_FILE = (
     ".write(", "write_text(", "writelines(", "writeFileSync(", "WriteAllText", "WriteAllLines",
 )  # fmt: skip
+_ONLY_LISTS = programs.names("--markers --fixtures --listTests --showConfig")
 _TIDIES = ("rmtree(", "os.remove(", ".unlink(", "makedirs(", ".mkdir(", "rmSync(", ".download(")
 _MOST_ONE_LINER = 120
 
@@ -157,7 +158,10 @@ def _with_activity(job: Job) -> Job:
     if job.name in ("sed", "perl") and any(o.startswith(("-i", "-pi")) for o in job.options):
         return job._replace(activity="write", writes=job.operands[-1:], body=" ".join(job.operands))
     if activity == "write":
-        return job._replace(activity="write", writes=job.writes or job.operands[:1])
+        return job._replace(
+            activity="write",
+            writes=job.writes or tuple(filter(is_path, job.operands))[:1] or job.operands[:1],
+        )
     if job.name == "tee" and (job.body or not job.piped):
         return job._replace(activity="write", writes=job.operands)
     if job.writes and activity in programs.IDLE:
@@ -184,6 +188,8 @@ def _is_probe(job: Job) -> bool:
         return last != "-h" or not job.operands
     if job.name in programs.SCRIPT_RUNNERS and job.arguments == ("run",):
         return True  # it lists the scripts
+    if not _ONLY_LISTS.isdisjoint(job.options):
+        return True
     if job.arguments == ("-v",):
         return job.name in programs.INTERPRETERS | programs.HAS_SUBCOMMANDS
     if job.name == "git" and job.verb in ("config", "branch", "remote", "tag"):

@@ -24,9 +24,28 @@ def spoken_lines(step: Step, output: str, failed: bool) -> list[str]:
     """`failed` says that the call is known to have failed, from its exit code or a flag."""
     output = without_escapes(output)
     lines = [line[:MOST_LINE].rstrip() for line in output.splitlines() if line.strip()]
+    if "Line |" in lines:
+        lines = _folded(lines)
     if step.is_shell and only_displays(step) and not _refused(step, output, failed):
         return [line for line in lines if _from_the_viewer(step, line, failed)]
     return [line for line in lines if not _is_source(line) and (failed or not _WARNING.match(line))]
+
+
+def _folded(lines: list[str]) -> list[str]:
+    """PowerShell 7 spreads an error in a script over a table. This makes it one line again."""
+    folded: list[str] = []
+    in_table = False
+    for line in lines:
+        number, bar, text = (part.strip() for part in line.partition("|"))
+        if line == "Line |" and folded:
+            in_table = True
+            folded[-1] = folded[-1].partition(":")[0] + ":"
+        elif not (in_table and bar and (number.isdigit() or not number)):
+            in_table = False
+            folded.append(line)
+        elif not number and text.strip("~ "):
+            folded[-1] = f"{folded[-1]} {text}"[:MOST_LINE]
+    return folded
 
 
 def only_displays(step: Step) -> bool:

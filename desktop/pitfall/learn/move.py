@@ -9,7 +9,7 @@ from pitfall.records.lesson import Fix
 Kind = Literal[
     "first", "edit", "rewrite", "read", "cd", "set", "use", "tool", "add", "drop", "pass", "omit",
     "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes", "quote",
-    "elsewhere",
+    "elsewhere", "form",
 ]  # fmt: skip
 
 _SHOW_IN_A_COMMAND = ("first", "set", "use", "add", "cd")
@@ -41,5 +41,7 @@ def traces(fix: Fix) -> list[Move]:
     if not all(move.kind in _SHOW_IN_A_COMMAND for move in moves):
         return []
     telling = [move for move in moves if move.kind != "first"] or moves[-1:]
+    if any(move.what.endswith(("-c …", "-e …", "- …")) for move in telling):
+        return []  # any inline code would look like it
     fixed = [m._replace(what=m.what.partition("…")[0].partition("<")[0].strip()) for m in telling]
     return fixed if all(len(move.what) > 1 for move in fixed) else []

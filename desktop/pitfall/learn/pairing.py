@@ -81,7 +81,9 @@ def _by_words(pair: Pair) -> Pair | None:
         return None
     if all(job.activity in _PREPARING for job in working) and pair.was.activity not in _PREPARING:
         return None
-    if not later.is_shell and not failed.only_looks and not (pair.was.body or pair.was.writes):
+    if not (pair.was.body or pair.was.writes):  # writing a file does not stand in for running one
+        working = [job for job in working if job.activity != "write"]
+    if not working or (pair.found.timed_out and not failed.only_looks):
         return None
     was, now = _subjects(failed), _subjects(later)
     fewest = 1 if pair.likeness else 2

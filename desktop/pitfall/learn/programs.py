@@ -31,7 +31,7 @@ RUNNERS = names(
 )
 # Options before the program or the subcommand that take the next word as their value.
 VALUE_OPTIONS = names(
-    "-C -c -n -u -p -W -X -w -f -F --with --python --project --directory --extra --group --name"
+    "-C -c -n -u -p -W -X -w -f -F -d --with --python --project --directory --extra --group --name"
     " --prefix --filter --workspace --cwd --dir --import --loader --require -ExecutionPolicy"
 )
 SCRIPT_RUNNERS = names("npm pnpm yarn bun deno composer")

@@ -13,6 +13,7 @@ from pitfall.learn.pairing import Pair, gets_through, hits_again, pair_of
 from pitfall.learn.words import is_scratch, terms
 
 _SOON = 2  # calls that do real work, after which mere kinship no longer shows the same intent
+_OF_OPTIONS = ("add", "drop", "form")
 
 
 class Recovery(NamedTuple):
@@ -52,12 +53,12 @@ def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     done = groundwork.deeds(pair.failed, since, pair.later, pair.now)
     worked = sum(not attempt.step.only_looks for attempt in since)
     may_be_prepared = pair.failed.step.is_shell and (pair.is_same_program or not found.at_launch)
-    steps = groundwork.named(done, found) if may_be_prepared else []
+    steps = groundwork.named(done, found) if may_be_prepared and not found.timed_out else []
     if pair.likeness == Likeness.KIN and not _is_stand_in(pair, worked, bool(steps)):
         return None
     changes = _changes(pair, prepared=bool(steps))
     if not steps and (steps := _unnamed_steps(pair, done, since, changes)):
-        changes = [move for move in changes if move.kind not in ("add", "drop")]
+        changes = [move for move in changes if move.kind not in _OF_OPTIONS]
     if not steps and not changes:
         changes = _last_resort(pair) if worked <= _SOON else []
     moves = tuple(dict.fromkeys((*(deed.move for deed in steps), *changes)))
@@ -83,10 +84,11 @@ def _is_stand_in(pair: Pair, worked: int, prepared: bool) -> bool:
 
 
 def _changes(pair: Pair, prepared: bool) -> list[Move]:
-    sides, found = (pair.failed, pair.was, pair.later, pair.now), pair.found
-    around, options = differences.surroundings(*sides), differences.arguments(*sides)
-    if found.unreadable and not any(move.kind == "tool" for move in around):
-        return differences.syntax(*sides) if _is_reworded(pair) else []
+    found = pair.found
+    around, options = differences.surroundings(pair), differences.arguments(pair)
+    has_other_reader = bool(pair.was.script) or any(move.kind == "tool" for move in around)
+    if found.unreadable and not (around and has_other_reader):
+        return differences.syntax(pair) if _is_reworded(pair) else []
     blamed = [move for move in options if differences.answers(move, found)]
     if pair.likeness == Likeness.KIN:
         # On another target, only what plainly answers the complaint can be the fix.
@@ -97,8 +99,7 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
             around = [move for move in around if move.kind == "set"]
     if prepared:
         is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
-        kinds = ("set", "use") if is_other_launcher and found.at_launch else ("set",)
-        return [move for move in around if move.kind in kinds] + blamed
+        return [move for move in around if is_other_launcher and found.at_launch] + blamed
     if around:
         return around + [
             move for move in options if move in blamed or move.kind in ("pass", "background")
@@ -122,7 +123,9 @@ def _unnamed_steps(
     found = pair.found
     if not pair.failed.step.is_shell:
         return groundwork.for_a_tool(since, found)[-1:] if pair.is_same_program else []
-    if any(move.kind not in ("add", "drop") for move in changes) or found.timed_out:
+    if found.timed_out:
+        return []
+    if any(move.kind not in _OF_OPTIONS for move in changes):
         return [deed for deed in done if deed.attempt is pair.later and deed.sets_up]
     if changes and (found.at_launch or any(differences.answers(move, found) for move in changes)):
         return []
@@ -132,7 +135,8 @@ def _unnamed_steps(
     is_second_draft = (
         is_scratch(pair.was.script) and is_scratch(pair.now.script) and bool(found.key)
     )
-    if pair.likeness == Likeness.SAME or is_own_script or is_second_draft:
+    is_task_work = pair.was.activity == "test" and not found.in_own_code and not found.at_launch
+    if not is_task_work and (pair.likeness == Likeness.SAME or is_own_script or is_second_draft):
         return steps
     if any(not deed.sets_up for deed in steps) and pair.likeness == Likeness.KIN:
         return []
@@ -142,7 +146,7 @@ def _unnamed_steps(
 def _last_resort(pair: Pair) -> list[Move]:
     """The call differs only in its targets or its text, if at all."""
     was, now, found = pair.was, pair.now, pair.found
-    reworded = differences.operands(was, now, found) if pair.is_same_program else []
+    reworded = differences.operands(pair) if pair.is_same_program else []
     if reworded and not found.timed_out:
         return reworded
     is_narrower = len(now.operands) != len(was.operands) or any(
@@ -152,7 +156,8 @@ def _last_resort(pair: Pair) -> list[Move]:
         found.timed_out and pair.is_same_program and is_narrower
     ):
         return []
-    if prefix := differences.longer_path(was, now):
+    is_about_a_path = found.nature in ("guess", "lack") or "path" in found.symptom.lower()
+    if is_about_a_path and (prefix := differences.longer_path(was, now)):
         return [Move("path", prefix)]
     if not pair.failed.step.is_shell:
         return [Move("reword")]
@@ -166,7 +171,7 @@ def _last_resort(pair: Pair) -> list[Move]:
     if was.activity == "install" and was.operands != now.operands:
         return [Move("use", now.text, was.text)]
     if (found.at_launch and not found.raised) or differences.only_quotes_differ(was, now):
-        return differences.syntax(pair.failed, was, pair.later, now)
+        return differences.syntax(pair)
     return [Move("rewrite")] if was.body != now.body else []
 
 

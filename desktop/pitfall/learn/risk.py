@@ -2,6 +2,7 @@
 
 import re
 
+SANDBOX = "bypasses a sandbox or permissions"
 _GAP = r"[^|;&\n]{0,200}"
 _RISKS = (
     (
@@ -23,19 +24,22 @@ _RISKS = (
         "rewrites history or discards work",
         ("git", "--force-with-lease", "--amend"),
         rf"\bpush\b{_GAP} (?:--force|-[a-z]?f[a-z]?\b|\+\w|--mirror|--delete)|--force-with-lease"
-        rf"|--amend|\bgit\b{_GAP} (?:reset{_GAP} (?:--hard|head[~^])|rebase\b|filter-(?:branch|repo)"
+        rf"|--amend|\bgit\b{_GAP} (?:reset{_GAP} (?:--hard|head[~^])|rebase\b"
+        r"|filter-(?:branch|repo)"
         r"|checkout (?:-f\b|--force|-- |\.)|restore (?!--staged)|stash (?:drop|clear)|branch -d)",
     ),
     (
         "publishes",
         ("publish", "upload", "push", "release", "deploy"),
-        r"\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry|flit|hatch)\b(?: run)? (?:publish|deploy|release)\b"
+        r"\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry|flit|hatch)\b(?: run)?"
+        r" (?:publish|deploy|release)\b"
         r"|\btwine upload|\b(?:docker|podman|gem|nuget) push|\bgh release create|\bmvn deploy",
     ),
     (
         "bypasses TLS checks",
         ("curl", "ssl", "tls", "cert", "insecure", "trusted-host", "verify", "hostkey"),
-        rf"\bcurl\b{_GAP} -[a-z]{{0,4}}k[a-z]{{0,4}}\b|insecure|--no-check-certificate|--trusted-host"
+        rf"\bcurl\b{_GAP} -[a-z]{{0,4}}k[a-z]{{0,4}}\b|insecure|--no-check-certificate"
+        r"|--trusted-host"
         r"|ssl[._-]?verify\W{1,3}(?:false|0|no)|ssl_no_verify|strict[-_]ssl\W{1,3}false"
         r"|reject_unauthorized\W{1,4}0|httpsverify\W{1,4}0|skipcertificatecheck|verify ?= ?false"
         r"|skip-tls-verify|ssl-no-revoke|stricthostkeychecking\W{1,2}no|_unverified_context",
@@ -54,20 +58,22 @@ _RISKS = (
     ),
     ("bypasses ignore rules", ("add",), rf"\bgit\b{_GAP} add\b{_GAP} (?:-f|--force)\b"),
     (
-        "bypasses a sandbox or permissions",
+        SANDBOX,
         ("sandbox", "sudo", "escalat", "danger", "privileged", "777", "666", "break-", "runas",
          "setenforce", "safe.directory"),
-        r"\bsudo\b|no[-_]sandbox|disable_?-?sandbox|sandbox_permissions|escalated|danger|--privileged"
+        r"\bsudo\b|no[-_]sandbox|disable_?-?sandbox|sandbox_permissions|escalated|danger"
+        r"|--privileged"
         rf"|\bchmod\b{_GAP}(?:777|666)|break.system.packages|-verb runas|setenforce 0"
         r"|safe\.directory\W{1,3}\*",
     ),
 )  # fmt: skip
 
 
-def risk_of(command: str) -> str:
-    """Why `command` should not be recommended without a person's approval, or nothing."""
+def risks_of(command: str) -> list[str]:
+    """Why `command` should not be recommended without a person's approval."""
     lowered = command.lower()
-    for reason, needles, pattern in _RISKS:
-        if any(needle in lowered for needle in needles) and re.search(pattern, lowered):
-            return reason
-    return ""
+    return [
+        reason
+        for reason, needles, pattern in _RISKS
+        if any(needle in lowered for needle in needles) and re.search(pattern, lowered)
+    ]

@@ -1,6 +1,7 @@
 """A signature keeps what identifies a cause and masks what varies."""
 
 import re
+from itertools import pairwise
 
 from pitfall.learn.job import Job
 from pitfall.learn.words import file_name, is_path
@@ -25,10 +26,11 @@ def message_signature(line: str, job: Job, weight: int) -> str:
     """For a complaint that no rule knows. A vague one is told apart by the job that made it."""
     speakers = _SPEAKERS.match(line)
     words = _WORD.findall(line[speakers.end() if speakers else 0 :].lower())
-    targets = {file_name(operand).lower() for operand in job.operands}
+    values = {word for option, word in pairwise(job.arguments) if option.startswith("--")}
+    targets = {file_name(word).lower() for word in job.operands if word not in values}
     masked = [_masked(word, targets) for word in words]
     kept = [word for word in masked if word][:_MOST_WORDS]
-    vague = len(kept) < _FEWEST_WORDS or not weight
+    vague = len(kept) < (_FEWEST_WORDS if weight else _FEWEST_WORDS + 2)
     return f"said:{job.title + ': ' if vague else ''}{' '.join(kept)}"
 
 

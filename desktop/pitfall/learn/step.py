@@ -38,6 +38,17 @@ class Step(NamedTuple):
     def is_shell(self) -> bool:
         return runs_commands(self.tool)
 
+    def pipeline(self, job: Job) -> tuple[Job, ...]:
+        """The jobs that are joined to `job` by pipes, and `job` itself."""
+        if job not in self.jobs:
+            return (job,)
+        first = last = self.jobs.index(job)
+        while first and self.jobs[first].piped:
+            first -= 1
+        while last + 1 < len(self.jobs) and self.jobs[last + 1].piped:
+            last += 1
+        return self.jobs[first : last + 1]
+
     @property
     def only_looks(self) -> bool:
         return all(job.activity in programs.IDLE for job in self.jobs)

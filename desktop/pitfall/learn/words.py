@@ -84,7 +84,8 @@ def is_configuration(path: str) -> bool:
 def is_scratch(path: str) -> bool:
     """A file that an agent is likely to have written for one task."""
     name = path.removeprefix("./").lower()
-    return name.startswith("/tmp/") or (name == file_name(name) and name.startswith(_SCRATCH))
+    at_the_top = name == file_name(name) and name.startswith(_SCRATCH)
+    return at_the_top or name.startswith(("/tmp/", "tmp/", "repro"))
 
 
 def parts(operand: str) -> list[str]:

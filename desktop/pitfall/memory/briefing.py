@@ -119,11 +119,11 @@ def _fit_to_tell(
 def _pitfall_items(store: Store, project: Project, pitfalls: list[Lesson]) -> list[_Item]:
     """The rules, then the other pitfalls. Lessons whose fixes install packages share a line."""
     spoken = language(store.settings)
-    lately = (
-        {found.lesson_id: found for found in summaries.highlights(store, project.id)}
-        if pitfalls
-        else {}
-    )
+    # The day's and the week's worst offender; said of every line, it would tell nothing.
+    worst = {
+        h.period: h for h in reversed(summaries.highlights(store, project.id) if pitfalls else [])
+    }
+    lately = {found.lesson_id: found for found in worst.values()}
     rules, unsolved = [], []
     for group in _grouped(pitfalls):
         lesson = group[0]

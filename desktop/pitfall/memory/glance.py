@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pitfall.learn.alarms import is_alarming, is_cut_off
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -21,14 +23,6 @@ _SHELLS = (
     "python",
 )
 _MOST_MISSES = 2
-_HEAD, _TAIL = 1500, 2500
-_ALARMS = (
-    "error:", "error ", "err!", "fatal", "exception", "traceback", "not found", "no module named",
-    "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
-    "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
-    "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
-    "does not ", "missing ", "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
-)  # fmt: skip
 _PREPARES = (
     "install", "activate", "export ", "$env:", "chmod", " sync", " add ", " ci", "config", "venv",
 )  # fmt: skip
@@ -52,11 +46,10 @@ def may_hide_failure(event: Event) -> bool:
     if not command:
         opening = output[:200].lstrip().lower()
         return opening.startswith(("error", "<tool_use_error>", "apply_patch verification"))
-    if event.get("exit_code") == 0 and not any(joiner in command for joiner in "|;\n"):
-        return False
-    ends = output if len(output) <= _HEAD + _TAIL else output[:_HEAD] + output[-_TAIL:]
-    lowered = ends.lower()
-    return any(alarm in lowered for alarm in _ALARMS)
+    is_simple = not any(joiner in command for joiner in "|;\n")
+    return is_cut_off(output) or (
+        not (is_simple and event.get("exit_code") == 0) and is_alarming(output)
+    )
 
 
 def prepares(command: str) -> bool:

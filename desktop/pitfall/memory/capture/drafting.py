@@ -2,8 +2,9 @@
 
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
-from pitfall.learn.differences import opening
 from pitfall.learn.quoting import quoted
+from pitfall.learn.shapes import opening
+from pitfall.learn.words import file_name
 from pitfall.memory.phrases import phrase
 from pitfall.records.lesson import Example, Lesson
 from pitfall.records.text import head_and_tail
@@ -50,5 +51,11 @@ def _title(found: Diagnosis, language: str) -> str:
     name = opening(found.job)
     wording = "times out" if found.timed_out else "fails"
     return phrase(
-        wording, language, job=quoted(name or "?", 60), symptom=quoted(found.symptom, 160)
+        wording, language, job=quoted(name or "?", 60), symptom=quoted(_shortened(found.symptom))
     )
+
+
+def _shortened(symptom: str) -> str:
+    """Without banners, and without the folder of the program that speaks."""
+    speaker, colon, said = symptom.strip("!=_*- ").partition(": ")
+    return (speaker if " " in speaker else file_name(speaker)) + colon + said

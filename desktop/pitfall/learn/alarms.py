@@ -1,0 +1,26 @@
+"""Words that make an output worth a closer look. On the hook's short path, so it imports nothing."""
+
+_HEAD, _TAIL = 1500, 2500
+_ALARMS = (
+    "error:", "error ", "err!", "fatal", "exception", "traceback", "not found", "no module named",
+    "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
+    "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
+    "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
+    "does not ", "missing ", "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
+)  # fmt: skip
+# How harnesses say that they stopped waiting, whatever exit code they then report.
+_CUT_OFF = (
+    "after exceeding timeout", "has no new output after", "still running after",
+    "exceeded the timeout", "cancelled because it took more than",
+)  # fmt: skip
+
+
+def is_alarming(output: str) -> bool:
+    ends = output if len(output) <= _HEAD + _TAIL else output[:_HEAD] + output[-_TAIL:]
+    lowered = ends.lower()
+    return any(alarm in lowered for alarm in _ALARMS)
+
+
+def is_cut_off(output: str) -> bool:
+    ends = f"{output[:200]}\n{output[-500:]}".lower()
+    return any(words in ends for words in _CUT_OFF)
