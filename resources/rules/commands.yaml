@@ -321,13 +321,14 @@
     - no such option
     - unexpected argument
     - bad option
-    - "not defined: -"
+    - 'not defined: -'
     - unknown argument
     - invalid option
     - invalid flag
     - 无法识别的选项
+    - was replaced by
   pattern: |-
-    (?:unrecognized (?:command[- ]line )?(?:arguments?|option|flag)|unknown (?:option|flag|argument)|no such option|unexpected argument|bad option|invalid (?:option|flag)|flag provided but not defined|无法识别的选项):? [`'‘“"]?(?P<key>--?[a-z][\w-]{0,60})
+    (?:unrecognized (?:command[- ]line )?(?:arguments?|option|flag)|unknown (?:option|flag|argument)|no such option|unexpected argument|bad option|invalid (?:option|flag)|flag provided but not defined|无法识别的选项):? [`'‘“"]?(?P<key>--?[a-z][\w-]{0,60})|^\s{0,4}Option "(?P<key2>[\w-]{1,60})" was replaced by
   title: {en: "The option `{key}` is not accepted", zh: "不支持选项 `{key}`"}
   advice:
     en: Read the installed version's `--help`; the option may need a plugin or another release.
@@ -339,6 +340,10 @@
         output: "manage.py test: error: unrecognized arguments: --quiet"
         exit_code: 2
         key: --quiet
+      - command: npx jest --testPathPattern a
+        output: '  Option "testPathPattern" was replaced by "--testPathPatterns".'
+        exit_code: 1
+        key: testPathPattern
     no_match:
       - {command: python3 a.py, output: "ValueError: unknown option in section main", exit_code: 1}
 

@@ -40,7 +40,16 @@
   severity: 2
   environmental: true
   priority: 1
-  needles: [reset, etimedout, timed out, i/o timeout, rpc failed, early eof, handshake timeout, fetch failed]
+  needles:
+    - reset
+    - etimedout
+    - timed out
+    - i/o timeout
+    - rpc failed
+    - early eof
+    - handshake timeout
+    - fetch failed
+    - 'curl: (28)'
   pattern: 'Connection (?:was )?reset(?: by peer|\s*$)|\b(?:ECONNRESET|ETIMEDOUT)\b|Connection timed out|\bRead timed out|^curl: \(28\)|dial tcp .{1,100}i/o timeout|^error: RPC failed|^fatal: early EOF|TLS handshake timeout|^TypeError: fetch failed'
   title: {en: The connection is reset or times out, zh: 连接被重置或超时}
   advice:
@@ -59,7 +68,7 @@
   class: network
   root_cause: service-unavailable
   severity: 2
-  priority: 1
+  priority: 2
   needles: [refused, couldn't connect to server, could not connect to server]
   pattern: 'ECONNREFUSED \S{1,60}:(?P<key>\d+)|Failed to connect to \S+ port (?P<key2>\d+)|(?:port[ =]|(?:localhost|\d|\]):)(?P<key3>\d{2,5})\b.{0,300}Connection refused'
   title: {en: "Nothing is listening on port {key}", zh: "端口 {key} 上没有服务在监听"}
@@ -76,6 +85,10 @@
         output: "Error: connect ECONNREFUSED 127.0.0.1:5432"
         exit_code: 1
         key: "5432"
+      - command: node api.js
+        output: "TypeError: fetch failed\n  [cause]: Error: connect ECONNREFUSED 127.0.0.1:5301"
+        exit_code: 1
+        key: '5301'
     no_match:
       - {command: ./pay, output: the card was refused, exit_code: 1}
 

@@ -91,9 +91,9 @@
   root_cause: project-convention
   severity: 2
   priority: 1
-  needles: [outside a module, err_require_esm, experimental-vm-modules]
+  needles: [outside a module, err_require_esm, experimental-vm-modules, must use import]
   pattern: |-
-    ^\s{0,8}(?:SyntaxError: Cannot use (?:import statement|'import\.meta') outside a module|Error \[ERR_REQUIRE_ESM\]|\w*Error.{0,120}without --experimental-vm-modules)
+    ^\s{0,8}(?:SyntaxError: Cannot use (?:import statement|'import\.meta') outside a module|Error \[ERR_REQUIRE_ESM\]|\w*Error.{0,120}without --experimental-vm-modules)|^\s{0,8}Must use import to load ES Module
   title:
     en: ES module code is being loaded as CommonJS
     zh: ES 模块代码被当作 CommonJS 加载
@@ -104,6 +104,9 @@
     match:
       - command: node c.js
         output: "SyntaxError: Cannot use import statement outside a module"
+        exit_code: 1
+      - command: npx jest
+        output: "  ● Test suite failed to run\n\n    Must use import to load ES Module: /home/dev/shop/a.test.js"
         exit_code: 1
     no_match:
       - {command: node c.js, output: "SyntaxError: Unexpected token ')'", exit_code: 1}
@@ -433,3 +436,99 @@
         exit_code: 2
     no_match:
       - {command: npx eslint ., output: "✖ 2 problems (2 errors, 0 warnings)", exit_code: 1}
+
+- id: test-runner-finds-nothing
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  key: program
+  needles: [no tests found, no test files found]
+  pattern: |-
+    ^\s{0,4}(?:Error: )?No test(?:s| files) found(?:, exiting|:|\s*$)
+  title:
+    en: '`{key}` finds no tests this way'
+    zh: 这样运行 `{key}` 找不到任何测试
+  advice:
+    en: Run it from the package's folder, with the config and paths that its test script uses.
+    zh: 在所属包的目录中运行，并使用其测试脚本所用的配置和路径。
+  examples:
+    match:
+      - command: npx jest a.js
+        output: "No tests found, exiting with code 1\nRun with `--passWithNoTests` to exit with code 0"
+        exit_code: 1
+    no_match:
+      - command: ./audit
+        output: no tests found for 2 modules
+        exit_code: 1
+
+- id: jest-cannot-parse
+  verdict: suspect
+  class: build
+  root_cause: build-setup
+  severity: 2
+  needles: [jest encountered]
+  pattern: |-
+    ^\s{0,8}Jest encountered an unexpected token
+  title:
+    en: Jest cannot parse TypeScript, JSX or a module without the project's config
+    zh: 缺少项目配置时，Jest 无法解析 TypeScript、JSX 或 ES 模块
+  advice:
+    en: Use the project's test script, from the folder that holds its Jest config.
+    zh: 在 Jest 配置所在的目录中使用项目的测试脚本。
+  examples:
+    match:
+      - command: npx jest
+        output: "  ● Test suite failed to run\n\n    Jest encountered an unexpected token"
+        exit_code: 1
+    no_match:
+      - command: npx jest
+        output: Jest encountered 2 open handles
+        exit_code: 1
+
+- id: workspace-unknown
+  class: command
+  root_cause: command-usage
+  severity: 1
+  needles: [no workspaces found, no projects matched]
+  pattern: |-
+    ^npm (?:error|ERR!) No workspaces found|^No projects matched the filters
+  title:
+    en: No workspace has that name
+    zh: 没有这个名称的工作区
+  advice:
+    en: Use the `name` in the package's package.json, or its path.
+    zh: 使用该包 package.json 中的 `name`，或它的路径。
+  examples:
+    match:
+      - command: npm test -w web
+        output: "npm error No workspaces found:\nnpm error   --workspace=web"
+        exit_code: 1
+    no_match:
+      - command: ./sync
+        output: 'warning: no workspaces found for this account'
+        exit_code: 1
+
+- id: tsconfig-not-here
+  verdict: suspect
+  class: build
+  root_cause: wrong-directory
+  severity: 1
+  needles: [error ts505]
+  pattern: |-
+    ^error TS505[78]: 
+  title:
+    en: There is no tsconfig.json at that path
+    zh: 该路径下没有 tsconfig.json
+  advice:
+    en: Run `tsc` from the package's folder, or give `-p` its config.
+    zh: 在所属包的目录中运行 `tsc`，或用 `-p` 指定它的配置。
+  examples:
+    match:
+      - command: npx tsc -p web
+        output: 'error TS5058: The specified path does not exist: ''/home/dev/shop/web''.'
+        exit_code: 1
+    no_match:
+      - command: npx tsc
+        output: 'error TS5055: Cannot write file ''a.js'' because it would overwrite input file.'
+        exit_code: 1

@@ -414,3 +414,26 @@
       - command: pytest -m unit
         output: ===== 1 failed, 12 deselected in 0.02s =====
         exit_code: 1
+
+- id: web-app-not-named
+  class: runtime
+  root_cause: missing-configuration
+  severity: 2
+  needles: [locate a flask application, loading asgi app]
+  pattern: |-
+    ^Error: Could not locate a Flask application|Error loading ASGI app\. (?:Could not import|Attribute)
+  title:
+    en: The server is not told where the application is
+    zh: 服务器不知道应用在哪里
+  advice:
+    en: Name its module (`flask --app pkg`, `uvicorn pkg.main:app`), from the folder above it.
+    zh: 在其上级目录中指定模块（`flask --app 包名`、`uvicorn 包名.main:app`）。
+  examples:
+    match:
+      - command: flask routes
+        output: 'Error: Could not locate a Flask application. Use the ''flask --app'' option, ''FLASK_APP'' environment variable, or a ''wsgi.py'' or ''app.py'' file in the current directory.'
+        exit_code: 2
+    no_match:
+      - command: python a.py
+        output: loading ASGI app from main
+        exit_code: 1

@@ -203,10 +203,11 @@
   needles:
     - listen eperm
     - listen eacces
-    - "bind: operation not"
-    - "bind: permission"
+    - 'bind: operation not'
+    - 'bind: permission'
     - winerror 10013
-    - "socket: operation not"
+    - 'socket: operation not'
+    - 'socket: permission denied'
   pattern: '\blisten (?:EPERM|EACCES)\b|(?:bind|socket): (?:operation not permitted|permission denied)|\[WinError 10013\]'
   title: {en: Opening this port is not allowed, zh: 不允许监听该端口}
   advice:
