@@ -1,6 +1,11 @@
 import os
 import tempfile
 
+import pytest
+
+from pitfall.memory import demo
+from tests.support.command_line import spawn
+
 
 def test_the_demo_fills_every_tab_from_real_commands(pitfall, home, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
@@ -34,6 +39,14 @@ def test_without_a_display_it_tells_the_story(pitfall, tmp_path, monkeypatch):
     printed = pitfall("demo", "--store", tmp_path / "a demo 演示")
     for part in ("$ python tests/test_cart.py", "ModuleNotFoundError", "next session is told"):
         assert part in printed
+
+
+def test_the_app_shows_it(tmp_path):
+    pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
+    demo.run(str(root := tmp_path / "demo"))
+    ran = spawn("desktop", "--screenshot", tmp_path / "tabs", "--store", root)
+    assert (ran.returncode, ran.stdout[:5]) == (0, b"Saved")
+    assert len(list((tmp_path / "tabs").glob("*.png"))) == 5
 
 
 def test_it_never_writes_into_a_store_in_use(pitfall, store):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 import signal
 from pathlib import Path
 
@@ -109,8 +110,10 @@ def test_an_import_that_can_place_nothing_fails_until_a_project_is_named(pitfall
     bank = tmp_path / "memories" / "--elsewhere--" / "bank.jsonl"
     bank.parent.mkdir(parents=True)
     bank.write_text('{"id": "m_1", "content": "Deploy on Mondays"}\n')
-    ran = pitfall.run("import", bank.parent)
-    assert (ran.code, "--project" in ran.out) == (1, True)
+    assert pitfall.run("import", bank.parent).is_refusal(1, "--project")
+    shutil.copytree(bank.parent, bank.parent.with_name("--other--"))
+    ran = pitfall.run("import", tmp_path)
+    assert (ran.code, ran.out.count("--project"), "skipped" in ran.err) == (1, 2, True)
     assert len(pitfall.json("import", bank.parent, "--project", shop)["added"]) == 1
 
 

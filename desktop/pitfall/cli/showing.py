@@ -27,15 +27,15 @@ def desktop(
     ] = False,
 ) -> None:
     """Open the app."""
-    if not install_launcher:
-        _open_app(run.root, screenshot)
-        return
-
     from pitfall import launchers
 
-    path = launchers.install_launcher(run.root)
-    if not run.answered({"path": path}):
-        screen.say(("Added the app to the menu: ", GOOD), path)
+    if install_launcher:
+        done, path = "Added the app to the menu: ", launchers.install_launcher(run.root)
+    else:
+        _open_app(run.root, screenshot)
+        done, path = "Saved a picture of each tab in ", screenshot or ""
+    if path and not run.answered({"path": path}):
+        screen.say((done, GOOD), (path, CODE))
 
 
 def demo(run: Invocation) -> None:
@@ -72,7 +72,8 @@ def demo(run: Invocation) -> None:
 
 def _open_app(root: str, screenshot: str | None) -> None:
     try:
-        raise typer.Exit(ui.run(root, screenshot))
+        if code := ui.run(root, screenshot):
+            raise typer.Exit(code)
     except ImportError as error:
         raise Unusable(
             f"Qt cannot be loaded ({error}). Install its system libraries; see docs/install.md."
