@@ -54,7 +54,7 @@ def refresh_paths(store: Store, paths: set[str]) -> None:
     """`refresh` for whoever watches the files and knows which changed. Quick in a large store."""
     documents = [path for path in paths if is_document(path)]
     is_folder = any(p.startswith("lessons") and p.count("/") < 2 for p in paths)
-    if is_folder or inbox.waiting(store.root):
+    if is_folder or ("inbox" in paths and inbox.waiting(store.root)):
         return refresh(store)
     with suppress(Busy, Unusable, Stale):
         store.index.update_paths(documents)

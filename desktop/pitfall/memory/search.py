@@ -45,6 +45,14 @@ def matching_ids(store: Store, query: str) -> list[str]:
     return best + [lesson_id for lesson_id, _ in scored[_RERANKED:]]
 
 
+def matching_set(store: Store, query: str) -> set[str]:
+    """`matching_ids` in no order, which is quick enough for every keystroke."""
+    expression = " AND ".join(words.terms(query))
+    return set(
+        (expression and store.lessons.all_matching(expression)) or matching_ids(store, query)
+    )
+
+
 def _kept(choice: Choice) -> list[str] | None:
     return None if choice is None else list(choice)
 

@@ -95,7 +95,7 @@ def usage(store: Store, project: str | None = None, days: int = 30) -> Usage:
         _days(store, project, first, days),
         _costs(briefings),
         _effects(store, project, since, briefings),
-        [_heard(store.root, harness) for harness in heartbeat.harnesses(store.root)],
+        heard_from(store),
     )
 
 
@@ -159,6 +159,10 @@ def _effects(store: Store, project: str | None, since: str, briefings: list[Entr
     ranked = sorted(briefed, key=lambda key: (-hit[key], -briefed[key], key))[:_MOST_EFFECTS]
     pitfalls = (lesson for lesson in store.lessons.many(ranked) if lesson.kind == "pitfall")
     return [Effect(lesson, briefed[lesson.id], hit[lesson.id]) for lesson in pitfalls]
+
+
+def heard_from(store: Store) -> list[Heard]:
+    return [_heard(store.root, harness) for harness in heartbeat.harnesses(store.root)]
 
 
 def _heard(root: str, harness: str) -> Heard:

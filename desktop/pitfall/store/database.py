@@ -36,6 +36,7 @@ class Database:
         self._in_memory = False
         self._attempting = False
         self.openings = 0
+        self.cache_kb = 64_000  # for rebuilding; a process that stays open wants less
         self.scopes: set[str] = set()  # known to be indexed; forgotten with the connection
 
     def attempt(self, work: Callable[[], Result]) -> Result:
@@ -130,7 +131,7 @@ class Database:
         self._connection = sqlite3.connect(target, self._wait, isolation_level=None)
         self.openings += 1
         self.rows("PRAGMA synchronous = OFF")
-        self.rows("PRAGMA cache_size = -64000")
+        self.rows(f"PRAGMA cache_size = -{self.cache_kb}")
         self.rows("PRAGMA temp_store = MEMORY")
         if self._in_memory:
             self._connection.executescript(SCHEMA)

@@ -165,6 +165,14 @@ class Lessons:
             needs,
         )
 
+    def all_matching(self, expression: str) -> list[str]:
+        """`matching` without the scores, which are most of its cost."""
+        sql = (
+            "SELECT coalesce(group_concat(id, ' '), '') FROM words"
+            " CROSS JOIN lessons ON number = words.rowid WHERE words MATCH ? AND NOT is_copy"
+        )
+        return str(self._index.rows(sql, [expression], [ALL_LESSONS])[0][0]).split()
+
     def _current(self, where: str, values: Sequence[Any], needs: list[str]) -> list[Lesson]:
         """Whoever holds the lock may write next, and so gets the files as they are now."""
         if self._index.is_locked:

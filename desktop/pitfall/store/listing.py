@@ -1,5 +1,7 @@
-"""A line about every lesson, for a list. Ten times quicker than loading the lessons."""
+"""A line about every lesson, for a list. Far lighter than the lessons themselves."""
 
+import json
+import sys
 from typing import NamedTuple
 
 from pitfall.records.lesson import Fix, Lesson
@@ -33,7 +35,7 @@ def _of_fix(name: str) -> str:
 
 
 _LISTING = f"""
-SELECT id, project, kind, status, category, created,
+SELECT json_group_array(json_array(id, project, kind, status, category, created,
     {_of_lesson("root_cause")}, {_of_lesson("reoffended")}, {_of_lesson("promoted")},
     coalesce(nullif({_of_lesson("title")}, ''), {_of_lesson("topic")}),
     substr(coalesce(nullif({_of_lesson("content")}, ''), {_of_lesson("symptom")}), 1, 160),
@@ -44,13 +46,64 @@ SELECT id, project, kind, status, category, created,
     ), ''),
     (SELECT coalesce(sum(times), 0) FROM counts WHERE lesson = id AND counts.kind = 'failure'),
     (SELECT coalesce(max(last), '') FROM counts WHERE lesson = id AND counts.kind = 'failure')
-FROM lessons JOIN lesson_data USING (number) WHERE NOT is_copy
+)) FROM lessons JOIN lesson_data USING (number)
+WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_copy
 """
+# Each gives one row: fetching many is slow while another thread wants the interpreter.
+_VERSIONS = """
+SELECT json_group_array(id), json_group_array(substr(version, 1, 8) || folder) FROM files
+WHERE folder LIKE 'lessons/%' AND problem = ''
+"""
+_TOTALS = """
+SELECT json_group_object(lesson, total)
+FROM (SELECT lesson, sum(times) AS total FROM counts GROUP BY lesson)
+"""
+_LATEST = "SELECT lesson FROM counts WHERE kind = 'failure' ORDER BY last DESC LIMIT ?"
+_BATCH = 1000
+_NEEDS = (ALL_LESSONS, LOGS)
 
 
-def listed(index: Index) -> list[Listed]:
-    """Counts include those of the lessons that were merged into each."""
-    rows = {row[0]: Listed._make(row) for row in index.rows(_LISTING, needs=[ALL_LESSONS, LOGS])}
+class Listing:
+    """Kept between updates, so that each reads only the lessons that changed."""
+
+    def __init__(self) -> None:
+        self._rows: dict[str, Listed] = {}
+        self._stamps: dict[str, str] = {}
+
+    def latest(self, index: Index, count: int) -> list[Listed]:
+        """Only those that were hit last, to show while the rest is read."""
+        ids = [key for (key,) in index.rows(_LATEST, [count], _NEEDS)]
+        return _with_merged_counts(index, {row.id: row for row in _read(index, ids)})
+
+    def everything(self, index: Index) -> list[Listed]:
+        stamps = _stamps(index)
+        changed = [key for key, stamp in stamps.items() if self._stamps.get(key) != stamp]
+        for key in (*changed, *(self._stamps.keys() - stamps.keys())):
+            self._rows.pop(key, None)
+        for start in range(0, len(changed), _BATCH):
+            self._rows |= {row.id: row for row in _read(index, changed[start : start + _BATCH])}
+        self._stamps = stamps
+        return _with_merged_counts(index, dict(self._rows))
+
+
+def _stamps(index: Index) -> dict[str, str]:
+    """For each lesson, a text that changes when its file or its counts do."""
+    ids, versions = map(json.loads, index.rows(_VERSIONS, needs=_NEEDS)[0])
+    totals = json.loads(index.rows(_TOTALS)[0][0])
+    stamps: dict[str, str] = {}
+    for key, version in zip(ids, versions, strict=True):  # a sync tool's copy repeats an id
+        stamps[key] = f"{stamps.get(key, '')}{version}{totals.get(key)}"
+    return stamps
+
+
+def _read(index: Index, ids: list[str]) -> list[Listed]:
+    rows = json.loads(index.rows(_LISTING, [json.dumps(ids)], _NEEDS)[0][0])
+    for row in rows:
+        row[1:5] = map(sys.intern, row[1:5])  # project, kind, status and category repeat
+    return list(map(Listed._make, rows))
+
+
+def _with_merged_counts(index: Index, rows: dict[str, Listed]) -> list[Listed]:
     for survivor, others in merged_lessons(index).items():
         family = [rows[key] for key in (survivor, *others) if key in rows]
         if survivor in rows:
