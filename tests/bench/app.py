@@ -50,6 +50,7 @@ class Session:
         from pitfall.ui import launch
         from pitfall.ui.shell import Shell
 
+        launch.collect_seldom()
         self.app = launch.application()
         self.shell = Shell(self.app, root)
         self.shell.start()
@@ -59,7 +60,7 @@ class Session:
         self.timer.start()
         self.lessons = self.window.show_tab("lessons")
         self.table = self.lessons.browser.table
-        self.until(lambda: self.table.rows)
+        self.until(lambda: self.lessons._found)
 
     def _note(self):
         now = time.perf_counter()

@@ -1,5 +1,6 @@
 """Starting Qt, for a person or for screenshots."""
 
+import gc
 import os
 import signal
 import sys
@@ -29,7 +30,14 @@ def application() -> QApplication:
     return app
 
 
+def collect_seldom() -> None:
+    """A full collection stalls every thread, and most of its time goes on modules that stay."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
 def open_app(root: str, hidden: bool) -> int:
+    collect_seldom()
     app, instance = application(), Instance(root)
     if not instance.claim():
         return 0

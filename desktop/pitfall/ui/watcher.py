@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
 
 EVERYTHING = ""
-_FOLLOWED = ("lessons", "conflicts", "journal", "audit", "inbox", "rules", "config.yaml")
+_INBOX = "inbox"
+_FOLLOWED = ("lessons", "conflicts", "journal", "audit", _INBOX, "rules", "config.yaml")
 _HEARTBEAT = "cache/heartbeat/"
 _GATHER_MS = 30
+_INBOX_MS = 3000  # a hook reads its own event at once; only what it gave up on is the app's
 
 
 class Watcher(QObject):
@@ -29,6 +31,8 @@ class Watcher(QObject):
         self._paths: set[str] = set()
         self._timer = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._timer.timeout.connect(self._report)
+        self._inbox_timer = QTimer(self, singleShot=True, interval=_INBOX_MS)
+        self._inbox_timer.timeout.connect(lambda: self.changed.emit({_INBOX}))
         self._noticed.connect(self._gather)
         # watchdog follows a folder that is moved away, as when a backup takes the store's place.
         self._place = QFileSystemWatcher(self)
@@ -86,9 +90,11 @@ class Watcher(QObject):
             self._gather(EVERYTHING)
 
     def _gather(self, path: str) -> None:
-        self._paths.add(path)
-        if not self._timer.isActive():
-            self._timer.start()
+        timer = self._inbox_timer if path.startswith(_INBOX) else self._timer
+        if timer is self._timer:
+            self._paths.add(path)
+        if not timer.isActive():
+            timer.start()
 
     def _report(self) -> None:
         paths = {path for path in self._paths if not path.startswith(_HEARTBEAT)}

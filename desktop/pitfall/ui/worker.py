@@ -16,6 +16,7 @@ from pitfall.ui.language import reworded, tr
 
 Result = TypeVar("Result")
 Failed = Callable[[Exception], object]
+_CACHE_KB = 6000
 
 
 def explained(error: Exception) -> str:
@@ -87,7 +88,9 @@ class Worker(QObject):
         if job.key and self._newest.get(job.key) is not job:
             return None, _Needless()
         try:
-            self._store = self._store or Store(self._root)
+            if self._store is None:
+                self._store = Store(self._root)
+                self._store.index.database.cache_kb = _CACHE_KB
             return job.work(self._store), None
         except Exception as error:
             if not isinstance(error, PitfallError | OSError):

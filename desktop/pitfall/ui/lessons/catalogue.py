@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from pitfall.memory import search
-from pitfall.store import listing
-from pitfall.store.listing import Listed
+from pitfall.store.listing import Listed, Listing
 from pitfall.store.store import Store
 from pitfall.ui import labels
 from pitfall.ui.widgets.table import Group
 
 ALL = "all"
+_GLIMPSED = 60
 TITLE, PROJECT, CAUSE, STATUS, HITS, SEEN = range(6)
 
 
@@ -51,21 +52,26 @@ def title_of(row: Listed) -> str:
     return row.title or row.text
 
 
-def _recency(row: Listed) -> tuple[str, str]:
-    return row.last_seen, row.created
+_recency = attrgetter("last_seen", "created")
 
 
 class Catalogue:
     def __init__(self) -> None:
         self.is_stale = True
+        self._listing = Listing()
         self._rows: list[Listed] = []
         self._causes: set[str] = set()
         self._sorted_by: tuple[int, bool] | None = None
 
+    def glimpse(self, store: Store, status: str) -> list[Listed]:
+        """The top of the list in its usual order, far sooner than `find` has all of it."""
+        rows = self._listing.latest(store.index, _GLIMPSED)
+        return sorted((row for row in rows if row.status == status), key=_recency, reverse=True)
+
     def find(self, store: Store, query: Query, order: Order) -> Found:
         self._bring_up_to_date(store, order)
         rows = _narrowed(store, self._rows, query)
-        counts = Counter(row.status for row in rows)
+        counts = Counter(map(attrgetter("status"), rows))
         if query.status != ALL:
             rows = [row for row in rows if row.status == query.status]
         shown: list[Listed | Group] = _grouped(rows) if order.grouped else [*rows]
@@ -75,11 +81,12 @@ class Catalogue:
     def _bring_up_to_date(self, store: Store, order: Order) -> None:
         if self.is_stale:
             self.is_stale = False
-            self._rows, self._sorted_by = listing.listed(store.index), None
+            self._rows, self._sorted_by = self._listing.everything(store.index), None
             self._causes = set(map(cause_of, self._rows)) - {""}
         if self._sorted_by != order[:2]:
-            self._rows.sort(key=_recency, reverse=True)
-            self._rows.sort(key=self._key(store, order.column), reverse=order.descending)
+            self._rows.sort(key=_recency, reverse=order.descending or order.column != SEEN)
+            if order.column != SEEN:
+                self._rows.sort(key=self._key(store, order.column), reverse=order.descending)
             self._sorted_by = order[:2]
 
     def _key(self, store: Store, column: int) -> Callable[[Listed], Any]:
@@ -92,12 +99,12 @@ class Catalogue:
             STATUS: lambda row: row.status,
             HITS: lambda row: row.occurrences,
         }
-        return keys.get(column, _recency)
+        return keys.get(column, keys[TITLE])
 
 
 def _narrowed(store: Store, rows: list[Listed], query: Query) -> list[Listed]:
     if query.text.strip():
-        matching = set(search.matching_ids(store, query.text))
+        matching = search.matching_set(store, query.text)
         rows = [row for row in rows if row.id in matching]
     if query.ids is not None:
         rows = [row for row in rows if row.id in query.ids]

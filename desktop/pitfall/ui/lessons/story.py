@@ -11,7 +11,7 @@ from pitfall.store import figures, settings
 from pitfall.store.store import Store
 
 DAYS = 30
-_MOST_EVENTS = 12
+_MOST_EVENTS = 10
 
 
 class Happening(NamedTuple):

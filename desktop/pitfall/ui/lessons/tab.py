@@ -4,10 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.store.listing import Listed
 from pitfall.ui import labels
 from pitfall.ui.context import Context
-from pitfall.ui.dialogs.briefing import BriefingPreview
-from pitfall.ui.dialogs.editor import Editor
 from pitfall.ui.language import tr
 from pitfall.ui.lessons import catalogue
 from pitfall.ui.lessons.browser import Browser
@@ -94,6 +93,16 @@ class LessonsTab(Tab):
 
     def load(self) -> None:
         self._catalogue.is_stale = True
+        if self._found or self.browser.table.rows or self._order() != Order():
+            return self._find()
+        glimpse, status = self._catalogue.glimpse, self._status.value
+        return self.context.read(self, "glimpse", lambda s: glimpse(s, status), self._show_glimpse)
+
+    def _show_glimpse(self, rows: list[Listed]) -> None:
+        if rows and not self._found:
+            self.browser.table.leave_out(catalogue.STATUS)
+            self.browser.switch.show_content()
+            self.browser.table.replace(rows)
         self._find()
 
     def focus_search(self) -> None:
@@ -101,9 +110,13 @@ class LessonsTab(Tab):
         self._search.selectAll()
 
     def add_lesson(self) -> None:
+        from pitfall.ui.dialogs.editor import Editor
+
         Editor(self, self.context, Lesson(kind="pitfall", project=self._project_in_view())).open()
 
     def preview_briefing(self) -> None:
+        from pitfall.ui.dialogs.briefing import BriefingPreview
+
         BriefingPreview(self, self.context, self._project_in_view()).open()
 
     def show_lesson(self, lesson_id: str) -> None:
@@ -173,7 +186,7 @@ class LessonsTab(Tab):
         table = self.browser.table
         table.leave_out(*([] if found.query.status == ALL else [catalogue.STATUS]))
         if before is None or before[:3] != found[:3]:
-            table.replace(found.rows, from_top=before is None or before[:2] != found[:2])
+            table.replace(found.rows, from_top=before is not None and before[:2] != found[:2])
         if found.rows:
             self.browser.switch.show_content()
         else:

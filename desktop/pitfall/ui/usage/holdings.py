@@ -90,8 +90,8 @@ def _meters(rooms: list[tuple[str, int, int]]) -> QLayout:
     return column(*(one(*room) for room in rooms), gap=10)
 
 
-def harnesses(context: Context, figures: Usage, standings: list[Standing]) -> QLayout:
-    heard = {one.harness: one for one in figures.heard}
+def harnesses(context: Context, beats: list[Heard], standings: list[Standing]) -> QLayout:
+    heard = {one.harness: one for one in beats}
     ordered = sorted(standings, key=lambda one: (not one.connected, not one.found))
     known = [_harness(one.title, one, heard.pop(one.name, None)) for one in ordered]
     lines = [*(_harness(name, None, one) for name, one in heard.items()), *known]

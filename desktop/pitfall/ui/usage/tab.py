@@ -1,9 +1,11 @@
 """Is it helping, what does it hold, and which harnesses feed it."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 
 from pitfall.harnesses.connecting import Standing, survey
-from pitfall.memory.usage import Usage, usage
+from pitfall.memory.usage import Heard, Usage, heard_from, usage
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.tab import Tab
@@ -11,7 +13,7 @@ from pitfall.ui.usage import holdings
 from pitfall.ui.usage.effect import effect
 from pitfall.ui.widgets.controls import Choice
 from pitfall.ui.widgets.layout import STRETCH, column, row
-from pitfall.ui.widgets.panes import Sheet, Slot
+from pitfall.ui.widgets.panes import Sheet, Slot, notice
 from pitfall.ui.widgets.segments import Segments
 from pitfall.ui.widgets.text import label
 
@@ -26,6 +28,7 @@ class UsageTab(Tab):
         self._days = Segments(tr("Period"), spans)
         self._days.choose(str(context.state.value("usage/days", 30)))
         self._effect, self._holdings = Slot(), Slot()
+        self._effect.present(None, lambda: column(notice("accent", tr("Reading the store…"))))
         self._storage = holdings.Storage(context)
         self._harnesses = Slot()
         title = label(tr("Is it helping?"), size="title", bold=True)
@@ -38,7 +41,7 @@ class UsageTab(Tab):
         self.setLayout(column(top, (sheet, 1), gap=0))
         self.main_widget = sheet
         self._beat = QTimer(self, singleShot=True, interval=_HEARTBEAT_MS)
-        self._beat.timeout.connect(self.load_if_shown)
+        self._beat.timeout.connect(self._load_harnesses)
         context.watcher.heard.connect(self._heard)
         self._project.currentIndexChanged.connect(self.load)
         self._days.chosen.connect(self.load)
@@ -49,28 +52,27 @@ class UsageTab(Tab):
     def load(self) -> None:
         self._project.offer([("", tr("All projects")), *self.context.overview.project_choices()])
         project, days = self._project.value or None, int(self._days.value)
-        self.context.read(
-            self,
-            "usage",
-            lambda store: (usage(store, project, days), survey()),
-            lambda found: self._show(project, *found),
-            slow=True,
-        )
+        show = partial(self._show, project)
+        self.context.read(self, "usage", lambda s: usage(s, project, days), show, slow=True)
+        self._load_harnesses()
+
+    def _load_harnesses(self) -> None:
+        def show(found: tuple[list[Heard], list[Standing]]) -> None:
+            self._harnesses.present(found, lambda: holdings.harnesses(self.context, *found))
+
+        self.context.read(self, "harnesses", lambda store: (heard_from(store), survey()), show)
 
     def _heard(self) -> None:
         if self.isVisible() and not self._beat.isActive():
             self._beat.start()
 
-    def _show(self, project: str | None, figures: Usage, standings: list[Standing]) -> None:
+    def _show(self, project: str | None, figures: Usage) -> None:
         context = self.context
         self._effect.present(
             (project, figures.days, figures.costs, figures.effects),
             lambda: effect(context, figures, project),
         )
         self._storage.show_figures(figures)
-        self._harnesses.present(
-            (figures.heard, standings), lambda: holdings.harnesses(context, figures, standings)
-        )
         self._holdings.present(
             (project, figures.by_category, figures.by_project, figures.names),
             lambda: holdings.distribution(context, figures, project),
