@@ -15,7 +15,8 @@ from tests.support.remembering import note
 
 def no_file_grows_past(blocks):
     """The kernel then cuts a write short and fails the next, as on a full disk."""
-    return ["sh", "-c", f'ulimit -f {blocks}; exec "$@"', "sh"]
+    # -B, or Python would leave half-written bytecode in the checkout.
+    return ["sh", "-c", f'ulimit -f {blocks}; exec "$0" -B "$@"']
 
 
 def bound_by_permissions():
