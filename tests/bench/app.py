@@ -168,7 +168,7 @@ def measure(report, root):
         report.row(name, f"{value:.1f}", most or "", met=not most or value <= most)
 
     report.table("App", "measured", "at most")
-    seconds_until_exit(FIRST_ROWS, root)  # builds the index, if there is none
+    seconds_until_exit(FIRST_ROWS, root)  # builds the index and the bytecode
     pairs = [
         (seconds_until_exit(EMPTY_WINDOW), seconds_until_exit(FIRST_ROWS, root))
         for _ in range(ROUNDS)
@@ -200,6 +200,8 @@ def main():
     report = Report()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HOME"] = scratch
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installation has its bytecode
+        os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(scratch, "bytecode")
         if not ui.has_display():
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         if not sys.argv[1:]:

@@ -46,6 +46,7 @@ class Overview(NamedTuple):
 
 
 class Context(QObject):
+    surveyed = Signal()  # `overview` is new
     changed = Signal()  # the store did; `overview` is already new
     checked = Signal()  # the self-check began or ended
     failed = Signal(str)
@@ -80,9 +81,17 @@ class Context(QObject):
 
     def start(self) -> None:
         """Begins to watch, takes in what happened while the app was closed, and checks the log."""
-        self.refresh({EVERYTHING})
-        if self.overview.settings["verifyOnStart"]:
-            self.worker.submit(self, lambda _: None, lambda _: self.check(), lambda _: None)
+
+        def catch_up() -> None:
+            self.refresh({EVERYTHING})
+            if self.overview.settings["verifyOnStart"]:
+                self._when_free(self.check)
+
+        self._when_free(catch_up)
+
+    def _when_free(self, then: Callable[[], None]) -> None:
+        """After the work that is waiting, so that what the window shows first comes first."""
+        self.worker.submit(self, lambda _: None, lambda _: then(), self.report)
 
     def check(self) -> None:
         def keep(verdict: Verdict) -> None:
@@ -181,9 +190,11 @@ class Context(QObject):
 
     def _looked(self, overview: Overview) -> None:
         self.overview = overview
+        self.surveyed.emit()
 
     def _taken_in(self, overview: Overview) -> None:
-        self.overview, self._is_refreshing = overview, False
+        self._is_refreshing = False
+        self._looked(overview)
         self.changed.emit()
         if self._unseen:
             self.refresh(self._unseen)

@@ -94,7 +94,7 @@ class Window(QMainWindow):
         context = self.context
         self.bar.chosen.connect(self._tab_chosen)
         self.banner.dismissed.connect(self._errors.hide)
-        context.changed.connect(self._show_overview)
+        context.surveyed.connect(self._show_overview)
         context.failed.connect(self._show_error)
         context.announced.connect(self.toast.say)
         context.lesson_wanted.connect(self.show_lesson)

@@ -58,7 +58,8 @@ def change_page(record: Record) -> QLayout:
     change = record.row.change
     about = labels.joined(labels.actor(change.who), labels.moment(change.time))
     marks = row(Chip(*operation(change.op)), (Line(about, "muted"), 1))
-    facts = {tr("Reason"): record.row.reason, tr("Session"): change.session, tr("Id"): change.id}
+    reason = record.row.reason if record.row.subject else ""  # else it is the title
+    facts = {tr("Reason"): reason, tr("Session"): change.session, tr("Id"): change.id}
     files = [
         column(Line(path, "muted", "mono"), code(lines or tr("Its text was erased.")), gap=4)
         for path, lines in record.files

@@ -75,8 +75,7 @@ def conflict_page(context: Context, case: Case) -> QLayout:
     marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
     return column(
         column(Text(b.lesson.headline, "title", bold=True), marks, gap=4),
-        _risky_fix(context, case, b.fix) if b.fix else _sides(context, case),
-        STRETCH,
+        (_risky_fix(context, case, b.fix) if b.fix else _sides(context, case), 1),
         gap=14,
         margins=(22, 18, 22, 22),
     )
@@ -93,6 +92,7 @@ def _risky_fix(context: Context, case: Case, fix: Fix) -> QLayout:
         section(tr("Evidence"), timeline(case.b.timeline, context.opened_outputs))
         if case.b.timeline
         else None,
+        STRETCH,
         gap=18,
     )
 
@@ -105,7 +105,7 @@ def _sides(context: Context, case: Case) -> QLayout:
         left = _side(context, ("A", tr("In force"), "accent"), a, old, case.a)
     right = _side(context, ("B", tr("Newcomer"), "warn"), b, new, case.b)
     explanation = label(tr(_KINDS[conflict.kind][1]), "muted", wrap=True)
-    return column(explanation, row((left, 1), (right, 1), gap=12), gap=14)
+    return column(explanation, (row((left, 1), (right, 1), gap=12), 1), gap=14)
 
 
 def _side(
@@ -131,7 +131,5 @@ def _side(
             timeline(account.timeline, context.opened_outputs),
         ]
     words = Text(text, "heading")
-    body = column(
-        top, words, 10, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16
-    )
+    body = column(top, words, STRETCH, rule(), particulars(facts), *evidence, gap=10, margins=16)
     return panel("inset", body)

@@ -87,14 +87,14 @@ class Actions(QWidget):
             shown.setVisible(self._all[name].isEnabled())
         self._more.setEnabled(bool(rows))
 
-    def show_menu(self, place: QPoint) -> None:
+    def menu(self) -> QMenu:
         menu = QMenu(self)
         menu.aboutToHide.connect(menu.deleteLater)
         for name, action in self._all.items():
             if name in ("merge", "open", "forget"):
                 menu.addSeparator()
             menu.addAction(action)
-        menu.popup(place)
+        return menu
 
     def mark_wrong(self, lesson: Lesson, fix: Fix) -> None:
         self._context.write(
@@ -103,7 +103,9 @@ class Actions(QWidget):
         )
 
     def _show_more(self) -> None:
-        self.show_menu(self._more.mapToGlobal(QPoint(-190, self._more.height() + 4)))
+        menu = self.menu()
+        corner = self._more.mapToGlobal(self._more.rect().bottomRight())
+        menu.popup(corner + QPoint(-menu.sizeHint().width(), 5))
 
     def _change(
         self, work: Callable[[Store, list[Lesson]], Change | None], said: str, rows: list[Listed]

@@ -63,4 +63,4 @@ class Browser(QWidget):
         )
 
     def _show_menu(self, place: QPoint) -> None:
-        self._actions.show_menu(self.table.viewport().mapToGlobal(place))
+        self._actions.menu().popup(self.table.viewport().mapToGlobal(place))

@@ -1,5 +1,7 @@
 """The Lessons tab: its filters, and which of list, failures or first-run page shows."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
@@ -58,10 +60,9 @@ class LessonsTab(Tab):
         self._grouping.setCheckable(True)
         self._grouping.setToolTip(tr("Group by root cause"))
         filters = (self._scope, self._project, self._kind, self._cause, self._grouping)
-        self.browser, self._failures = Browser(self.context), Failures(self.context)
+        self.browser = Browser(self.context)
         self._views, self._pages = QStackedWidget(), QStackedWidget()
         self._views.addWidget(self.browser)
-        self._views.addWidget(self._failures)
         listing = column(
             row(self._status, STRETCH, preview, add),
             row((self._search, 1), *filters),
@@ -73,6 +74,12 @@ class LessonsTab(Tab):
         self.setLayout(column(self._pages))
         self.main_widget = self.browser.table
         self.browser.switch.show_empty("lessons", tr("Reading the store…"), "")
+
+    @cached_property
+    def _failures(self) -> Failures:
+        failures = Failures(self.context)
+        self._views.addWidget(failures)
+        return failures
 
     def _recall(self) -> None:
         state = self.context.state
@@ -165,7 +172,7 @@ class LessonsTab(Tab):
     def _find(self) -> None:
         query, order, find = self._query(), self._order(), self._catalogue.find
         shows_failures = query.status == FAILURES
-        self._views.setCurrentIndex(shows_failures)
+        self._views.setCurrentWidget(self._failures if shows_failures else self.browser)
         for control in (self._kind, self._cause, self._grouping):
             control.setEnabled(not shows_failures)
         self.context.read(self, "rows", lambda store: find(store, query, order), self._show)

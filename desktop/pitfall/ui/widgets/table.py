@@ -29,7 +29,7 @@ Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 _SIDE = 12
-_LEAST_MAIN_WIDTH = 270
+_LEAST_MAIN_WIDTH = 248
 
 
 class Cell(NamedTuple):
