@@ -116,6 +116,15 @@ def test_a_damaged_lesson_is_skipped_alone(store, elsewhere, project, write, fie
     assert report.skipped[0].where.endswith("lesson 1")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_export_that_powershell_redirected_is_read(store, elsewhere, project, write, encoding):
+    lesson = learn(store, project, "编码")
+    file = write({})
+    file.write_text(json.dumps(as_json(store), ensure_ascii=False), encoding)
+
+    assert [added.title for added in import_path(elsewhere, file).added] == [lesson.title]
+
+
 def test_other_documents_are_refused_with_the_cause(store, write, tmp_path):
     (tmp_path / "cut.json").write_text('{"format":\n')
     (tmp_path / "memory.md").write_text(as_markdown(store))

@@ -80,6 +80,16 @@ def test_one_undo_takes_it_back_and_it_can_be_imported_again(store, dsh_home):
     assert counts(store) == first
 
 
+def test_after_an_undo_a_moved_project_can_be_named(store, dsh_home, project, stored):
+    import_path(store, dsh_home)
+    undo(store, None, PERSON)
+
+    import_path(store, dsh_home, project=project)
+
+    assert stored("Deploy needs").project == stored("Invoices").project == project.id
+    assert stored("月报").project != project.id
+
+
 def test_a_cancelled_run_is_completed_by_the_next(store, dsh_home):
     whole, seen = import_path(store, dsh_home, dry_run=True), []
 

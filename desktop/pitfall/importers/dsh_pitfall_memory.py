@@ -92,7 +92,8 @@ def _project(folder: str, folders: set[str], places: Places, haul: Haul) -> str:
     if folder == "*" or not (folder or places.chosen):
         return GLOBAL
     found = places.spelled(folder, lower_cased) if folder else places.chosen
-    if not found and (folders <= {folder, "*", ""} or places.namesakes([folder], lower_cased)):
+    has_moved = folders <= {folder, "*", ""} or places.namesakes([folder], lower_cased)
+    if places.chosen and has_moved and not places.is_here(found):
         found = places.chosen
     return haul.into(found or places.at(folder))
 

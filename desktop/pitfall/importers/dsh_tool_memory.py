@@ -33,13 +33,13 @@ def read(folder: Path, others: list[Path], places: Places, haul: Haul) -> None:
 
 def _project(folder: Path, others: list[Path], places: Places, haul: Haul) -> str:
     key, *rest = (path.name.removeprefix("--").removesuffix("--") for path in (folder, *others))
-    if places.chosen and not others:
-        return haul.into(places.chosen)
-    if found := places.spelled(key, dashed):
-        return haul.into(found)
+    found, namesakes = places.spelled(key, dashed), places.namesakes([key, *rest], dashed)
+    has_moved = key in namesakes and not places.is_here(found)
     # If one folder is evidently the chosen project's, the rest are not.
-    if places.chosen and key in (places.namesakes([key, *rest], dashed) or [key]):
+    if places.chosen and (not others or has_moved or not (found or namesakes)):
         return haul.into(places.chosen)
+    if found:
+        return haul.into(found)
     raise Refused(f"No one project fits {folder}. Import that folder with --project DIR.")
 
 

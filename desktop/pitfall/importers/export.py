@@ -29,7 +29,7 @@ _MOST_COUNT = 10**9
 def read(file: Path, _: list[Path], places: Places, haul: Haul) -> None:
     document = files.read_json(file)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Refused(f"{file} is not a JSON export. Write one with `pitfall export --json`.")
+        raise Refused(f"{file} is not a JSON export. Write one with `pitfall export FILE.json`.")
     if document.get("version") != VERSION:
         raise Refused(f"{file} is from a later release. Upgrade Pitfall Memory to import it.")
     exported = [project for _where, project in _records(Project, file, document, haul)]

@@ -25,20 +25,25 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_lines(path: Path) -> list[str]:
-    data = read_bytes(path)
     try:
-        return re.split(r"\r\n?|\n", data.decode("utf-8-sig"))
+        return re.split(r"\r\n?|\n", read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(str(path), line, "it is not saved as UTF-8") from None
+        raise _not_utf8(path, error) from None
 
 
 def read_json(path: Path) -> Any:
     try:
-        return json.loads("\n".join(read_lines(path)))
+        return json.loads(read_bytes(path))
+    except UnicodeDecodeError as error:
+        raise _not_utf8(path, error) from None
     except (ValueError, RecursionError) as error:
         cause = f"it is not valid JSON ({getattr(error, 'msg', error)})"
         raise Unreadable(str(path), getattr(error, "lineno", 1), cause) from None
+
+
+def _not_utf8(path: Path, error: UnicodeDecodeError) -> Unreadable:
+    line = error.object.count(b"\n", 0, error.start) + 1
+    return Unreadable(str(path), line, "it is not saved as UTF-8")
 
 
 def json_rows(path: Path, data: bytes, haul: Haul) -> Iterator[tuple[str, Row]]:

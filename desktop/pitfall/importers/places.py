@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from pitfall.memory.projects import project_at
+from pitfall.memory.projects import folder_of, project_at
 from pitfall.records.project import Project
 from pitfall.store.store import Store
 
@@ -43,6 +43,9 @@ class Places:
         folders = [known for known in self._known if spelling(known).lower() == written.lower()]
         found = {p.id: p for p in map(self.at, folders or _on_disk(written, spelling))}
         return next(iter(found.values())) if len(found) == 1 else None
+
+    def is_here(self, project: Project | None) -> bool:
+        return bool(project and folder_of(self.store, project))
 
     def namesakes(self, written: Iterable[str], spelling: Spelling) -> list[str]:
         """Those that end in the chosen project's name, as they do after a move."""
