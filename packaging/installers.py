@@ -96,7 +96,8 @@ def debian_package() -> Path:
 
 def _control(architecture: str, kilobytes: int) -> str:
     libraries = {**system_packages.QT, **system_packages.X11, **system_packages.WAYLAND}
-    needed = [f"libc6 (>= {platform.libc_ver()[1]})", "libstdc++6", *libraries.values()]
+    needed = [f"libc6 (>= {platform.libc_ver()[1]})", "libstdc++6", "libzstd1", "zlib1g"]
+    needed += libraries.values()
     return f"""\
 Package: {PACKAGE}
 Version: {__version__}

@@ -1,7 +1,6 @@
 """One folder with the app, the command line and the hook. build.py runs it on every system."""
 
 import os
-import runpy
 import sys
 from pathlib import Path
 
@@ -18,26 +17,10 @@ ICON = None if sys.platform == "linux" else str(HERE.parent / "build" / "icons" 
 DATA = [*collect_data_files("pitfall"), (str(HERE.parent / "resources"), "pitfall/resources")]
 # Adapters, commands and tools are loaded by name.
 MODULES = collect_submodules("pitfall")
-UNUSED = [
-    "setuptools",
-    "pkg_resources",
-    "tkinter",
-    "readline",
-    "PIL",
-    "mypy",
-    "pytest",
-    "hypothesis",
-]
-UNUSED_QT = ("QtNetwork", "qgtk3", "qpdf", "virtualkeyboard", "eglfs", "egldevice", "qvnc", "tuio")
-system = runpy.run_path(str(HERE / "system_packages.py"))
-# These must match the user's graphics drivers, fonts and desktop.
-FROM_THE_SYSTEM = {
-    *system["QT"],
-    *system["X11"],
-    *system["WAYLAND"],
-    "libstdc++.so.6",
-    "libgcc_s.so.1",
-}
+UNUSED = "setuptools pkg_resources readline PIL mypy PySide6.QtNetwork zstandard.backend_cffi"
+UNUSED_QT = "qgtk3 EglFS eglfs egldevice qvnc tuio linuxfb qtiff qwebp"
+# On Linux, Qt takes its libraries from the user's system, to match its drivers and its desktop.
+PYTHONS_LIBRARIES = "bz2 crypto expat ffi lzma mpdec sqlite3 ssl uuid"
 
 
 def program(name, script, without=(), console=True):
@@ -46,8 +29,9 @@ def program(name, script, without=(), console=True):
         [str(HERE / "frozen" / script)],
         datas=DATA,
         hiddenimports=modules,
-        excludes=[*UNUSED, *without],
+        excludes=[*UNUSED.split(), *without],
     )
+    analysis.exclude_system_libraries([f"lib{name}.so*" for name in PYTHONS_LIBRARIES.split()])
     executable = EXE(
         PYZ(analysis.pure),
         analysis.scripts,
@@ -64,7 +48,7 @@ def is_needed(entry):
     name = os.path.basename(entry[0])
     if name.endswith(".qm"):
         return name == "qtbase_zh_CN.qm"
-    return name not in FROM_THE_SYSTEM and not any(part in entry[0] for part in UNUSED_QT)
+    return not any(part in entry[0] for part in UNUSED_QT.split())
 
 
 folder = COLLECT(

@@ -162,6 +162,6 @@ def _long_lived_child(report, hook, built, rounds):
     report.table("DSH's child, round trip", "100 lessons", "10,000 lessons", "growth", "at most")
     for case, _ in _a_round():
         few, many, most = found[case, 0], found[case, 1], MOST_CHILD_MILLISECONDS.get(case)
-        met = max(few, many) <= (most or max(few, many)) and many / few <= MOST_GROWTH
+        met = not most or (max(few, many) <= most and many / few <= MOST_GROWTH)
         cells = (f"{few:.2f} ms", f"{many:.2f} ms", f"{many / few - 1:+.0%}")
         report.row(f"{case} (DSH)", *cells, f"{most} ms" if most else "", met=met)

@@ -43,7 +43,7 @@ _MOST_WORDS = 12
 
 def measure(report, python, folder):
     found = {**dict(_in_the_code()), **dict(_in_tables(str(folder)))}
-    slowest = sorted(((*_worst(pattern), where) for pattern, where in found.items()), reverse=True)
+    slowest = sorted(((*_worst(finder), where) for finder, where in found.items()), reverse=True)
     report.table(f"Slowest of {len(found)} patterns", "input", f"{SIZE:,} characters", "at most")
     for milliseconds, unit, where in slowest[:5]:
         cells = (f"`{unit!r}`", f"{milliseconds:.0f} ms", f"{MOST_MILLISECONDS} ms")
@@ -56,25 +56,35 @@ def _in_the_code():
     package = Path(pitfall.__file__).parent
     for file in sorted(package.rglob("*.py")):
         name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
-        for node in ast.walk(ast.parse(file.read_bytes())):
+        source = file.read_text("utf-8")
+        for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Call) and re.fullmatch(
                 r"re\.(?!escape)\w+", ast.unparse(node.func)
             ):
                 with suppress(NameError):  # one of a table, or made of escaped text
                     pattern = eval(ast.unparse(node.args[0]), dict(vars(import_module(name))))
-                    yield re.compile(pattern), f"{name}:{node.lineno}"
+                    line = source.split("\n")[node.lineno - 1]
+                    use = "match" if _is_only_matched(source, line, node.func.attr) else "findall"
+                    yield getattr(re.compile(pattern), use), f"{name}:{node.lineno}"
+
+
+def _is_only_matched(source, line, function):
+    """Whether it is only ever tried at the start of a text."""
+    constant = line.partition(" = ")[0].strip()
+    uses = re.findall(rf"\b{re.escape(constant)}\.(\w+)", source) if function == "compile" else []
+    return set(uses or [function]) <= {"match", "fullmatch"}
 
 
 def _in_tables(root):
     for needles, pattern in secrets._SHAPES:
-        yield re.compile(pattern), f"secret `{needles[0]}`"
+        yield re.compile(pattern).findall, f"secret `{needles[0]}`"
     for pattern in (secrets._ASSIGNED, secrets._FLAG):
-        yield re.compile(pattern), "named secret"
+        yield re.compile(pattern).findall, "named secret"
     for reason, _, pattern in risk._RISKS:
-        yield re.compile(pattern), f"risk `{reason}`"
+        yield re.compile(pattern).findall, f"risk `{reason}`"
     for rule in rulebook.load(root).rules:
         for field in ("pattern", "also", "unless", "command"):
-            yield re.compile(getattr(rule, field), FLAGS), f"rule {rule.id}, {field}"
+            yield re.compile(getattr(rule, field), FLAGS).findall, f"rule {rule.id}, {field}"
 
 
 def _words(parsed):
@@ -91,8 +101,9 @@ def _words(parsed):
     yield run
 
 
-def _worst(pattern):
+def _worst(finder):
     """Tries each of its own words over and over, and each before a long run of one filler."""
+    pattern = finder.__self__
     words = list(dict.fromkeys(filter(None, _words(_parser.parse(pattern.pattern)))))[:_MOST_WORDS]
     units = [*_FILLERS, *words, *(f"{word} " for word in words), "".join(words), " ".join(words)]
     trials = [("", unit) for unit in units if unit]
@@ -102,7 +113,7 @@ def _worst(pattern):
         text = start + unit * (SIZE // len(unit)) + "\0"
         text = text.encode() if isinstance(pattern.pattern, bytes) else text
         began = time.process_time()
-        pattern.findall(text)
+        finder(text)
         worst = max(worst, ((time.process_time() - began) * 1000, f"{start}{unit}{unit}"[:30]))
     return worst
 
