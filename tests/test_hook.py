@@ -151,6 +151,20 @@ def test_an_unusable_store_does_no_harm(trouble, root, shop, home, store):
     assert [list(answer) for answer in answers()] == [["context"]] * 3
 
 
+def test_dsh_is_offered_the_tools_that_are_on_and_not_taken(root, home):
+    def offer():
+        (reply,) = run(hook_command("dsh", root), lines({"request": "offer", "id": 7}))
+        assert reply["id"] == 7
+        return len(reply["result"]["tools"]), reply["result"]["web"]
+
+    assert offer() == (13, False)
+    (home / ".pitfall" / "config.yaml").write_text("factTools: false\nwebApi: true\n")
+    assert offer() == (11, True)
+    (home / ".dsh").mkdir()
+    (home / ".dsh" / "cordis.patch.yml").write_text("- insert: [{name: dsh-pitfall-memory}]\n")
+    assert offer() == (6, False)
+
+
 def test_an_unknown_harness_still_exits_0(root):
     ran = subprocess.run(hook_command("vim", root), input=b"{}", capture_output=True)
     assert (ran.returncode, ran.stdout) == (0, b"")
@@ -166,6 +180,23 @@ def test_a_process_gives_up_on_a_stuck_event_and_answers_the_next(root, shop):
     )
     answers = run([sys.executable, "-c", stuck, "generic"], lines(start(shop, ""), start(shop)))
     assert answers == [{"context": ""}, {"context": "next"}]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs an alarm")
+@pytest.mark.parametrize(("steps", "answer"), [(60, "kept"), (10_000, "")])
+def test_a_process_that_is_still_loading_gets_more_time_but_not_for_ever(shop, steps, answer):
+    starved = f"""if True:
+        import sys, time; from pitfall import hook; from pitfall.memory import live
+        def load(*_):
+            for step in range({steps}):
+                sys.modules[str(step)] = sys
+                time.sleep(max(0, began + step * 0.02 - time.monotonic()))
+            return "kept"
+        hook.DEADLINE, live.handle, began = 1, load, time.monotonic()
+        hook.main()"""
+    assert run([sys.executable, "-c", starved, "generic"], lines(start(shop))) == [
+        {"context": answer}
+    ]
 
 
 def test_python_gives_up_too_and_notes_why(root, shop, monkeypatch):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -39,6 +40,7 @@ def handle(event: Json) -> str:
 
 
 def main() -> NoReturn:
+    gc.disable()  # collecting among the imports costs milliseconds and frees nothing
     try:
         harness, root = _arguments(sys.argv[1:])
         if harness is None:
@@ -131,6 +133,7 @@ class _Hook:
             return
         while line := self._read(self._source.readline):
             self._answer(lambda: line)
+            gc.enable()
         for request in self._requests:
             request.join(DEADLINE / len(self._requests))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,17 +20,25 @@ class Overdue(BaseException):
     """Not an Exception, so that the work being interrupted does not swallow it."""
 
 
-def _interrupt(*_: object) -> None:
-    raise Overdue
-
-
 def in_own_process(seconds: float, job: Job) -> str:
-    """For a main thread that is ours. An alarm stops even a runaway pattern; Windows has none."""
+    """For a main thread that is ours. An alarm stops even a runaway pattern; Windows has none.
+
+    A job that is still loading its code is starved, not stuck, and has not yet put its event
+    where it is safe. That one gets up to twice the time.
+    """
     if sys.platform == "win32":
         return on_worker(seconds, job)
-    signal.signal(signal.SIGALRM, _interrupt)
-    # It repeats in case cleaning up blocks too.
-    signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
+    loaded, latest = 0, time.monotonic() + 2 * seconds
+
+    def interrupt(*_: object) -> None:
+        nonlocal loaded
+        before, loaded = loaded, len(sys.modules)
+        if loaded == before or time.monotonic() >= latest:
+            raise Overdue
+
+    signal.signal(signal.SIGALRM, interrupt)
+    # The first alarm only counts the modules. They go on in case cleaning up blocks too.
+    signal.setitimer(signal.ITIMER_REAL, seconds * 0.75, seconds * 0.25)
     try:
         return job()
     finally:

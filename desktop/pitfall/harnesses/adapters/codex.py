@@ -253,7 +253,8 @@ def _answered(asked: Json, call_id: str, said: str) -> Iterator[Item]:
 
 def _failed_patch(call_id: str, patch: str, said: str) -> Event:
     """A patch in the wrong format names no file."""
-    arguments = {"file_path": file for file in _patched_files(patch)[:1]}
+    files = _patched_files(patch)
+    arguments = {"file_path": files[0]} if files else {}
     return fields.call(call_id, "edit", arguments, said[said.index(_PATCH_FAILED) :], error=True)
 
 
