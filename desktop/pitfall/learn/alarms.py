@@ -1,4 +1,4 @@
-"""Words that make an output worth a closer look. On the hook's short path, so it imports nothing."""
+"""Words that make an output worth a closer look. Fit for the hook's short path."""
 
 _HEAD, _TAIL = 1500, 2500
 _ALARMS = (
@@ -15,10 +15,10 @@ _CUT_OFF = (
 )  # fmt: skip
 
 
-def is_alarming(output: str) -> bool:
+def is_alarming(output: str, more_alarms: list[str]) -> bool:
     ends = output if len(output) <= _HEAD + _TAIL else output[:_HEAD] + output[-_TAIL:]
     lowered = ends.lower()
-    return any(alarm in lowered for alarm in _ALARMS)
+    return any(alarm in lowered for alarm in (*_ALARMS, *more_alarms))
 
 
 def is_cut_off(output: str) -> bool:

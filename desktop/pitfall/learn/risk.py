@@ -53,7 +53,8 @@ _RISKS = (
     (
         "bypasses hooks",
         ("verify", "husky", "hookspath", "skip=", "commit"),
-        rf"--no-verify|husky\w{{0,12}}\W{{1,4}}[01]|hookspath|\bskip=\w|\bcommit\b{_GAP} -[a-z]?nm?\b"
+        rf"--no-verify|husky\w{{0,12}}\W{{1,4}}[01]|hookspath|\bskip=\w"
+        rf"|\bcommit\b{_GAP} -[a-z]?nm?\b"
         r"|pre-commit uninstall",
     ),
     ("bypasses ignore rules", ("add",), rf"\bgit\b{_GAP} add\b{_GAP} (?:-f|--force)\b"),

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from pitfall.learn.job import Job
+from pitfall.learn.programs import names
 from pitfall.learn.words import file_name, is_path
 
 _SPEAKERS = re.compile(
@@ -14,6 +15,7 @@ _WORD = re.compile(r"[^\s'\"`‘’“”()\[\],;]+")
 _NUMBER = re.compile(
     r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*"
 )
+_SMALL_WORDS = names("an as at be by in is it ms no of on or to")
 _MOST_WORDS = 9
 _FEWEST_WORDS = 3
 
@@ -41,4 +43,5 @@ def _masked(word: str, targets: set[str]) -> str:
     if word.startswith("-"):
         return word.partition("=")[0]
     word = _NUMBER.sub("", word)
-    return word.removesuffix("s") if any(char.isalpha() for char in word) and len(word) > 2 else ""
+    says_something = any(char.isalpha() for char in word) and word not in _SMALL_WORDS
+    return word.removesuffix("s") if says_something and len(word) > 1 else ""

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from pitfall.learn.alarms import is_alarming, is_cut_off
+from pitfall.store import files, snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,16 +43,29 @@ def command_in(event: Event) -> str:
     return str(arguments.get("command") or arguments.get("cmd") or arguments.get("code") or "")
 
 
-def may_hide_failure(event: Event) -> bool:
+def may_hide_failure(root: str, event: Event) -> bool:
     """`cmd | tail` exits with 0 whatever `cmd` did, and some harnesses give no code at all."""
     output, command = event.get("output") or "", command_in(event)
     if not command:
         opening = output[:200].lstrip().lower()
         return opening.startswith(("error", "<tool_use_error>", "apply_patch verification"))
-    is_simple = not any(joiner in command for joiner in "|;\n")
-    return is_cut_off(output) or (
-        not (is_simple and event.get("exit_code") == 0) and is_alarming(output)
-    )
+    if event.get("exit_code") == 0 and not any(joiner in command for joiner in "|;\n"):
+        return is_cut_off(output)
+    return is_cut_off(output) or is_alarming(output, _own_needles(root))
+
+
+def _own_needles(root: str) -> list[str]:
+    """Those of the user's rules, which may look for any words at all."""
+
+    def collect() -> list[str]:
+        from pitfall.memory import rulebook
+
+        rules = rulebook.load(root).rules
+        return [needle for rule in rules if rule.personal for needle in rule.needles]
+
+    folder = os.path.join(root, "rules")
+    paths = [os.path.join(folder, name) for name in files.names_in(folder)]
+    return list(snapshot.cached(root, "own-needles", paths, collect)) if paths else []
 
 
 def prepares(command: str) -> bool:

@@ -43,7 +43,7 @@ def _after_call(
     command, failed = glance.command_in(event), glance.has_failed(event)
     watches = glance.noticed(command, scratch.watches(), marks) if command and not failed else []
     is_following = scratch.is_following() or _is_queued(root, marks)
-    if failed or is_following or watches or glance.may_hide_failure(event):
+    if failed or is_following or watches or glance.may_hide_failure(root, event):
         from pitfall.memory import calls
 
         told.append(calls.attend(root, event, scratch, is_following, watches, trial))

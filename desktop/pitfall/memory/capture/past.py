@@ -43,7 +43,11 @@ class _Reader:
 
     def call(self, event: Event, number: int) -> None:
         trail = self._trails.setdefault((event.get("session", ""), event.get("agent", "")), Trail())
-        if not (trail.open or glance.has_failed(event) or glance.may_hide_failure(event)):
+        if not (
+            trail.open
+            or glance.has_failed(event)
+            or glance.may_hide_failure(self._store.root, event)
+        ):
             return
         project = self._project(event.get("cwd") or ".")
         if project.mode == "ignored":

@@ -15,7 +15,7 @@ from pitfall.memory.capture.drafting import draft
 from pitfall.memory.capture.occasion import Findings, Occasion
 from pitfall.memory.capture.recognising import lesson_for
 from pitfall.memory.projects import register
-from pitfall.records.ids import digest, new_id
+from pitfall.records.ids import digest
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import GLOBAL, Fix, Lesson
 from pitfall.records.secrets import masked
@@ -41,8 +41,11 @@ class Recorder:
         if not overcome and not attempt.found:
             return
         with self._store.locked():
-            for failed, recovery in overcome:
-                self._recovered(failed, recovery, attempt)
+            # One call that gets past several goes at one trap counts for its fix once.
+            worked = filter(None, (self._recovered(*each) for each in overcome))
+            for entry in {entry.lesson: entry for entry in worked}.values():
+                if not self._store.entries.has(entry.id):
+                    self._store.record([entry])
             if attempt.found and not (
                 is_captured and self._failed(attempt, attempt.found, earlier)
             ):
@@ -167,25 +170,23 @@ class Recorder:
                 entries.append(entry(digest(call_id, "reoffence"), "reoffence", lesson=lesson.id))
         return entries
 
-    def _recovered(self, failed: Attempt, recovery: Recovery, retry: Attempt) -> None:
+    def _recovered(self, failed: Attempt, recovery: Recovery) -> Entry | None:
+        """Keeps the fix, and returns the entry which says that it worked."""
+        from pitfall.learn.fixes import fix_of
+
         found = failed.found
-        if found is None:
-            return
-        lesson = self._lesson(found)
-        if lesson is None and not recovery.confirms:
-            return
-        fix = masked(fixes.fix_of(failed, recovery, language(self._store.settings)))
+        lesson = self._lesson(found) if found else None
+        if found is None or (lesson is None and not recovery.confirms):
+            return None
         lesson = lesson or self.create(failed, found)
+        fix = masked(fix_of(failed, recovery, language(self._store.settings)))
         kept = next((known for known in lesson.fixes if known.key == fix.key), None)
-        kept = kept or self._add(lesson, fix._replace(id=new_id()))
+        kept = kept or self._add(lesson, fix._replace(id=digest(lesson.id, fix.key)))
         if kept is None or kept.state == "wrong":
-            return
+            return None
         self._findings.fixed_by[failed.call.id] = recovery.calls
-        key = digest(retry.call.id, lesson.id)
-        if not self._store.entries.has(key) or kept not in lesson.fixes:
-            self._store.record(
-                [self._occasion.entry(key, "fix_worked", lesson=lesson.id, fix=kept.id)]
-            )
+        key = digest(failed.call.id, "fixed")
+        return self._occasion.entry(key, "fix_worked", lesson=lesson.id, fix=kept.id)
 
     def _add(self, lesson: Lesson, fix: Fix) -> Fix | None:
         stays_private = self._project.mode == "isolated" or not fix.portable
