@@ -36,6 +36,16 @@ def test_lessons_and_the_summary_come_over(store, bank, project, stored):
     assert stored("A small web shop").content.startswith("# Shop\n")
 
 
+def test_lessons_saved_by_another_editor_read_the_same(store, bank, project):
+    clean, file = import_path(store, bank, project=project, dry_run=True), bank / "learned.md"
+    resaved = file.read_bytes().decode().replace(" ", "\N{NO-BREAK SPACE}").replace("\n", "\r\n")
+    file.write_bytes(resaved.encode("utf-8-sig"))
+
+    report = import_path(store, bank, project=project)
+
+    assert [(x.id, x.context) for x in report.added] == [(x.id, x.context) for x in clean.added]
+
+
 def test_damage_costs_only_the_damaged_entry(store, bank, project):
     broken_line = import_path(store, bank.with_name("--E-work---"), project=project)
     torn_frame = import_path(store, bank.with_name("--home-mei-web-app--"), project=project)

@@ -19,7 +19,6 @@ PATTERNS = ("MEMORY.md", ".dsh-memory/MEMORY.md", "memory/MEMORY.md")
 _PENDING = "[待裁决]"
 _UNCATEGORISED = "未分类"
 _USER_TITLE = "# 用户记忆"
-_BULLET = re.compile(r"\s*-\s+")
 _DETAIL = re.compile(r"(?:^|\s)(id|topic|at|area|conflict-with):")
 
 
@@ -82,9 +81,9 @@ def _is_dsh_home(folder: Path) -> bool:
 def _entries(file: Path, lines: list[str]) -> Iterator[_Entry]:
     section = ""
     for number, line in enumerate(lines, 1):
-        if line.startswith("## "):
+        if line.startswith("##") and line[2:3].isspace():
             section = line[3:].strip()
-        elif bullet := _BULLET.match(line):
+        elif bullet := files.BULLET.match(line):
             content, comment = _without_comments(line[bullet.end() :])
             # Split at the known names, so that a topic with a space in it stays whole.
             parts = [part.strip() for part in _DETAIL.split(comment)[1:]]

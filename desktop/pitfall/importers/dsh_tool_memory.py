@@ -11,6 +11,7 @@ from pitfall.memory.importing import Arrival, Haul, identified
 from pitfall.records.errors import PitfallError, Refused
 from pitfall.records.ids import session_id
 from pitfall.records.lesson import Lesson
+from pitfall.records.text import one_line
 
 NAME = "dsh-tool-memory"
 FILES = ("bank.jsonl.zstd", "bank.jsonl", "learned.md", "memory_summary.md")
@@ -101,7 +102,8 @@ def _decompressed(path: Path, data: bytes, haul: Haul) -> bytes:
 def _learned(folder: Path, project: str, _: Haul) -> Iterator[Arrival]:
     path = folder / "learned.md"
     for number, line in enumerate(files.read_lines(path) if path.is_file() else (), 1):
-        if not line.lstrip().startswith("- ") or not (content := line.lstrip()[2:].strip()):
+        bullet = files.BULLET.match(line)
+        if not bullet or not (content := one_line(line[bullet.end() :])):
             continue
         context = ""
         if content.endswith(")_") and _CONTEXT in content:

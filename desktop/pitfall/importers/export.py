@@ -31,7 +31,10 @@ def read(file: Path, _: list[Path], places: Places, haul: Haul) -> None:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refused(f"{file} is not a JSON export. Write one with `pitfall export FILE.json`.")
     if document.get("version") != VERSION:
-        raise Refused(f"{file} is from a later release. Upgrade Pitfall Memory to import it.")
+        raise Refused(
+            f"The `version` of {file} is not the number {VERSION}."
+            " If a later release wrote it, upgrade Pitfall Memory."
+        )
     exported = [project for _where, project in _records(Project, file, document, haul)]
     homes = {project.id: _home(project, len(exported) == 1, places) for project in exported}
     conflicts: dict[str, list[Conflict]] = {}
@@ -93,6 +96,8 @@ def _typed(declared: Any, value: Any, name: str) -> Any:
         return {key: _typed(arguments[1], item, name) for key, item in value.items()}
     if declared in (Any, type(value)) or (declared is float and type(value) is int):
         return value
+    if declared is int and isinstance(value, float) and value.is_integer():
+        return int(value)
     if origin is Literal and value in arguments:
         return value
     raise ValueError(name)

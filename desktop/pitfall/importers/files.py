@@ -11,6 +11,7 @@ from pitfall.records import times
 from pitfall.records.errors import Refused, Unreadable
 
 MOST_BYTES = 128 * 1024 * 1024
+BULLET = re.compile(r"\s*-\s+")
 
 Row = Mapping[str, Any]
 
