@@ -1,0 +1,86 @@
+"""A store that release 1.0 wrote, with every kind of record. Never regenerate or edit it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pitfall.hook import handle
+from pitfall.memory.conflicts import disputes
+from pitfall.memory.exporting import as_json
+from pitfall.memory.opening import open_store
+from pitfall.memory.rulings import adjudicate
+from pitfall.memory.search import search
+from pitfall.memory.undo import undo
+from pitfall.memory.verifying import verify
+from pitfall.records.change import PERSON
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+
+@pytest.fixture
+def store(home):
+    with open_store(shutil.copytree(FIXTURE / "store", home / ".pitfall")) as store:
+        yield store
+
+
+def lines_in(folder):
+    logs = (FIXTURE / "store" / folder).iterdir()
+    return [json.loads(line) for log in logs for line in log.read_bytes().splitlines()]
+
+
+def holds(found, expected):
+    """A later release may add keys."""
+    if isinstance(expected, dict):
+        return all(holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+def test_every_record_reads_as_it_was_written(store):
+    exported = as_json(store)
+    found = {(k, x["id"]): x for k in ("projects", "lessons", "conflicts") for x in exported[k]}
+    for line in (FIXTURE / "contents.ndjson").read_bytes().splitlines():
+        expected = json.loads(line)
+        record = found.pop((expected.pop("in"), expected["id"]))
+        assert holds(record, expected), expected
+    assert found == {}
+
+
+def test_the_logs_are_whole(store):
+    entries = store.entries.select()
+    assert {entry.id for entry in entries} == {row["id"] for row in lines_in("journal")}
+    assert store.evidence(entries).keys() == {row["id"] for row in lines_in("evidence")}
+    assert verify(store) == (len(lines_in("audit")), [])
+
+
+def test_opening_changes_no_file(store):
+    for path in filter(Path.is_file, (FIXTURE / "store").rglob("*")):
+        copy = store.root / path.relative_to(FIXTURE / "store")
+        assert copy.read_bytes() == path.read_bytes()
+
+
+def test_a_clone_of_its_project_is_briefed_and_hinted(store, shop):
+    (shop / ".git" / "config").write_text('[remote "origin"]\nurl = https://example.com/acme/shop')
+    session = {"session": "new", "cwd": str(shop)}
+    assert "Use the VPN" in handle({"event": "start", **session})
+    for command, output, hint in (
+        ("pytest", "bash: pytest: command not found", "uv run pytest"),
+        ("tools/migrate up", "migrate: no profile selected", "DEPOT_PROFILE=dev"),
+    ):
+        call = {"tool": "bash", "arguments": {"command": command}, "output": output}
+        assert hint in handle({"event": "call", **session, **call, "exit_code": 127})
+    assert store.settings["maxLessons"] == 8
+
+
+def test_it_can_still_be_searched_judged_and_undone(store):
+    assert [hit.lesson.content for hit in search(store, "中文")] == ["回答请用中文"]
+    waiting = disputes(store)
+    assert {d.conflict.kind for d in waiting} == {"topic", "advice", "sync-copy", "risky-fix"}
+    for dispute in waiting:
+        adjudicate(store, dispute.conflict.id, "keep-b", PERSON)
+    undo(store, store.changes.select(op="mute")[0].id, PERSON)
+    assert (disputes(store), store.lessons.select(statuses=["muted"])) == ([], [])
+    assert verify(store).ok
