@@ -149,7 +149,7 @@ def test_make_global(person, lessons):
 def test_forget_asks_and_then_erases(person, lessons, store):
     person.select(RUFF)
     person.press("Del", "Return")
-    person.click("Cancel")
+    assert person.front is person.window
     assert person.on_disk(lessons["ruff"])
     person.menu("Forget")
     person.click("Forget")

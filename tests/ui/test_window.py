@@ -13,7 +13,7 @@ from pitfall.memory.configuring import configure
 from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused
 from pitfall.store.settings import GROUPS
-from pitfall.ui import theme
+from pitfall.ui import shell, theme
 from pitfall.ui.instance import Instance
 from pitfall.ui.window import TABS
 from tests.support.remembering import fact, happen, pitfall
@@ -160,6 +160,14 @@ def test_a_store_of_a_newer_format_is_explained_and_left_alone(open_app, tmp_pat
     (tmp_path / "config.yaml").write_text("format: 2\n")
     assert "Upgrade Pitfall Memory" in open_app(str(tmp_path)).reads()
     assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
+
+
+def test_started_hidden_with_no_tray_it_shows_itself(open_app, monkeypatch):
+    monkeypatch.setattr(shell, "_LATE_TRAY_MS", 1)
+    person = open_app()
+    person.window.hide()
+    person.shell.start(hidden=True)
+    person.until(person.window.isVisible)
 
 
 def test_a_second_launch_wakes_the_first_and_ends(store, tmp_path, qtbot):

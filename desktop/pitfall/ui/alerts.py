@@ -49,11 +49,12 @@ class Alerts(QObject):
         entries = store.entries.select(since=self._launched, limit=_MOST_ENTRIES)
         new = [e for e in entries if e.lesson and not e.batch and e.id not in self._entries_seen]
         self._entries_seen = {entry.id for entry in entries if entry.lesson}
-        came_back = {entry.lesson for entry in new if entry.kind == "reoffence"}
-        hit = {entry.lesson for entry in new if entry.kind == "failure"}
+        today = times.start_of(date.today())
+        came_back = {e.lesson for e in entries if e.kind == "reoffence" and e.time >= today}
+        hit = {entry.lesson for entry in new if entry.kind in ("failure", "reoffence")}
         return [
             _about(lesson, lesson.id in came_back)
-            for lesson in store.lessons.many(hit | came_back)
+            for lesson in store.lessons.many(hit)
             if lesson.status == "active"
             and (lesson.tally.occurrences > 1 or lesson.id in came_back)
         ]

@@ -9,7 +9,7 @@ import time
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from pitfall.records.errors import Unusable
+from pitfall.records.errors import PitfallError, Unusable
 from pitfall.ui import icons
 from pitfall.ui.instance import Instance
 from pitfall.ui.shell import Shell
@@ -57,7 +57,8 @@ def open_app(root: str, hidden: bool) -> int:
 def save_screenshots(root: str, folder: str) -> int:
     app = application()
     shell = Shell(app, root)
-    window = shell.window
+    window, errors = shell.window, list[str]()
+    shell.context.failed.connect(errors.append)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(SIZE)
     window.show()
@@ -67,6 +68,8 @@ def save_screenshots(root: str, folder: str) -> int:
         for name in TABS:
             window.show_tab(name)
             settle(app, shell)
+            if errors:
+                raise PitfallError(errors[0])
             if not window.grab().save(path := os.path.join(folder, f"{name}.png")):
                 raise OSError(0, f"{path} could not be written")
     except OSError as error:

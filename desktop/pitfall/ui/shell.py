@@ -1,9 +1,10 @@
 """The running app: a window, the tray and alerts, kept in step with the settings."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from PySide6.QtCore import QLibraryInfo, QObject, Qt, QTranslator, Signal
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
 from PySide6.QtWidgets import QApplication, QDialog
 
 from pitfall.records.errors import PitfallError
@@ -15,6 +16,8 @@ from pitfall.ui.language import tr
 from pitfall.ui.lessons.catalogue import Query
 from pitfall.ui.tray import Tray
 from pitfall.ui.window import Window
+
+_LATE_TRAY_MS = 5000  # at login the tray may start after the app
 
 
 class Shell(QObject):
@@ -39,9 +42,15 @@ class Shell(QObject):
 
     def start(self, hidden: bool = False) -> None:
         self.window.recall()
-        if not (hidden and Tray.isSystemTrayAvailable()):
+        if hidden:
+            QTimer.singleShot(_LATE_TRAY_MS, self, self._show_if_unreachable)
+        else:
             self.window.show()
         self.context.start()
+
+    def _show_if_unreachable(self) -> None:
+        if not Tray.isSystemTrayAvailable():
+            self.window.show()
 
     def show(self) -> None:
         self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -84,7 +93,7 @@ class Shell(QObject):
                 self.tray.notify(Alert(tr("Pitfall Memory is still running"), text))
 
     def _use_language(self) -> None:
-        language.use(settings.language(self.context.overview.settings))
+        language.use(_language(self.context.overview.settings))
         self._app.removeTranslator(self._qt_words)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if language.current() == "zh" and self._qt_words.load("qtbase_zh_CN", folder):
@@ -96,7 +105,7 @@ class Shell(QObject):
         if was_dark != theme.is_dark():
             icons.recolour(self.window)
         is_typing = any(dialog.isVisible() for dialog in self.window.findChildren(QDialog))
-        if settings.language(chosen) != language.current() and not is_typing:
+        if _language(chosen) != language.current() and not is_typing:
             self._use_language()
             self._replace_window()
         self.tray.follow_store()
@@ -109,6 +118,13 @@ class Shell(QObject):
         self.window.setVisible(old.isVisible())
         old.hide()
         old.deleteLater()
+
+
+def _language(chosen: dict[str, Any]) -> str:
+    """Only Qt knows the system's language on Windows and macOS."""
+    if chosen["language"] == "auto" and sys.platform != "linux":
+        return "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+    return settings.language(chosen)
 
 
 def _settings_of(root: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pitfall.ui.language import reworded, tr
 from pitfall.ui.lessons.detail import MARGINS
 from pitfall.ui.widgets.layout import STRETCH, column, row
 from pitfall.ui.widgets.panes import code, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption
+from pitfall.ui.widgets.text import Chip, Line, Span, caption, headline
 
 _MOST_FILES = 6
 _MOST_LINES = 400
@@ -67,7 +67,7 @@ def change_page(record: Record) -> QLayout:
     more = len(change.files) - len(files)
     beside = caption(tr("and {n} more files", n=f"{more:,}")) if more else None
     return column(
-        column(Text(subject_of(record.row)[:300], "title", bold=True), marks, gap=4),
+        column(headline(subject_of(record.row)), marks, gap=4),
         particulars(facts),
         notice("accent", record.obstacle) if record.obstacle else None,
         section(tr("Before and after"), *files, beside=beside) if files else None,

@@ -47,7 +47,7 @@ class AuditTab(Tab):
         self._jump = button(tr("Show lesson"), self._show_lesson, "lessons", keys="Return")
         bar = row(self._jump, self._undo, self._undo_run, STRETCH, margins=(20, 10, 12, 10))
         detail = card(bar, rule(), (self._sheet, 1), gap=0, margins=0)
-        self._switch = Switch(split(card(self.table, margins=(0, 0, 0, 6)), detail, (54, 46)))
+        self._switch = Switch(split(card(self.table, margins=(0, 0, 0, 6)), detail, (58, 42)))
         body = column(Health(context), self._filters(), (self._switch, 1), gap=10, margins=MARGINS)
         self.setLayout(body)
         self.main_widget = self.table

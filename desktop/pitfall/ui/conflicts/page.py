@@ -17,7 +17,7 @@ from pitfall.ui.lessons.timeline import timeline
 from pitfall.ui.widgets.controls import button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
 from pitfall.ui.widgets.panes import code, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, label
+from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, headline, label
 
 _KINDS = {
     "topic": (
@@ -74,7 +74,7 @@ def conflict_page(context: Context, case: Case) -> QLayout:
     )
     marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
     return column(
-        column(Text(b.lesson.headline, "title", bold=True), marks, gap=4),
+        column(headline(b.lesson.headline), marks, gap=4),
         (_risky_fix(context, case, b.fix) if b.fix else _sides(context, case), 1),
         gap=14,
         margins=(22, 18, 22, 22),
@@ -131,5 +131,7 @@ def _side(
             timeline(account.timeline, context.opened_outputs),
         ]
     words = Text(text, "heading")
-    body = column(top, words, STRETCH, rule(), particulars(facts), *evidence, gap=10, margins=16)
+    body = column(
+        top, words, 10, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16
+    )
     return panel("inset", body)

@@ -26,7 +26,7 @@ class BriefingPreview(Dialog):
         self._project.choose(project_id)
         self._size, self._sheet = caption(), Sheet(tr("Briefing"))
         top = row(self._project, STRETCH, self._size)
-        self.arrange(top, (self._sheet, 1), buttons=[self.closer()], size=(780, 560))
+        self.arrange(top, (self._sheet, 1), buttons=[self.closer()], size=(820, 540))
         self._project.currentIndexChanged.connect(self._load)
         context.changed.connect(self._load)
         self._load()

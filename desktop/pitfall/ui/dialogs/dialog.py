@@ -27,8 +27,7 @@ class Dialog(QDialog):
         top = column(self._title, self._lead, gap=4)
         bottom = row(aside, STRETCH, *buttons)
         self.setLayout(column(top, *body, self.banner, bottom, gap=14, margins=(22, 20, 22, 18)))
-        if buttons[-1].property("look") != "danger":
-            buttons[-1].setDefault(True)
+        buttons[0 if buttons[-1].property("look") == "danger" else -1].setDefault(True)
         shortcut(self, "Ctrl+Return", buttons[-1].click)
         width, height = size
         self.setMinimumWidth(min(width, 560))

@@ -30,7 +30,7 @@ class Doctor(Dialog):
         again = button(tr("Check again"), self._examine, "repeat")
         connect = button(tr("Connect…"), self._connect, "connect")
         buttons = [again, self.closer()]
-        self.arrange((self._sheet, 1), buttons=buttons, aside=connect, size=(760, 600))
+        self.arrange((self._sheet, 1), buttons=buttons, aside=connect, size=(760, 540))
         self._examine()
 
     def _connect(self) -> None:
@@ -60,7 +60,7 @@ def _page(findings: list[Finding]) -> QLayout:
         card(heading(titles.get(subject, subject)), *map(_finding, group), gap=6, margins=14)
         for subject, group in groupby(findings, lambda finding: finding.subject)
     )
-    return column(verdict, *cards, STRETCH, gap=10)
+    return column(verdict, *cards, STRETCH, gap=10, margins=(0, 0, 4, 0))
 
 
 def _finding(finding: Finding) -> QLayout:

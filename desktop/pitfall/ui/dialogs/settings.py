@@ -19,7 +19,7 @@ from pitfall.ui.widgets.controls import Choice, Number, button, field
 from pitfall.ui.widgets.layout import STRETCH, column, row, rule
 from pitfall.ui.widgets.panes import Sheet
 from pitfall.ui.widgets.segments import Segments
-from pitfall.ui.widgets.text import Line, label
+from pitfall.ui.widgets.text import caption, label
 
 _CHOICES = {
     "auto": phrase("As the system"), "light": phrase("Light"), "dark": phrase("Dark"),
@@ -47,7 +47,7 @@ class SettingsDialog(Dialog):
             stack.addWidget(_sheet(tr(name), lines))
         groups.chosen.connect(lambda name: stack.setCurrentIndex([*pages].index(name)))
         buttons = [self.closer(tr("Cancel")), button(tr("Save"), self._save, look="primary")]
-        self.arrange(row(groups, STRETCH), (stack, 1), buttons=buttons, size=(720, 580))
+        self.arrange(row(groups, STRETCH), (stack, 1), buttons=buttons, size=(720, 540))
         context.read(self, "login", lambda _: launchers.autostart_is_on(), self._show_login)
 
     def _show_login(self, is_on: bool) -> None:
@@ -59,7 +59,7 @@ class SettingsDialog(Dialog):
             setting, self._opened_with.settings[setting.name]
         )
         control.setAccessibleDescription(tr(setting.description))
-        return _line(tr(setting.description), setting.name, control)
+        return _line(setting.name, tr(setting.description), control)
 
     def _projects(self) -> list[QLayout]:
         about = tr("An isolated project lends nothing to others. An ignored one is not watched.")
@@ -113,7 +113,9 @@ def _tick(name: str) -> QCheckBox:
 
 
 def _line(title: str, below: str, control: QWidget) -> QLayout:
-    return row((column(label(title, wrap=True), Line(below, "muted", "small"), gap=0), 1), control)
+    return row(
+        (column(label(title, bold=True, wrap=True), caption(below, wrap=True), gap=1), 1), control
+    )
 
 
 def _sheet(name: str, lines: list[QLayout]) -> Sheet:

@@ -15,7 +15,7 @@ from pitfall.ui.widgets.charts import Bar, Columns, Series
 from pitfall.ui.widgets.controls import button, copy_button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
 from pitfall.ui.widgets.panes import code, figure, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, label
+from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, headline, label
 
 MARGINS = (20, PAD, 20, 20)
 _NOT_TOLD = {
@@ -61,7 +61,7 @@ def _heading(context: Context, lesson: Lesson) -> QLayout:
         Chip("AGENTS.md", "good") if lesson.promoted else None,
         (Line(about, "muted"), 1),
     )
-    return column(Text(lesson.headline, "title", bold=True), marks, gap=4)
+    return column(headline(lesson.headline), marks, gap=4)
 
 
 def _figures(lesson: Lesson) -> QLayout:

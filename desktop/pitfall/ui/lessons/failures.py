@@ -16,7 +16,7 @@ from pitfall.ui.widgets.controls import button, copy_button
 from pitfall.ui.widgets.layout import STRETCH, card, column, row, rule
 from pitfall.ui.widgets.panes import Sheet, Switch, code, notice, section, split
 from pitfall.ui.widgets.table import Cell, Column, Table
-from pitfall.ui.widgets.text import Line, Text, caption
+from pitfall.ui.widgets.text import Line, caption, headline
 
 _MOST = 500
 
@@ -63,7 +63,7 @@ class Failures(Switch):
         about = (self._project(one).text, entry.harness, labels.moment(entry.time), exit_code)
         copy = copy_button(tr("Copy the failed command"), lambda: evidence.command)
         reason = tr("This looked like ordinary work. If it is a trap, make it a lesson.")
-        title = Text(_failure(one).text[:200], "title", bold=True)
+        title = headline(_failure(one).text)
         return column(
             column(title, Line(labels.joined(*about), "muted"), gap=4),
             notice("accent", reason),

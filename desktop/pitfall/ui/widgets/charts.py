@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QLayout, QToolTip, QWidget
 
 from pitfall.ui import theme
+from pitfall.ui.language import tr
 from pitfall.ui.widgets.layout import row
 from pitfall.ui.widgets.text import caption, draw_line, tooltip
 
@@ -133,6 +134,11 @@ class Columns(Chart):
             _fill(painter, QRectF(self._left, y, self.width(), 1), "line" if tick else "edge", 0)
             box = QRectF(0, y - 8, self._left - 8, 16)
             _axis_text(painter, box, f"{tick:,}", Qt.AlignmentFlag.AlignRight)
+        if not self._highest:
+            plot = self.slot(0).united(self.slot(len(self.bars) - 1))
+            _axis_text(
+                painter, plot, tr("No failures in this period"), Qt.AlignmentFlag.AlignHCenter
+            )
         widest = max((self.fontMetrics().horizontalAdvance(b.name) for b in self.bars), default=0)
         every = math.ceil(
             widest * (1.2 if len(self.bars) < 8 else 1.9) / max(1, self.slot(0).width())

@@ -29,7 +29,6 @@ def button(
     """`keys` only tells of a shortcut; `shortcut` makes one."""
     made = QPushButton()
     made.setProperty("look", look)
-    made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if icon:

@@ -89,6 +89,8 @@ class Segments(QFrame):
 
     def _toggled(self, is_on: bool) -> None:
         if is_on:
+            if any(part.hasFocus() for part in self.parts.values()):
+                self.parts[self.value].setFocus()
             self.chosen.emit(self.value)
 
     @property

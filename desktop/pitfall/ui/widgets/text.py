@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
-from pitfall.records.text import head_and_tail
+from pitfall.records.text import clip, head_and_tail
 from pitfall.ui import icons, theme
 
 CHIP_HEIGHT = 20
@@ -195,3 +195,8 @@ class Text(QTextEdit):
                 cursor.setBlockFormat(block)
             cursor.insertText(text, style)
         cursor.endEditBlock()
+
+
+def headline(text: str) -> Text:
+    """A page's title. A long one is set smaller."""
+    return Text(clip(text, 300), "title" if len(text) <= 70 else "heading", bold=True)
