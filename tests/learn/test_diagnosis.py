@@ -74,7 +74,10 @@ def test_a_probe_or_a_cancelled_call_is_ordinary(call):
 
 
 def test_powershells_table_is_read_as_one_line():
-    table = "frob: \nLine |\n   2 |  frob x\n     |  ~~~~\n     | The thing cannot be\n     | found here."
+    table = (
+        "frob: \nLine |\n   2 |  frob x\n     |  ~~~~\n"
+        "     | The thing cannot be\n     | found here."
+    )
 
     assert diagnosed(fails("frob x", table)).symptom == "frob: The thing cannot be found here."
 

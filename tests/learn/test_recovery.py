@@ -589,6 +589,17 @@ UNFIXED = {
         ran("git stash"),
         ran("pytest"),
     ],
+    "another look altogether": [
+        fails("jq . a.json", not_found("jq"), 127),
+        fails("tree", not_found("tree"), 127),
+        fails("grep -r TODO src", ""),
+        ran("cat README.md"),
+    ],
+    "another script": [
+        fails("python sync.py", no_module("psycopg2")),
+        ran("cd web && python build.py"),
+        ran("PYTHONPATH=src python report.py"),
+    ],
     "unrelated work": [fails("frob build", UNKNOWN), ran("git commit -m wip"), ran("npm test")],
     "an unrelated search": [fails("rg -n total src/*.ts", BAD_GLOB, 2), ran("rg -l invoice docs")],
     "a retry after twenty calls": [

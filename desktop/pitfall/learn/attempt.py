@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pitfall.learn.diagnosis import Diagnosis, diagnose
+from pitfall.learn.diagnosis import Diagnosis, diagnose, shows_again
 from pitfall.learn.job import Job
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.step import Step, read_step
@@ -23,10 +23,13 @@ class Attempt(NamedTuple):
         step = read_step(call.tool, call.arguments)
         return cls(call, step, diagnose(call, step, rulebook))
 
-    @property
-    def signatures(self) -> tuple[str, ...]:
-        """Of every complaint in its output."""
-        return (self.found.signature, *self.found.others) if self.found else ()
+    def repeats(self, earlier: "Attempt") -> bool:
+        """It ran into the same trap."""
+        was, now = earlier.found, self.found
+        if was is None or now is None:
+            return False
+        is_same = was.signature == now.signature or was.symptom == now.symptom
+        return is_same or shows_again(was, self.call, self.step)
 
     def packed(self) -> list[Any]:
         """As JSON data. Diagnosing it again would compile its rule's patterns again."""

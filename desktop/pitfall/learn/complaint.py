@@ -6,15 +6,11 @@ from typing import Literal, NamedTuple
 # "lack" is the plainest kind of trap: something is not there at all.
 Nature = Literal["lack", "trap", "code", "guess", "mismatch", "unclear"]
 
-_EXCEPTION = re.compile(
-    r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
-)
-_LABEL = re.compile(
-    r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误|致命错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
-)
-_FAILED_TEST = re.compile(r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)")
-_SPEAKER = re.compile(r"[\w./\\-]{1,80} ?: \S")
-_DIAGNOSTIC = re.compile(
+_EXCEPTION = r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
+_LABEL = r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误|致命错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
+_FAILED_TEST = r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)"
+_SPEAKER = r"[\w./\\-]{1,80} ?: \S"
+_DIAGNOSTIC = (
     r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -) |error\[E\d+\]"
     r"|\s+\d+:\d+ +error |\[ERROR\] \S+\.\w+:\["
 )
@@ -59,7 +55,7 @@ _CODE_WORDS = (
     "recursionerror", "nullpointer", "cannot import name", "panicked at", "expected:", "expect(",
     "--- fail",
 )  # fmt: skip
-_TEST_TOTALS = re.compile(
+_TEST_TOTALS = (
     r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
     r"|\bfail [1-9]|Failed: +[1-9]"
 )
@@ -96,11 +92,11 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     if not found:
         return Complaint()
     # A traceback ends with its cause; compilers and shells begin with it.
-    line = found[-1] if not heaviest or _EXCEPTION.match(found[-1].lstrip()) else found[0]
+    line = found[-1] if not heaviest or re.match(_EXCEPTION, found[-1].lstrip()) else found[0]
     if line.endswith(":") and (after := lines[lines.index(line) + 1 :]):
         line = f"{line} {after[0].strip()}"  # a heading, with the message below it
     nature = nature_of(line)
-    if nature in ("unclear", "trap") and _TEST_TOTALS.search("\n".join(lines[-15:])):
+    if nature in ("unclear", "trap") and re.search(_TEST_TOTALS, "\n".join(lines[-15:])):
         nature = "code"
     return Complaint(line.strip(), nature, heaviest)
 
@@ -140,14 +136,14 @@ def _weight(line: str) -> int:
         or (" " not in text and text.isascii())
     ):
         return 0
-    if _EXCEPTION.match(text):
+    if re.match(_EXCEPTION, text):
         return 4 + _holds(text, _TRAP_WORDS)
-    if _FAILED_TEST.match(line):
+    if re.match(_FAILED_TEST, line):
         return 0
     if line.startswith("E   ") and _holds(text, _LACK_WORDS):
         return 5
-    labelled = bool(_LABEL.search(text[:120])) and not text.startswith(("e ", "E "))
-    marked = 3 if labelled or _DIAGNOSTIC.match(line) else int(bool(_SPEAKER.match(line)))
+    labelled = bool(re.search(_LABEL, text[:120])) and not text.startswith(("e ", "E "))
+    marked = 3 if labelled or re.match(_DIAGNOSTIC, line) else int(bool(re.match(_SPEAKER, line)))
     return marked + 2 * _holds(text, _TRAP_WORDS)
 
 
@@ -156,7 +152,7 @@ def nature_of(line: str) -> Nature:
         return "code"
     if _holds(line, _GUESS_WORDS):
         return "guess"
-    if _DIAGNOSTIC.match(line):
+    if any(map(str.isdigit, line)) and re.match(_DIAGNOSTIC, line):
         return "code"
     if _holds(line, _LACK_WORDS):
         return "lack"
@@ -165,4 +161,4 @@ def nature_of(line: str) -> Nature:
 
 def is_raised(line: str) -> bool:
     """An exception from inside a program, as opposed to a refusal to start it."""
-    return bool(_EXCEPTION.match(line))
+    return bool(re.match(_EXCEPTION, line))

@@ -14,6 +14,7 @@ from pitfall.learn.signature import message_signature, rule_signature
 from pitfall.learn.step import Step
 from pitfall.learn.words import is_scratch, mentions, terms
 from pitfall.records.call import Call
+from pitfall.records.text import one_line
 
 # "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
 # becomes one only if the same command passes after nothing but a change of its surroundings.
@@ -45,7 +46,6 @@ class Diagnosis(NamedTuple):
     job: Job = Job("")
     rule: Rule | None = None
     key: str = ""
-    others: tuple[str, ...] = ()  # the signatures of other complaints in the same output
     timed_out: bool = False
     at_launch: bool = False  # the call itself was refused, so its job never got under way
     unreadable: bool = False  # the shell could not parse the command
@@ -80,39 +80,43 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     if not failed and not _may_hide_failure(call, step):
         return None
     lines = spoken_lines(step, call.output, failed) + ([TIMED_OUT] if timed_out else [])
-    complaint = find_complaint(lines, step.is_shell)
-    matches = list(rulebook.matches(step, lines))
-    if matches and not (timed_out and matches[0].rule.verdict == "ordinary"):
-        found = _by_rule(matches, step, complaint)
+    match = next(rulebook.matches(step, lines), None)
+    if match and match.rule.verdict != "ordinary":
+        found = _by_rule(match, step)
     elif timed_out:
         job = culprit(step, "", "")
         found = Diagnosis("suspect", TIMED_OUT, rule_signature("timeout", job.title), job)
-    elif failed or _betrays_failure(complaint, lines, step):
-        found = _by_wording(complaint, step)
     else:
-        return None
+        complaint = find_complaint(lines, step.is_shell)
+        if not (match or failed or _betrays_failure(complaint, lines, step)):
+            return None
+        found = (
+            _as_work(match, _by_wording(complaint, step)) if match else _by_wording(complaint, step)
+        )
     if _is_probing(step, found) or (not failed and _shrugged_off(call, found)):
         return found._replace(verdict="ordinary") if failed else None
-    return _described(found, call, step, complaint, timed_out)
+    return _described(found, call, step, timed_out)
 
 
-def _described(
-    found: Diagnosis, call: Call, step: Step, complaint: Complaint, timed_out: bool
-) -> Diagnosis:
-    unknown = message_signature(complaint.line, found.job, complaint.weight)
-    is_clear = bool(found.rule) or complaint.weight > 0
+def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:
+    """Whether a failed call's output holds that complaint, even beside a weightier one."""
+    lines = spoken_lines(step, call.output, True)
+    if found.rule is None:
+        return found.is_clear and any(found.symptom == one_line(line) for line in lines)
+    match = next(Rulebook((found.rule,)).matches(step, lines), None)
+    return match is not None and _by_rule(match, step).signature == found.signature
+
+
+def _described(found: Diagnosis, call: Call, step: Step, timed_out: bool) -> Diagnosis:
     unreadable = step.is_shell and call.exit_code != 0 and _is_unreadable(call.output, found)
     refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
-    nature = complaint.nature if found.symptom == complaint.line else nature_of(found.symptom)
     return found._replace(
         symptom=harmless(found.symptom, MOST_SYMPTOM),
-        others=(*found.others, unknown),
         timed_out=timed_out,
-        at_launch=refused or _objects_to_call(step, found, is_clear),
+        at_launch=refused or _objects_to_call(step, found),
         unreadable=unreadable,
         in_powershell=step.powershell or _says(call.output, _POWERSHELL_WORDS),
-        nature="trap" if timed_out else nature,
-        is_clear=is_clear,
+        nature="trap" if timed_out else found.nature,
         raised=is_raised(found.symptom) and not unreadable,
     )
 
@@ -181,22 +185,26 @@ def _shrugged_off(call: Call, found: Diagnosis) -> bool:
     return call.exit_code == 0 and found.verdict == "ordinary"
 
 
-def _by_rule(matches: list[Match], step: Step, complaint: Complaint) -> Diagnosis:
-    rule, line, key = matches[0]
-    job = culprit(step, line, key)
-    signatures = [rule_signature(match.rule.group, _key(match, job)) for match in matches]
+def _by_rule(match: Match, step: Step) -> Diagnosis:
+    rule, line, _ = match
+    job = culprit(step, line, match.key)
+    signature = rule_signature(rule.group, _key(match, job))
+    key = harmless(_key(match, job), _MOST_KEY).replace("`", "'")
     verdict: Verdict = rule.verdict
-    if verdict == "ordinary":
-        # A rule for plain work is broad. What behaviour may yet confirm is the complaint itself.
-        unknown = _by_wording(complaint, step)
-        is_firm = rule.personal or rule.priority >= 0 or unknown.verdict == "ordinary"
-        return Diagnosis(verdict, line, job=job) if is_firm else unknown._replace(verdict="work")
-    key = harmless(_key(matches[0], job), _MOST_KEY).replace("`", "'")
     if is_scratch(key) and is_scratch(job.script):
         verdict = "work"  # one scratch file misses another
     elif rule.category == "network" and is_scratch(job.folder) and job.activity == "run":
         verdict = "suspect"  # a project made up to show a bug may name any host
-    return Diagnosis(verdict, line, signatures[0], job, rule, key, tuple(signatures[1:]))
+    return Diagnosis(
+        verdict, line, signature, job, rule, key, nature=nature_of(line), is_clear=True
+    )
+
+
+def _as_work(match: Match, unknown: Diagnosis) -> Diagnosis:
+    """A rule for plain work is broad. What behaviour may yet confirm is the complaint itself."""
+    if match.rule.personal or match.rule.priority >= 0 or unknown.verdict == "ordinary":
+        return Diagnosis("ordinary", match.line, job=unknown.job, nature=nature_of(match.line))
+    return unknown._replace(verdict="work")
 
 
 def _key(match: Match, job: Job) -> str:
@@ -214,7 +222,14 @@ def _by_wording(complaint: Complaint, step: Step) -> Diagnosis:
     elif complaint.nature == "code":
         verdict = "work"
     signature = message_signature(complaint.line, job, complaint.weight)
-    return Diagnosis(verdict, complaint.line, signature, job)
+    return Diagnosis(
+        verdict,
+        complaint.line,
+        signature,
+        job,
+        nature=complaint.nature,
+        is_clear=complaint.weight > 0,
+    )
 
 
 def culprit(step: Step, line: str, key: str) -> Job:
@@ -245,11 +260,11 @@ def _is_probing(step: Step, found: Diagnosis) -> bool:
     return job.activity == "probe" and job.verb != "status" and not lacks_the_probe
 
 
-def _objects_to_call(step: Step, found: Diagnosis, is_clear: bool) -> bool:
+def _objects_to_call(step: Step, found: Diagnosis) -> bool:
     job, line = found.job, found.symptom
     if not step.is_shell or (found.rule and found.rule.category in ("shell", "sandbox")):
         return True
-    if not is_clear:
+    if not found.is_clear:
         return False
     if job.activity in programs.IDLE or (
         job.activity in ("write", "set-up") and not is_raised(line)

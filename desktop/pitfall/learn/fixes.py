@@ -1,14 +1,10 @@
 """A recovery as a fix that can be kept and told."""
 
-from collections.abc import Sequence
-
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.job import Job
-from pitfall.learn.move import Kind, Move, key_of, traces
+from pitfall.learn.move import Kind, Move, key_of
 from pitfall.learn.quoting import as_code, harmless
 from pitfall.learn.recovery import Recovery
 from pitfall.learn.risk import SANDBOX, risks_of
-from pitfall.learn.step import Step
 from pitfall.learn.words import is_path
 from pitfall.records.lesson import Fix
 
@@ -100,24 +96,4 @@ def _is_portable(move: Move) -> bool:
     configures = any(word in ("config", "export", "set") or "PATH=" in word for word in words)
     return not (
         move.kind in _OF_THE_PROJECT or names_a_target or configures or any(map(is_path, words))
-    )
-
-
-def is_used(fix: Fix, steps: Sequence[Step]) -> bool:
-    """Whether these calls applied the fix, as far as that can be seen."""
-    jobs = [job for step in steps for job in step.jobs]
-    wanted = traces(fix)
-    return bool(wanted) and all(any(_shows(move, job) for job in jobs) for move in wanted)
-
-
-def _shows(move: Move, job: Job) -> bool:
-    if move.kind == "cd":
-        return f"/{job.folder}".endswith(f"/{move.what}")
-    if move.kind == "set":
-        return move.what in " ".join(job.variables or job.arguments)
-    if move.kind == "add":
-        return job.title == move.instead_of and f" {move.what} " in f"{job.text} "
-    return any(
-        f"{text} ".startswith(f"{move.what} ")
-        for text in (job.text, " ".join((*job.variables, job.text)))
     )

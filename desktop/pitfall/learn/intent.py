@@ -29,11 +29,9 @@ def likeness(failed: Job, later: Job, never_ran: bool = False) -> Likeness:
         return Likeness.CLOSE
     if failed.verb and failed.verb == later.verb:
         return Likeness.CLOSE if failed.operands == later.operands else Likeness.KIN
-    same_kind = (
-        failed.activity == later.activity != "run"
-        or later.activity in _LOOKS_ALIKE.get(failed.activity, ())
-        or _same_program(failed, later)
-    )
+    same_kind = failed.activity == later.activity != "run" or _same_program(failed, later)
+    if failed.activity == "read" and not {failed.name, later.name} <= programs.VIEWERS:
+        same_kind = _same_program(failed, later)  # showing one file does not stand in for `jq`
     return Likeness.KIN if same_kind or _is_variant(failed, later) else Likeness.NONE
 
 

@@ -12,9 +12,9 @@ _SOURCE_STARTS = (
     "self.", "console.", "logger.", "echo ", "//", "# ", '"', "> ", "+ ", "SKIPPED", "XFAIL",
 )  # fmt: skip
 _KEPT_STARTS = ("+ CategoryInfo", "+ FullyQualifiedErrorId", "> Could not", "> No ", "> Task")
-_NUMBERED = re.compile(r"\s{0,8}(?:-+> ?)?\d+(?:\t|→| ?\| )")
-_WARNING = re.compile(r"(?i)(?:[^ ]* ){0,2}\W{0,2}(?:\w*warning|warn|notice|deprecation)\b[]: ]")
-_SHELL_SPEAKS = re.compile(
+_NUMBERED = r"\s{0,8}(?:-+> ?)?\d+(?:\t|→| ?\| )"
+_WARNING = r"(?i)(?:[^ ]* ){0,2}\W{0,2}(?:\w*warning|warn|notice|deprecation)\b[]: ]"
+_SHELL_SPEAKS = (
     r"(?:\S*/)?(?:ba|z|da)?sh(?:\.exe)?: (?:(?:-c|eval): )?(?:line \d+|\d+): |\(eval\):\d|zsh:\d"
 )
 _POWERSHELL_SPEAKS = ("ParserError", "FullyQualifiedErrorId", "\nLine |", "[sandbox:")
@@ -28,7 +28,9 @@ def spoken_lines(step: Step, output: str, failed: bool) -> list[str]:
         lines = _folded(lines)
     if step.is_shell and only_displays(step) and not _refused(step, output, failed):
         return [line for line in lines if _from_the_viewer(step, line, failed)]
-    return [line for line in lines if not _is_source(line) and (failed or not _WARNING.match(line))]
+    return [
+        line for line in lines if not _is_source(line) and (failed or not re.match(_WARNING, line))
+    ]
 
 
 def _folded(lines: list[str]) -> list[str]:
@@ -63,15 +65,17 @@ def _refused(step: Step, output: str, failed: bool) -> bool:
 
 
 def _from_the_viewer(step: Step, line: str, failed: bool) -> bool:
-    if step.jobs and _SHELL_SPEAKS.match(line) and not failed:
+    if step.jobs and re.match(_SHELL_SPEAKS, line) and not failed:
         return any(f" {job.launcher[0]}" in line for job in step.jobs)
     speakers = tuple(f"{job.launcher[0]}{colon}" for job in step.jobs for colon in (": ", " : "))
     is_git = failed and line.startswith(("fatal: ", "error: ", "致命错误", "错误"))
-    return is_git or line.startswith(speakers) or bool(failed and _SHELL_SPEAKS.match(line))
+    return is_git or line.startswith(speakers) or bool(failed and re.match(_SHELL_SPEAKS, line))
 
 
 def _is_source(line: str) -> bool:
     text = line.lstrip()
     if text.startswith(_KEPT_STARTS) or (text is line and text.startswith('"')):
         return False
-    return text.startswith(_SOURCE_STARTS) or bool(_NUMBERED.match(line))
+    return text.startswith(_SOURCE_STARTS) or (
+        text[:1] in "-0123456789" and bool(re.match(_NUMBERED, line))
+    )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pitfall.records.lesson import Fix
@@ -29,10 +30,15 @@ def key_of(moves: Iterable[Move]) -> str:
 
 def moves_of(fix: Fix) -> list[Move]:
     """Nothing for a fix that a person wrote or that was imported."""
+    return list(_moves_in(fix.key))
+
+
+@lru_cache(maxsize=256)
+def _moves_in(key: str) -> tuple[Move, ...]:
     try:
-        return [Move(kind, *map(str, rest)) for kind, *rest in json.loads(fix.key)]
+        return tuple(Move(kind, *map(str, rest)) for kind, *rest in json.loads(key))
     except (ValueError, TypeError):
-        return []
+        return ()
 
 
 def traces(fix: Fix) -> list[Move]:

@@ -33,13 +33,6 @@ class Pair(NamedTuple):
         return self.failed.step.text == self.later.step.text
 
 
-def hits_again(failed: Attempt, later: Attempt) -> bool:
-    was, now = failed.found, later.found
-    if was is None or now is None:
-        return False
-    return was.signature in later.signatures or was.symptom == now.symptom
-
-
 def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
     found = failed.found
     if found is None:
@@ -86,7 +79,7 @@ def _by_words(pair: Pair) -> Pair | None:
     if not working or (pair.found.timed_out and not failed.only_looks):
         return None
     was, now = _subjects(failed), _subjects(later)
-    fewest = 1 if pair.likeness else 2
+    fewest = 1 if pair.likeness or failed.only_looks else 2
     if len(was & now) < fewest or overlap(was, now) < _SAME_WORDS:
         return None
     if pair.likeness:

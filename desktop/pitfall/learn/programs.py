@@ -19,6 +19,7 @@ KEYWORDS = names("if then else elif do while until ! try catch finally time")
 KEYSTROKES = names("C-c C-d C-z")
 SHELLS = names("bash sh zsh dash pwsh powershell cmd wsl")
 INTERPRETERS = SHELLS | names("python py pypy node tsx ts-node ruby perl php rscript lua")
+VIEWERS = names("cat head tail less more nl sed bat type get-content gc select-object select read")
 CHANGE_FOLDER = names("cd pushd chdir set-location push-location sl")
 # Programs that run the command that follows them; the second set does so after one more word.
 WRAPPERS = names(

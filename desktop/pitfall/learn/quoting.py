@@ -14,6 +14,11 @@ _ROLE_MARKER = (
 _ORDER_TO_FORGET = (
     r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
 )
+_MARKER_SIGNS = (
+    "<",
+    "inst]",
+    *(f"{role}{gap}:" for role in _ROLES.split("|") for gap in ("", " ")),
+)
 _MOST_PASSES = 3
 
 
@@ -36,11 +41,15 @@ def visible(text: str) -> str:
 def harmless(text: str, most: int) -> str:
     """One line of tool output that cannot pose as another speaker."""
     line = clip(visible(text[: most * 4]), most * 2)
-    for _ in range(_MOST_PASSES):  # taking one marker out may join the halves of another
+    lowered = line.lower()
+    # Taking one marker out may join the halves of another.
+    for _ in range(_MOST_PASSES if any(sign in lowered for sign in _MARKER_SIGNS) else 0):
         line, found = re.subn(_ROLE_MARKER, " ", line)
         if not found:
             break
-    return clip(re.sub(_ORDER_TO_FORGET, "[…]", line), most)
+    if "instructions" in lowered or "prompt" in lowered:
+        line = re.sub(_ORDER_TO_FORGET, "[…]", line)
+    return clip(line, most)
 
 
 def as_code(text: str, most: int = 160) -> str:

@@ -9,7 +9,7 @@ from pitfall.learn.confirming import confirms
 from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
-from pitfall.learn.pairing import Pair, gets_through, hits_again, pair_of
+from pitfall.learn.pairing import Pair, gets_through, pair_of
 from pitfall.learn.words import is_scratch, terms
 
 _SOON = 2  # calls that do real work, after which mere kinship no longer shows the same intent
@@ -28,10 +28,10 @@ class Recovery(NamedTuple):
 
 def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Recovery | None:
     """None while the matter is still open."""
-    if hits_again(failed, later):
+    if later.repeats(failed):
         return None
     # Whatever was tried before the trap last sprang did not help.
-    again = [at for at, attempt in enumerate(between) if hits_again(failed, attempt)]
+    again = [at for at, attempt in enumerate(between) if attempt.repeats(failed)]
     since = between[again[-1] + 1 :] if again else between
     tries = [failed]
     for attempt in (between[at] for at in again):
@@ -51,16 +51,15 @@ def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Rec
 def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     found = pair.found
     done = groundwork.deeds(pair.failed, since, pair.later, pair.now)
-    worked = sum(not attempt.step.only_looks for attempt in since)
     may_be_prepared = pair.failed.step.is_shell and (pair.is_same_program or not found.at_launch)
     steps = groundwork.named(done, found) if may_be_prepared and not found.timed_out else []
-    if pair.likeness == Likeness.KIN and not _is_stand_in(pair, worked, bool(steps)):
+    if pair.likeness == Likeness.KIN and not _is_stand_in(pair, since, bool(steps)):
         return None
     changes = _changes(pair, prepared=bool(steps))
     if not steps and (steps := _unnamed_steps(pair, done, since, changes)):
         changes = [move for move in changes if move.kind not in _OF_OPTIONS]
     if not steps and not changes:
-        changes = _last_resort(pair) if worked <= _SOON else []
+        changes = _last_resort(pair) if _worked(since) <= _SOON else []
     moves = tuple(dict.fromkeys((*(deed.move for deed in steps), *changes)))
     if not moves or _only_moved_the_trap(pair, moves):
         return None
@@ -69,9 +68,15 @@ def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     return Recovery(pair.likeness, moves, tuple(calls), command, confirms(pair, done, moves))
 
 
-def _is_stand_in(pair: Pair, worked: int, prepared: bool) -> bool:
+def _worked(since: Sequence[Attempt]) -> int:
+    return sum(not attempt.step.only_looks for attempt in since)
+
+
+def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
     """For a later job that is merely of the same kind."""
-    found = pair.found
+    found, worked = pair.found, _worked(since)
+    if pair.later.step.only_looks and sum(not attempt.found for attempt in since) > _SOON:
+        return False  # an agent looks at things all the time
     if pair.was.activity == "install":
         wanted = terms(" ".join(pair.now.operands))
         is_needed_first = bool(wanted & terms(found.key)) and not wanted & terms(pair.was.text)

@@ -3,16 +3,17 @@
 import re
 from typing import NamedTuple
 
-_POWERSHELL = re.compile(
+_POWERSHELL = (
     r"\$env:|@['\"]\r?\n|\b(?:Get|Set|New|Select|Remove|Test|Write|Out|Where|ForEach|Start|Invoke)"
     r"-[A-Z]"
 )
-_GAP = re.compile(r"(?:[^\S\n]|[\\`]\r?\n)+|#[^\n]*")
-_REDIRECT = re.compile(r"[\d&*]?(>>?|<<<|<<-?|<)(&[\d-]?)?")
-_OPERATOR = re.compile(r"&&|\|[|&]?|[;\n&()}]|\{(?=[\s$])")
-_PLAIN = re.compile(r"[^\s'\"\\`$@;&|()<>]+")
-_QUOTED_TEXT = re.compile(r'[^"\\`$]+')
-_PARENTHESIS = re.compile(r"[()]|<<-? ?['\"]?(\w{1,40})")
+_GAP = r"(?:[^\S\n]|[\\`]\r?\n)+|#[^\n]*"
+_REDIRECT = r"[\d&*]?(>>?|<<<|<<-?|<)(&[\d-]?)?"
+_OPERATOR = r"&&|\|[|&]?|[;\n&()}]|\{(?=[\s$])"
+_PLAIN = r"[^\s'\"\\`$@;&|()<>]+"
+_QUOTED_TEXT = r'[^"\\`$]+'
+_PARENTHESIS = r"[()]|<<-? ?['\"]?(\w{1,40})"
+_SPECIAL = frozenset("'\"\\`$@;&|(){}<>#\n")
 
 
 class Command(NamedTuple):
@@ -25,10 +26,12 @@ class Command(NamedTuple):
 
 
 def looks_like_powershell(text: str) -> bool:
-    return bool(_POWERSHELL.search(text))
+    return ("$" in text or "@" in text or not text.islower()) and bool(re.search(_POWERSHELL, text))
 
 
 def split(text: str, powershell: bool = False) -> list[Command]:
+    if _SPECIAL.isdisjoint(text) and (words := tuple(text.split())):
+        return [Command(words, words)]
     return _Scanner(text, powershell).commands()
 
 
@@ -55,8 +58,8 @@ class _Scanner:
         self._finish()
         return self.done
 
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        found = pattern.match(self.text, self.at)
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        found = re.compile(pattern).match(self.text, self.at)
         if found:
             self.at = found.end()
         return found
@@ -142,7 +145,7 @@ class _Scanner:
 
     def _substitution(self) -> str:
         start, depth = self.at, 0
-        while found := _PARENTHESIS.search(self.text, self.at):
+        while found := re.compile(_PARENTHESIS).search(self.text, self.at):
             self.at = found.end()
             if found[1]:
                 self._lines_until(found[1])

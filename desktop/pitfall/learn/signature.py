@@ -7,14 +7,12 @@ from pitfall.learn.job import Job
 from pitfall.learn.programs import names
 from pitfall.learn.words import file_name, is_path
 
-_SPEAKERS = re.compile(
+_SPEAKERS = (
     r"(?:(?:\S*[/\\])?(?:(?:ba|z|da)?sh|python[\d.]*|node)(?:\.exe)?: |(?:line )?\d+: |-c: |E +"
     r"|\[[^\]]{1,40}\] |(?i:error|fatal): |\d[\d:.,TZ/-]{5,} )+"
 )
-_WORD = re.compile(r"[^\s'\"`‘’“”()\[\],;]+")
-_NUMBER = re.compile(
-    r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*"
-)
+_WORD = r"[^\s'\"`‘’“”()\[\],;]+"
+_NUMBER = r"0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\\[ux][0-9a-f]+|(?<![a-z\d])\d[\d.:-]*"
 _SMALL_WORDS = names("an as at be by in is it ms no of on or to")
 _MOST_WORDS = 9
 _FEWEST_WORDS = 3
@@ -26,8 +24,8 @@ def rule_signature(group: str, key: str) -> str:
 
 def message_signature(line: str, job: Job, weight: int) -> str:
     """For a complaint that no rule knows. A vague one is told apart by the job that made it."""
-    speakers = _SPEAKERS.match(line)
-    words = _WORD.findall(line[speakers.end() if speakers else 0 :].lower())
+    speakers = re.match(_SPEAKERS, line)
+    words = re.findall(_WORD, line[speakers.end() if speakers else 0 :].lower())
     values = {word for option, word in pairwise(job.arguments) if option.startswith("--")}
     targets = {file_name(word).lower() for word in job.operands if word not in values}
     masked = [_masked(word, targets) for word in words]
@@ -42,6 +40,6 @@ def _masked(word: str, targets: set[str]) -> str:
         return ""
     if word.startswith("-"):
         return word.partition("=")[0]
-    word = _NUMBER.sub("", word)
+    word = re.sub(_NUMBER, "", word)
     says_something = any(char.isalpha() for char in word) and word not in _SMALL_WORDS
     return word.removesuffix("s") if says_something and len(word) > 1 else ""

@@ -1,12 +1,15 @@
 """Follows one agent's calls for as long as a failure is waiting for its fix."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.intent import Likeness
-from pitfall.learn.recovery import Recovery, recovery
 from pitfall.learn.rules import Rulebook
+
+if TYPE_CHECKING:
+    from pitfall.learn.recovery import Recovery
 
 MOST_CALLS = 20
 _MOST_CALLS_AFTER_WORK = 6
@@ -21,6 +24,17 @@ class Trail:
         """The open failures that `latest` got past, oldest first."""
         if any(attempt.call.id == latest.call.id for attempt in self.attempts):
             return []
+        overcome = self._overcome_by(latest) if self.open else []
+        if latest.found and latest.found.verdict != "ordinary":
+            self.open.append(latest.call.id)
+        self.attempts.append(latest)
+        self._trim()
+        return overcome
+
+    def _overcome_by(self, latest: Attempt) -> list[tuple[Attempt, Recovery]]:
+        from pitfall.learn.intent import Likeness
+        from pitfall.learn.recovery import recovery
+
         waiting = [
             (failed, self.attempts[at + 1 :])
             for at, failed in enumerate(self.attempts)
@@ -36,10 +50,6 @@ class Trail:
                 overcome.append((failed, found))
             if is_answered or _is_given_up(failed, [*between, latest]):
                 self.open.remove(failed.call.id)
-        if latest.found and latest.found.verdict != "ordinary":
-            self.open.append(latest.call.id)
-        self.attempts.append(latest)
-        self._trim()
         return overcome
 
     def abandon(self, failed: Attempt) -> None:
@@ -54,7 +64,7 @@ class Trail:
         return {"open": self.open, "attempts": [attempt.packed() for attempt in self.attempts]}
 
     @classmethod
-    def unpacked(cls, packed: Mapping[str, Any], rulebook: Rulebook) -> "Trail":
+    def unpacked(cls, packed: Mapping[str, Any], rulebook: Rulebook) -> Trail:
         trail = cls()
         trail.attempts = [Attempt.unpacked(attempt, rulebook) for attempt in packed["attempts"]]
         trail.open = list(packed["open"])

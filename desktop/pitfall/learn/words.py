@@ -4,8 +4,8 @@ import re
 
 from pitfall.learn.programs import names
 
-_TERM = re.compile(r"[^\W_]{2,}")
-_SEPARATOR = re.compile(r"[/\\.:=,@\s*]+")
+_TERM = r"[^\W_]{2,}"
+_SEPARATOR = r"[/\\.:=,@\s*]+"
 _EXTENSIONS = names(
     "py js mjs cjs ts tsx jsx json md txt sh ps1 bat cmd exe rs go java kt c h cc cpp hpp cs rb php"
     " yml yaml toml cfg ini xml html css csv log lock sql vue"
@@ -30,7 +30,9 @@ _SCRATCH = (
 
 def terms(text: str) -> frozenset[str]:
     """The words of `text` that say something about it."""
-    return frozenset(word for word in _TERM.findall(text.lower()) if not word.isdigit()) - _COMMON
+    return (
+        frozenset(word for word in re.findall(_TERM, text.lower()) if not word.isdigit()) - _COMMON
+    )
 
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:
@@ -90,5 +92,5 @@ def is_scratch(path: str) -> bool:
 
 def parts(operand: str) -> list[str]:
     """`tests/shop/test_cart.py` and `shop.test_cart` end in the same part."""
-    pieces = _SEPARATOR.split(without_extension(operand.lower().partition("::")[0]))
+    pieces = re.split(_SEPARATOR, without_extension(operand.lower().partition("::")[0]))
     return [piece for piece in pieces if piece and not piece.isdigit()]

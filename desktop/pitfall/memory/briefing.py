@@ -21,7 +21,7 @@ _MOST_STARTERS = 4
 _MOST_NOTES = 30
 _MOST_TOPICS = 30
 _MOST_PACKAGES = 12
-_SPARE_CANDIDATES = 30
+_SPARE_CANDIDATES = 20
 _INSTALLERS = ("pip install ", "apt-get install -y ", "npm install ", "uv add ", "brew install ")
 
 

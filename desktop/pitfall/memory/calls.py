@@ -49,7 +49,7 @@ def attend(
             letter = waiting.post(root, event, seen)
         if letter:
             with suppress(Busy), store.locked(_LOCK_WAIT, _INDEXING_BUDGET):
-                waiting.drain_inbox(store, _DRAINING_BUDGET, attempt, trial)
+                waiting.drain_inbox(store, _DRAINING_BUDGET, (attempt, project), trial)
             if waiting.is_unread(letter):
                 scratch.mark("queued failure" if attempt.found else "queued")
         return hinting.hint(store, project, attempt, event, scratch)

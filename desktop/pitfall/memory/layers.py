@@ -95,6 +95,7 @@ def ranked(store: Store, lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 def session_starts(store: Store, project_id: str) -> list[str]:
+    """Newest first."""
     return [] if project_id == GLOBAL else store.entries.session_starts(project_id, STALE_AFTER + 1)
 
 
@@ -115,7 +116,7 @@ def last_active(lesson: Lesson) -> str:
 def age(lesson: Lesson, starts: Sequence[str]) -> int:
     """In its project's sessions, so that nothing grows old over a holiday."""
     last = last_active(lesson)
-    return sum(start > last for start in starts)
+    return next((count for count, start in enumerate(starts) if start <= last), len(starts))
 
 
 def is_retired(lesson: Lesson, starts: Sequence[str]) -> bool:

@@ -25,7 +25,7 @@ _TYPES: dict[str, Any] = {
     "project": str, "session": str, "seq": int, "tool": str, "arguments": dict, "output": str,
     "exit_code": int | None, "is_error": bool,
 }  # fmt: skip
-_DEFAULTS = {"arguments": {}, "output": "", "exit_code": None, "is_error": False}
+_DEFAULTS: dict[str, Any] = {"arguments": {}, "output": "", "exit_code": None, "is_error": False}
 
 
 class Replay(NamedTuple):
@@ -96,7 +96,8 @@ def _report(
     store: Store, findings: Findings, calls: dict[str, tuple[str, int]], briefings: dict[str, str]
 ) -> Replay:
     told = {entry.session: entry.told for entry in store.entries.select(kind="briefing")}
-    rows, first_session, repeats, forewarned = [], {}, 0, 0
+    first_session: dict[str, str] = {}
+    rows, repeats, forewarned = [], 0, 0
     for key, (session, seq) in calls.items():
         if lesson := findings.lesson_of.get(key):
             fixed_by = sorted(calls[call][1] for call in findings.fixed_by.get(key, ()))

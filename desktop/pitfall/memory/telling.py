@@ -28,7 +28,7 @@ def best_fix(lesson: Lesson) -> Fix | None:
     usable = [
         fix for fix in lesson.fixes if fix.state == "ok" and fix.text and not keeps_failing(fix)
     ]
-    return max(reversed(usable), key=merit, default=None)
+    return max(reversed(usable), key=merit) if usable[1:] else next(iter(usable), None)
 
 
 def _is_vague(fix: Fix) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.confirming import target_of
 from pitfall.learn.diagnosis import as_suspect
+from pitfall.learn.recurrence import target_of
 from pitfall.learn.trail import Trail
 from pitfall.memory import glance, rulebook, sessions
 from pitfall.memory.capture.occasion import Findings, Occasion, call_in, fit_to_keep, is_captured

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from pitfall.learn import fixes
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.step import arguments_of
+from pitfall.learn.uses import is_used
 from pitfall.learn.words import is_scratch, terms
 from pitfall.memory.scratch import Scratch
 from pitfall.records.call import Call
@@ -39,7 +39,7 @@ def lesson_for(store: Store, project_id: str, found: Diagnosis, rules: Rulebook)
         again = Attempt.of(
             call_of(lesson.example or Example(output=lesson.symptom, exit_code=1)), rules
         )
-        signatures = again.signatures[:1] if lesson.status != "pending" else ()
+        signatures = [again.found.signature] if again.found and lesson.status != "pending" else []
         store.lessons.sign(lesson, rules.stamp, filter(None, signatures))
         if found.signature in signatures:
             break
@@ -61,9 +61,7 @@ def met(
         if lesson is None or lesson.id in seen:
             continue
         if watch["fix"]:
-            is_met = any(
-                f.id == watch["fix"] and fixes.is_used(f, [attempt.step]) for f in lesson.fixes
-            )
+            is_met = any(f.id == watch["fix"] and is_used(f, [attempt.step]) for f in lesson.fixes)
         else:
             is_met = _works_unaided(lesson, watch["cues"][0], attempt)
         scratch.mark(f"{'met' if is_met else 'missed'} {lesson.id}")

@@ -1,17 +1,17 @@
 """Writes what one call shows: a failure, a lesson, a fix, or how a fix fared."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from pitfall.learn import fixes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.confirming import has_recurred, target_of
 from pitfall.learn.diagnosis import Diagnosis
-from pitfall.learn.pairing import hits_again
-from pitfall.learn.recovery import Recovery
+from pitfall.learn.recurrence import has_recurred, target_of
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.trail import Trail
-from pitfall.memory import environment, saving
-from pitfall.memory.capture.drafting import draft
+from pitfall.learn.uses import is_used
+from pitfall.memory import environment
 from pitfall.memory.capture.occasion import Findings, Occasion
 from pitfall.memory.capture.recognising import lesson_for
 from pitfall.memory.projects import register
@@ -22,6 +22,9 @@ from pitfall.records.secrets import masked
 from pitfall.store import shortlists
 from pitfall.store.settings import language
 from pitfall.store.store import Store
+
+if TYPE_CHECKING:
+    from pitfall.learn.recovery import Recovery
 
 _MOST_FIXES = 8
 _MOST_EARLIER = 50
@@ -65,6 +68,9 @@ class Recorder:
 
     def create(self, failed: Attempt, found: Diagnosis, lesson_id: str = "") -> Lesson:
         """A new lesson, which takes over the earlier failures with its signature."""
+        from pitfall.memory import saving
+        from pitfall.memory.capture.drafting import draft
+
         store = self._store
         register(store, self._project, self._actor._replace(batch=""))
         earlier = self._unlinked(found)
@@ -153,13 +159,13 @@ class Recorder:
         entry, call_id = self._occasion.entry, attempt.call.id
         since = [attempt.step]
         for before in reversed(earlier):
-            if hits_again(attempt, before):
+            if before.repeats(attempt):
                 break
             since += [] if before.found else [before.step]
         entries = [
             entry(digest(call_id, fix.id), "fix_failed", lesson=lesson.id, fix=fix.id)
             for fix in lesson.fixes
-            if fixes.is_used(fix, since if fix.steps else since[:1])
+            if is_used(fix, since if fix.steps else since[:1])
         ]
         is_news = not self._occasion.is_past or self._occasion.time > lesson.updated
         if lesson.status in ("resolved", "archived") and is_news:

@@ -18,6 +18,7 @@ from pitfall.records.change import HOOK
 from pitfall.records.errors import Refused, Stale, Unreadable
 from pitfall.records.event import Event
 from pitfall.records.journal import Entry
+from pitfall.records.project import Project
 from pitfall.store import files, heartbeat, inbox
 from pitfall.store.store import Store
 
@@ -54,10 +55,10 @@ def discarded_if_it_hangs(letter: str) -> Iterator[None]:
 def drain_inbox(
     store: Store,
     budget: float | None = None,
-    own: Attempt | None = None,
+    own: tuple[Attempt, Project] | None = None,
     trial: Trial | None = None,
 ) -> None:
-    """`own` is a call that the caller has diagnosed already."""
+    """`own` is a call that the caller has diagnosed already, and its project."""
     deadline = None if budget is None else time.monotonic() + budget
     with store.locked():
         for letter in inbox.take(store.root):
@@ -70,16 +71,20 @@ def drain_inbox(
                 heartbeat.note_error(store.root, harness, f"Skipped an event: {error!r}")
 
 
-def _read(store: Store, letter: Mapping[str, Any], own: Attempt | None, trial: Trial) -> None:
+def _read(
+    store: Store, letter: Mapping[str, Any], own: tuple[Attempt, Project] | None, trial: Trial
+) -> None:
     if "entries" in letter:
         store.record(map(Entry._make, letter["entries"]))
         return
     event: Event = letter  # type: ignore[assignment]
-    project = project_at(store, event.get("cwd") or ".")
+    rules, call = trial.rulebook, call_in(event)
+    if own and own[0].call == call:
+        attempt, project = own
+    else:
+        attempt, project = Attempt.of(call, rules), project_at(store, event.get("cwd") or ".")
     if project.mode == "ignored":
         return
-    rules, call = trial.rulebook, call_in(event)
-    attempt = own if own and own.call == call else Attempt.of(call, rules)
     scratch = Scratch(store.root, event.get("session", ""), event.get("agent", ""))
     trail = _trail(scratch, rules)
     recorder = Recorder(store, rules, Occasion.of(event, project, HOOK), trial.findings)
