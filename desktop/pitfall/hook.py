@@ -65,7 +65,7 @@ def _arguments(words: list[str]) -> tuple[Harness | None, str]:
     return adapter(name), store_root(store)
 
 
-def _context(harness: Harness, root: str, payload: Json) -> str:
+def _context(harness: Harness, root: str, payload: Json, more: bool = False) -> str:
     from pitfall.memory import live
     from pitfall.store import heartbeat, snapshot
 
@@ -74,7 +74,7 @@ def _context(harness: Harness, root: str, payload: Json) -> str:
         return ""
     told = []
     for event in harness.events(payload, root):
-        event["harness"] = harness.name
+        event["harness"], event["more"] = harness.name, more
         if harness.context_limit:
             event["limit"] = harness.context_limit
         heartbeat.beat(root, harness.name, "event")
@@ -125,6 +125,7 @@ class _Hook:
     def __init__(self, harness: Harness, root: str, source: BinaryIO, sink: BinaryIO) -> None:
         self._harness, self._root, self._source, self._sink = harness, root, source, sink
         self._writing = allocate_lock()
+        self._has_served = False
         self._requests: list[Thread] = []
 
     def serve(self) -> None:
@@ -134,6 +135,7 @@ class _Hook:
         while line := self._read(self._source.readline):
             self._answer(lambda: line)
             gc.enable()
+            self._has_served = True
         for request in self._requests:
             request.join(DEADLINE / len(self._requests))
 
@@ -153,7 +155,11 @@ class _Hook:
             if len(data) > MAX_EVENT_BYTES:
                 raise ValueError("an event over the limit of 16 MB was skipped")
             payload.update(parse(data) if data.strip() else {})
-            return "" if self._is_request(payload) else _context(harness, self._root, payload)
+            return (
+                ""
+                if self._is_request(payload)
+                else _context(harness, self._root, payload, self._has_served)
+            )
 
         context = _guarded(harness, self._root, lambda: in_own_process(DEADLINE, work))
         if self._is_request(payload):

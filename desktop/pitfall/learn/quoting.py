@@ -14,10 +14,9 @@ _ROLE_MARKER = (
 _ORDER_TO_FORGET = (
     r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
 )
-_MARKER_SIGNS = (
-    "<",
-    "inst]",
-    *(f"{role}{gap}:" for role in _ROLES.split("|") for gap in ("", " ")),
+# A line without any of these needs no pattern.
+_SIGNS = (">", "inst]", "instructions", "prompt") + tuple(
+    f"{role}{gap}:" for role in _ROLES.split("|") for gap in ("", " ")
 )
 _MOST_PASSES = 3
 
@@ -42,14 +41,14 @@ def harmless(text: str, most: int) -> str:
     """One line of tool output that cannot pose as another speaker."""
     line = clip(visible(text[: most * 4]), most * 2)
     lowered = line.lower()
+    if not any(sign in lowered for sign in _SIGNS):
+        return line if len(line) <= most else clip(line, most)
     # Taking one marker out may join the halves of another.
-    for _ in range(_MOST_PASSES if any(sign in lowered for sign in _MARKER_SIGNS) else 0):
+    for _ in range(_MOST_PASSES):
         line, found = re.subn(_ROLE_MARKER, " ", line)
         if not found:
             break
-    if "instructions" in lowered or "prompt" in lowered:
-        line = re.sub(_ORDER_TO_FORGET, "[…]", line)
-    return clip(line, most)
+    return clip(re.sub(_ORDER_TO_FORGET, "[…]", line), most)
 
 
 def as_code(text: str, most: int = 160) -> str:

@@ -18,10 +18,10 @@ from pitfall.store.store import Store
 MOST_RULES = 8
 _MOST_UNSOLVED = 4
 _MOST_STARTERS = 4
-_MOST_NOTES = 30
+_MOST_NOTES = 20
 _MOST_TOPICS = 30
 _MOST_PACKAGES = 12
-_SPARE_CANDIDATES = 20
+_SPARE_CANDIDATES = 15
 _INSTALLERS = ("pip install ", "apt-get install -y ", "npm install ", "uv add ", "brew install ")
 
 

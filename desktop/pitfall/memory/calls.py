@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from pitfall.learn.attempt import Attempt
-from pitfall.memory import glance, hinting, rulebook
+from pitfall.memory import glance, hinting, hurry, rulebook
 from pitfall.memory.capture import waiting
 from pitfall.memory.capture.occasion import Trial, call_in, fit_to_keep, is_captured
 from pitfall.memory.capture.recognising import met
@@ -13,11 +13,6 @@ from pitfall.memory.scratch import Scratch
 from pitfall.records.errors import Busy
 from pitfall.records.event import Event
 from pitfall.store import files, snapshot
-from pitfall.store.store import Store
-
-_LOCK_WAIT = 0.2
-_INDEXING_BUDGET = 0.6
-_DRAINING_BUDGET = 0.6
 
 
 def attend(
@@ -38,7 +33,7 @@ def attend(
         attempt = Attempt.of(call_in(event), rules)
     if not (attempt.found or is_following or watches):
         return ""
-    with Store(root, hurried=True) as store:
+    with hurry.opened(root, event.get("more", False)) as store:
         project = project_at(store, event.get("cwd") or ".")
         if project.mode == "ignored":
             if letter:
@@ -48,8 +43,8 @@ def attend(
         if is_kept and not letter and (attempt.found or is_following or seen):
             letter = waiting.post(root, event, seen)
         if letter:
-            with suppress(Busy), store.locked(_LOCK_WAIT, _INDEXING_BUDGET):
-                waiting.drain_inbox(store, _DRAINING_BUDGET, (attempt, project), trial)
+            with suppress(Busy), store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
+                waiting.drain_inbox(store, hurry.DRAINING_BUDGET, (attempt, project), trial)
             if waiting.is_unread(letter):
                 scratch.mark("queued failure" if attempt.found else "queued")
         return hinting.hint(store, project, attempt, event, scratch)

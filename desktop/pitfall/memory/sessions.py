@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from pitfall.memory import briefing, environment, watching
+from pitfall.memory import briefing, environment, hurry, watching
 from pitfall.memory.projects import project_at, register
 from pitfall.memory.scratch import Scratch, checksum
 from pitfall.records import times
@@ -16,20 +16,17 @@ from pitfall.store import inbox
 from pitfall.store.index import lessons_of
 from pitfall.store.store import Store
 
-LOCK_WAIT = 0.2
-INDEXING_BUDGET = 0.6
-_DRAINING_BUDGET = 0.5
 _SUMMARY_BUDGET = 0.15
 
 
 def begin(root: str, event: Event, scratch: Scratch) -> str:
     """The briefing. A store that cannot be written still gives one."""
-    with Store(root, hurried=True) as store:
+    with hurry.opened(root, event.get("more", False)) as store:
         project = project_at(store, event.get("cwd") or ".")
         if project.mode == "ignored":
             return ""
         with suppress(PitfallError):
-            store.look([project.id, GLOBAL], INDEXING_BUDGET)
+            store.look([project.id, GLOBAL], hurry.INDEXING_BUDGET)
             _drain(store)
         told = _briefing(store, project, event, scratch)
         entries = [] if event.get("agent") else [entry("start", event, project)]
@@ -47,7 +44,7 @@ def begin(root: str, event: Event, scratch: Scratch) -> str:
 
 def pause(root: str, event: Event, scratch: Scratch) -> None:
     """The end of a turn, or of the session."""
-    with Store(root, hurried=True) as store, suppress(PitfallError):
+    with hurry.opened(root, event.get("more", False)) as store, suppress(PitfallError):
         _drain(store)
         if event["event"] != "end" or event.get("agent"):
             return
@@ -60,7 +57,7 @@ def pause(root: str, event: Event, scratch: Scratch) -> None:
         from pitfall.memory.opening import tidy
         from pitfall.memory.summary_files import write_session
 
-        with store.locked(LOCK_WAIT, INDEXING_BUDGET):
+        with store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
             store.record([entry("end", event, project)])
             write_session(store, session)
             tidy(store)
@@ -92,14 +89,14 @@ def _drain(store: Store) -> None:
     if inbox.waiting(store.root):
         from pitfall.memory.capture import drain_inbox
 
-        with store.locked(LOCK_WAIT, INDEXING_BUDGET):
-            drain_inbox(store, _DRAINING_BUDGET)
+        with store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
+            drain_inbox(store, hurry.DRAINING_BUDGET)
 
 
 def _record(store: Store, project: Project, entries: list[Entry]) -> None:
     scope = [project.id, GLOBAL]
     try:
-        with store.locked(LOCK_WAIT, INDEXING_BUDGET):
+        with store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
             register(store, project)
             store.record(entry for entry in entries if not store.entries.has(entry.id))
             if store.changes.unaudited([f"lessons/{key}/" for key in scope], lessons_of(scope)):
