@@ -64,6 +64,12 @@ def test_the_self_check_finds_an_altered_record(person):
     assert "the record was altered" in person.reads()
 
 
+def test_a_rule_file_that_cannot_be_read_is_listed(person):
+    Path(person.root, "rules").mkdir()
+    Path(person.root, "rules", "mine.yaml").write_text("- [\n")
+    person.until(lambda: "mine.yaml, line" in person.reads())
+
+
 def test_a_file_that_cannot_be_read_is_pointed_out_from_any_tab(person, opened_files):
     person.tab("lessons")
     broken = Path(person.root, "lessons", "global", "broken.md")

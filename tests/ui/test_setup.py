@@ -1,8 +1,11 @@
+import gc
 import shutil
 import threading
 from pathlib import Path
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QProgressBar
+from shiboken6 import isValid
 
 from pitfall.harnesses.connecting import survey
 from pitfall.ui.setup.task import Progress
@@ -103,6 +106,24 @@ def test_the_demo_opens_on_a_scratch_store_with_something_in_every_tab(open_app)
     scratch = Path(demo.context.root)
     demo.close()
     assert not scratch.exists()
+
+
+def test_no_qt_object_is_left_for_the_collector_which_may_run_on_a_worker_s_thread(open_app):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        person = open_app()
+        person.click("Run the demo")
+        person.shell.context.demos[0].close()
+        person.settle()
+        person.press("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+N", "Esc", "Ctrl+,", "Esc")
+        person = open_app()
+        gc.collect()
+        alive = [type(x) for x in gc.garbage if isinstance(x, QObject) and isValid(x)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert alive == []
 
 
 def test_doctor_names_the_broken_link_and_its_remedy(open_app):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, QSettings, QUrl, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from shiboken6 import isValid
 
@@ -14,6 +14,7 @@ from pitfall.memory.verifying import Verdict, verify
 from pitfall.records.change import PERSON, Change
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.project import Project
+from pitfall.store import files
 from pitfall.store.settings import SETTINGS
 from pitfall.store.store import Store
 from pitfall.store.verifying import Flaw
@@ -59,10 +60,13 @@ class Context(QObject):
     audit_wanted = Signal(str)  # a lesson's id, or "" for the whole log
 
     def __init__(self, root: str, settings: dict[str, Any], is_demo: bool = False) -> None:
-        super().__init__()
+        # With a parent, or Python's collector could destroy it on a worker's thread.
+        super().__init__(QCoreApplication.instance())
         self.root, self.is_demo = root, is_demo
         self.overview = Overview(settings, {})
-        self.state = QSettings(os.path.join(state_folder(), "app.ini"), QSettings.Format.IniFormat)
+        self.state = QSettings(
+            os.path.join(state_folder(), "app.ini"), QSettings.Format.IniFormat, self
+        )
         self.worker = Worker(root, self)
         # Mining, import and checks take seconds, during which search and updates must go on.
         self.slow_worker = Worker(root, self)
@@ -113,6 +117,7 @@ class Context(QObject):
         self.worker.stop()
         self.watcher.stop()
         self.state.sync()
+        self.deleteLater()
 
     def read(
         self,
@@ -221,9 +226,14 @@ def _take_in(store: Store, paths: set[str]) -> Overview:
 
 
 def _overview(store: Store) -> Overview:
+    problems = store.problems()
+    if files.names_in(os.path.join(store.root, "rules")):
+        from pitfall.memory import rulebook
+
+        problems += rulebook.problems(store.root)
     return Overview(
         store.settings,
         {project.id: project for project in store.projects.all()},
         tuple(dispute.conflict.id for dispute in conflicts.disputes(store)),
-        tuple(Flaw("unreadable", p.path, p.line, p.cause) for p in store.problems()),
+        tuple(Flaw("unreadable", p.path, p.line, p.cause) for p in problems),
     )

@@ -2,7 +2,7 @@
 
 import os
 
-from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
+from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QLockFile, QObject, Signal
 
 from pitfall.locations import state_folder
 from pitfall.records.errors import Unusable
@@ -13,7 +13,7 @@ class Instance(QObject):
     knocked = Signal()
 
     def __init__(self, root: str) -> None:
-        super().__init__()
+        super().__init__(QCoreApplication.instance())
         name = os.path.join(state_folder(), f"app-{digest(os.path.realpath(root))}")
         self._door, self._lock = f"{name}.knock", QLockFile(f"{name}.lock")
         self._lock.setStaleLockTime(0)  # stale only once its process is gone
@@ -34,3 +34,4 @@ class Instance(QObject):
 
     def release(self) -> None:
         self._lock.unlock()
+        self.deleteLater()

@@ -24,7 +24,7 @@ class Shell(QObject):
     finished = Signal()
 
     def __init__(self, app: QApplication, root: str) -> None:
-        super().__init__()
+        super().__init__(app)
         self._app, self._qt_words = app, QTranslator(self)
         with ThreadPoolExecutor(1) as thread:
             self.context = Context(root, thread.submit(_settings_of, root).result())
@@ -74,7 +74,7 @@ class Shell(QObject):
             dialog.done(0)  # which cancels long work
         self.context.close()
         self._app.removeTranslator(self._qt_words)
-        for part in (self.window, self.tray.menu, self.context, self):
+        for part in (self.window, self.tray.menu, self):
             part.deleteLater()
 
     def _new_window(self) -> Window:

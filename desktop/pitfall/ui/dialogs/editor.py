@@ -15,7 +15,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog, confirm
 from pitfall.ui.language import phrase, tr
 from pitfall.ui.widgets.controls import Choice, Number, button, field, text_area
-from pitfall.ui.widgets.layout import STRETCH, column, row
+from pitfall.ui.widgets.layout import STRETCH, column, panel, row
 from pitfall.ui.widgets.panes import Sheet, code
 from pitfall.ui.widgets.segments import Segments
 from pitfall.ui.widgets.text import caption
@@ -63,9 +63,10 @@ class Editor(Dialog):
             self._form.addRow(tr(_NAMES[name]), self._inputs[name])
         self._opened_with = {name: read() for name, read in self._readers.items()}
         self._save = button(tr("Save"), self._submit, look="primary", keys="Ctrl+Return")
-        kinds = None if lesson.id else row(self._kind, 4, self._purpose, STRETCH)
+        kinds = panel("", row(self._kind, 4, self._purpose, STRETCH))
         buttons = [self.closer(tr("Cancel")), self._save]
         self.arrange(kinds, (self._form, 1), buttons=buttons, size=(640, 540))
+        kinds.setVisible(not lesson.id)
         self._kind.chosen.connect(self._show_fields)
         self._show_fields(lesson.kind)
         self._inputs[_FIELDS[lesson.kind][0]].setFocus()

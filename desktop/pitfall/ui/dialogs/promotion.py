@@ -28,9 +28,9 @@ class PromotionPreview(Dialog):
         self._project.choose(lesson.project)
         self._sheet = Sheet(tr("The change"))
         self._write = button(tr("Write to AGENTS.md"), self._promote, look="primary")
-        choice = self._project if lesson.project == GLOBAL else None
         buttons = [self.closer(tr("Cancel")), self._write]
-        self.arrange(choice, (self._sheet, 1), buttons=buttons, size=(720, 420))
+        self.arrange(self._project, (self._sheet, 1), buttons=buttons, size=(720, 420))
+        self._project.setVisible(lesson.project == GLOBAL)
         self._project.currentIndexChanged.connect(self._load)
         self._load()
 
