@@ -28,6 +28,7 @@ class Watcher(QObject):
         super().__init__(parent)
         self._root = os.path.realpath(root)
         self._observer: BaseObserver | None = None
+        self._inode: int | None = None
         self._paths: set[str] = set()
         self._timer = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._timer.timeout.connect(self._report)
@@ -50,7 +51,7 @@ class Watcher(QObject):
 
         self.stop()
         os.makedirs(self._root, 0o700, exist_ok=True)
-        notice = self._notice
+        self._inode, notice = self._current_inode(), self._notice
 
         class Handler(events.FileSystemEventHandler):
             def dispatch(self, event: "FileSystemEvent") -> None:
@@ -83,11 +84,17 @@ class Watcher(QObject):
 
     def _watch_place(self) -> None:
         if not self._place.directories():
-            self._place.addPath(self._root)
+            self._place.addPath(os.path.dirname(self._root))
 
     def _check_place(self) -> None:
-        if not self._place.directories():
+        if self._inode != self._current_inode():
             self._gather(EVERYTHING)
+
+    def _current_inode(self) -> int | None:
+        try:
+            return os.stat(self._root).st_ino
+        except OSError:
+            return None
 
     def _gather(self, path: str) -> None:
         timer = self._inbox_timer if path.startswith(_INBOX) else self._timer
