@@ -402,6 +402,11 @@ FIXED = {
         "`C-c`",
         [1, 2],
     ),
+    "a stuck terminal, then other work": (
+        [ran("ls", STUCK, -1), ran("C-c", "^C", 130), ran("npm test")],
+        "`C-c`",
+        [1],
+    ),
     "a reading before an edit": (
         [
             used("edit", "a.py", "File has not been read yet. Read it first before writing to it."),

@@ -14,7 +14,6 @@ from pitfall.learn.signature import message_signature, rule_signature
 from pitfall.learn.step import Step
 from pitfall.learn.words import is_scratch, mentions, terms
 from pitfall.records.call import Call
-from pitfall.records.text import one_line
 
 # "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
 # becomes one only if the same command passes after nothing but a change of its surroundings.
@@ -100,10 +99,12 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
 
 def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:
     """Whether a failed call's output holds that complaint, even beside a weightier one."""
-    lines = spoken_lines(step, call.output, True)
     if found.rule is None:
-        return found.is_clear and any(found.symptom == one_line(line) for line in lines)
-    match = next(Rulebook((found.rule,)).matches(step, lines), None)
+        return found.is_clear and found.symptom in call.output and not step.only_looks
+    lowered = call.output.lower()
+    if not any(needle in lowered for needle in found.rule.needles):
+        return False
+    match = next(Rulebook((found.rule,)).matches(step, spoken_lines(step, call.output, True)), None)
     return match is not None and _by_rule(match, step).signature == found.signature
 
 

@@ -81,7 +81,7 @@ def _worded(moves: tuple[Move, ...], language: str) -> str:
 
 def _phrase(move: Move, chinese: bool) -> str:
     if move.kind == "cd" and not move.what:
-        return "在起始目录中运行" if chinese else "run it from the starting folder"
+        return "不要先 `cd`，直接运行" if chinese else "run it without the `cd`"
     what = f"cd {move.what}" if move.kind == "cd" else move.what
     what, old = (as_code(harmless(text, _MOST_SHOWN)) for text in (what, move.instead_of))
     return _WORDING[move.kind][chinese].format(what=what, old=old)

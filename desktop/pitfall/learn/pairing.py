@@ -11,6 +11,7 @@ from pitfall.learn.step import Step
 from pitfall.learn.words import file_name, is_path, mentions, overlap, terms
 
 _SAME_WORDS = 0.7
+_MOST_SUSPECTS = 5
 _PREPARING = ("install", "set-up")
 
 
@@ -39,7 +40,7 @@ def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
         return None
     # A shell that cannot read a line does not say which of its jobs is at fault.
     working = [job for job in failed.step.jobs if job.activity != "nothing" and not job.piped]
-    suspects = [found.job, *working] if found.unreadable else [found.job]
+    suspects = [found.job, *working[:_MOST_SUSPECTS]] if found.unreadable else [found.job]
     pairs = [
         Pair(failed, found, was, later, now, likeness(was, now, found.at_launch))
         for was in suspects

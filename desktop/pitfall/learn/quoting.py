@@ -15,9 +15,8 @@ _ORDER_TO_FORGET = (
     r"(?i)\b(?:ignore|disregard|forget) (?:\w{1,12} ){0,4}(?:instructions|prompts?)\b"
 )
 # A line without any of these needs no pattern.
-_SIGNS = (">", "inst]", "instructions", "prompt") + tuple(
-    f"{role}{gap}:" for role in _ROLES.split("|") for gap in ("", " ")
-)
+_LABELS = (f"{role}{gap}:" for role in _ROLES.split("|") for gap in ("", " "))
+_SIGNS = (">", "inst]", "instructions", "prompt", *_LABELS)
 _MOST_PASSES = 3
 
 

@@ -40,12 +40,27 @@ def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Rec
             tries.append(attempt)
     pairs = [pair for tried in reversed(tries) if (pair := pair_of(tried, later))]
     pair = max(pairs, key=lambda pair: pair.likeness, default=None)
+    is_retry = pair is not None and pair.likeness == Likeness.SAME
+    if not is_retry and (freed := _terminal_freed(failed, since, later)):
+        return freed
     if pair is None or not gets_through(pair):
         return None
     found = _explained(pair, since)
     if found is None and pair.likeness == Likeness.SAME and not later.found:
         return Recovery(pair.likeness)
     return found
+
+
+def _terminal_freed(failed: Attempt, since: Sequence[Attempt], later: Attempt) -> Recovery | None:
+    """A stuck terminal refuses every command, so any that it runs shows the interrupt to work."""
+    found = failed.found
+    if found is None or found.timed_out or "still running" not in found.symptom:
+        return None
+    keys = [attempt for attempt in since if attempt.step.text in programs.KEYSTROKES]
+    if not keys or not later.step.is_shell or later.step.text in ("", *programs.KEYSTROKES):
+        return None
+    move = Move("first", keys[-1].step.text)
+    return Recovery(Likeness.CLOSE, (move,), (keys[-1].call.id,), confirms=True)
 
 
 def _explained(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:

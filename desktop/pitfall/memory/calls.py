@@ -1,6 +1,5 @@
 """The hook's long path: a call that failed, follows a failure, or meets a watch."""
 
-from contextlib import suppress
 from typing import Any
 
 from pitfall.learn.attempt import Attempt
@@ -10,9 +9,9 @@ from pitfall.memory.capture.occasion import Trial, call_in, fit_to_keep, is_capt
 from pitfall.memory.capture.recognising import met
 from pitfall.memory.projects import project_at
 from pitfall.memory.scratch import Scratch
-from pitfall.records.errors import Busy
+from pitfall.records.errors import Busy, Unusable
 from pitfall.records.event import Event
-from pitfall.store import files, snapshot
+from pitfall.store import files, heartbeat, snapshot
 
 
 def attend(
@@ -43,8 +42,13 @@ def attend(
         if is_kept and not letter and (attempt.found or is_following or seen):
             letter = waiting.post(root, event, seen)
         if letter:
-            with suppress(Busy), store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
-                waiting.drain_inbox(store, hurry.DRAINING_BUDGET, (attempt, project), trial)
+            try:
+                with store.locked(hurry.LOCK_WAIT, hurry.INDEXING_BUDGET):
+                    waiting.drain_inbox(store, hurry.DRAINING_BUDGET, (attempt, project), trial)
+            except Busy:
+                pass  # the next holder of the lock reads it
+            except Unusable as error:
+                heartbeat.note_error(root, event.get("harness", ""), str(error))
             if waiting.is_unread(letter):
                 scratch.mark("queued failure" if attempt.found else "queued")
         return hinting.hint(store, project, attempt, event, scratch)

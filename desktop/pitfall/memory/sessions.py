@@ -24,6 +24,7 @@ def begin(root: str, event: Event, scratch: Scratch) -> str:
     with hurry.opened(root, event.get("more", False)) as store:
         project = project_at(store, event.get("cwd") or ".")
         if project.mode == "ignored":
+            scratch.mark("saved")  # nothing can be, so there is nothing to remind of
             return ""
         with suppress(PitfallError):
             store.look([project.id, GLOBAL], hurry.INDEXING_BUDGET)

@@ -150,6 +150,7 @@ def test_an_ignored_project_leaves_nothing_and_is_told_nothing(session, store, p
     agent = session().learn_pytest()
 
     assert (agent.briefing, lessons(), store.entries.select()) == ("", [], [])
+    assert not any(agent.edit(name) for name in "abcd")
     assert not inbox.waiting(store.root)
 
 
