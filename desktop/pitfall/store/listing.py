@@ -16,6 +16,7 @@ class Listed(NamedTuple):
     status: str
     category: str
     created: str
+    author: str
     root_cause: str
     reoffended: bool
     promoted: bool
@@ -36,7 +37,8 @@ def _of_fix(name: str) -> str:
 
 _LISTING = f"""
 SELECT json_group_array(json_array(id, project, kind, status, category, created,
-    {_of_lesson("root_cause")}, {_of_lesson("reoffended")}, {_of_lesson("promoted")},
+    {_of_lesson("author")}, {_of_lesson("root_cause")},
+    {_of_lesson("reoffended")}, {_of_lesson("promoted")},
     coalesce(nullif({_of_lesson("title")}, ''), {_of_lesson("topic")}),
     substr(coalesce(nullif({_of_lesson("content")}, ''), {_of_lesson("symptom")}), 1, 160),
     coalesce((
@@ -99,7 +101,8 @@ def _stamps(index: Index) -> dict[str, str]:
 def _read(index: Index, ids: list[str]) -> list[Listed]:
     rows = json.loads(index.rows(_LISTING, [json.dumps(ids)], _NEEDS)[0][0])
     for row in rows:
-        row[1:5] = map(sys.intern, row[1:5])  # project, kind, status and category repeat
+        for repeating in (slice(1, 5), slice(6, 8)):
+            row[repeating] = map(sys.intern, row[repeating])
     return list(map(Listed._make, rows))
 
 
