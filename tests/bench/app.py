@@ -60,7 +60,14 @@ class Session:
         self.timer.start()
         self.lessons = self.window.show_tab("lessons")
         self.table = self.lessons.browser.table
-        self.until(lambda: self.lessons._found)
+        self._show, self.lessons._show = self.lessons._show, self._show_and_paint
+        self._painted = []
+        self.until(lambda: self._painted)
+
+    def _show_and_paint(self, found):
+        self._show(found)
+        self.lessons.browser.repaint()
+        self._painted.append((time.time(), found.rows[:1]))
 
     def _note(self):
         now = time.perf_counter()
@@ -76,22 +83,18 @@ class Session:
         poll.start()
         loop.exec()
 
-    def rest(self):
-        end = time.perf_counter() + 0.1
+    def rest(self, seconds=0.1):
+        end = time.perf_counter() + seconds
         self.until(lambda: self.shell.context.is_idle and time.perf_counter() > end)
 
-    def do(self, name, action, shows=None):
-        """Milliseconds until `shows` holds and the list is painted."""
+    def do(self, name, action):
+        """Milliseconds until the list was next painted, if it was."""
         self._doing, self._tick = name, time.perf_counter()
-        started = time.perf_counter()
+        self._painted, started = [], time.time()
         action()
-        if shows:
-            self.until(shows)
-            self.table.viewport().repaint()
-        taken = (time.perf_counter() - started) * 1000
         self.rest()
         self._doing = ""
-        return taken
+        return self._painted and (self._painted[0][0] - started) * 1000
 
     def keystrokes(self):
         from PySide6.QtTest import QTest
@@ -99,13 +102,7 @@ class Session:
         field, taken = self.lessons._search, []
         for query in QUERIES:
             for key in query:
-                taken.append(
-                    self.do(
-                        "typing",
-                        lambda key=key: QTest.keyClicks(field, key),
-                        lambda: self.lessons._found.query.text == field.text(),
-                    )
-                )
+                taken.append(self.do("typing", lambda key=key: QTest.keyClicks(field, key)))
             self.do("typing", field.clear)
         return taken
 
@@ -127,10 +124,10 @@ class Session:
             )
             writer.stdin.write(json.dumps(event).encode())
             writer.stdin.close()
-            self._doing = "another process writes"
+            self._doing, self._painted = "another process writes", []
             self.until(lambda program=program: program in self.table.rows[0].title)
-            self.table.viewport().repaint()
-            shown, journal = time.time(), os.path.join(self.shell.context.root, "journal")
+            shown = next(when for when, rows in self._painted if program in rows[0].title)
+            journal = os.path.join(self.shell.context.root, "journal")
             todays = (e for e in os.scandir(journal) if e.name.startswith(times.now()[:10]))
             taken.append((shown - max(entry.stat().st_mtime for entry in todays)) * 1000)
             self.until(lambda writer=writer: writer.poll() is not None)
@@ -156,6 +153,7 @@ class Session:
     def idle_share(self):
         from PySide6.QtCore import QEventLoop, QTimer
 
+        self.rest(2)
         self.timer.stop()
         loop, before = QEventLoop(), time.process_time()
         QTimer.singleShot(IDLE_SECONDS * 1000, loop.quit)

@@ -231,7 +231,7 @@ def test_an_ordinary_failure_can_be_made_a_lesson(store, shop, open_app, qtmodel
 
 
 def test_user_text_is_never_markup(store, open_app):
-    text = "wrap <b>x</b> in List<int> & <img src='a.png'> ![a](b.png) __init__.py"
+    text = "wrap <b>x</b> in List<int> & <img src='a.png'> ![a](b.png) __init__.py `date`"
     note(store, text, title=text, category="<i>&amp;")
     person = open_app()
     assert person.rows() == [text]

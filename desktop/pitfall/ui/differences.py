@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher, unified_diff
 
-from pitfall.ui.widgets.text import Span
+from pitfall.ui.widgets.painting import Span
 
 _TOKEN = re.compile(r"[^\W\u2e80-\U0003ffff]+|\s+|.", re.DOTALL)
 _MOST_COMPARED = 400  # tokens; matching is quadratic, so a longer middle is marked whole

@@ -6,6 +6,7 @@ from PySide6.QtCore import QDate, QLocale
 
 from pitfall.memory.layers import root_cause_label
 from pitfall.records import times
+from pitfall.records.lesson import Lesson
 from pitfall.ui import language
 from pitfall.ui.language import counted, phrase, tr
 
@@ -48,6 +49,11 @@ def actor(value: str) -> str:
 
 def root_cause(key: str) -> str:
     return root_cause_label(key, language.current()) if key else tr("Facts and notes")
+
+
+def has_code(lesson: Lesson) -> bool:
+    """Whether the hook worded it, and so put its commands between backticks."""
+    return lesson.author == "hook"
 
 
 def joined(*parts: str) -> str:

@@ -12,8 +12,9 @@ from pitfall.ui.audit.operations import operation
 from pitfall.ui.language import reworded, tr
 from pitfall.ui.lessons.detail import MARGINS
 from pitfall.ui.widgets.layout import STRETCH, column, row
+from pitfall.ui.widgets.painting import Span
 from pitfall.ui.widgets.panes import code, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, caption, headline
+from pitfall.ui.widgets.text import Chip, Line, caption, headline
 
 _MOST_FILES = 6
 _MOST_LINES = 400
@@ -67,7 +68,7 @@ def change_page(record: Record) -> QLayout:
     more = len(change.files) - len(files)
     beside = caption(tr("and {n} more files", n=f"{more:,}")) if more else None
     return column(
-        column(headline(subject_of(record.row)), marks, gap=4),
+        column(headline(subject_of(record.row), change.who == "hook"), marks, gap=4),
         particulars(facts),
         notice("accent", record.obstacle) if record.obstacle else None,
         section(tr("Before and after"), *files, beside=beside) if files else None,

@@ -33,7 +33,7 @@ class AuditTab(Tab):
         self._about, self._limit = "", _PAGE
         self._filters_shown: dict[str, Any] = {}
         columns = [
-            Column(tr("Change"), lambda r: Cell(subject_of(r))),
+            Column(tr("Change"), lambda r: Cell(subject_of(r), has_code=r.change.who == "hook")),
             Column(tr("Operation"), lambda r: Cell(chip=operation(r.change.op)), 120),
             Column(tr("By"), lambda r: Cell(labels.actor(r.change.who), tone="muted"), 84, 1),
             Column(tr("When"), lambda r: Cell(labels.moment(r.change.time), tone="muted"), 124),

@@ -16,8 +16,9 @@ from pitfall.ui.lessons.story import Happening
 from pitfall.ui.lessons.timeline import timeline
 from pitfall.ui.widgets.controls import button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
+from pitfall.ui.widgets.painting import Span
 from pitfall.ui.widgets.panes import code, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, headline, label
+from pitfall.ui.widgets.text import Chip, Line, Text, caption, headline, label
 
 _KINDS = {
     "topic": (
@@ -74,7 +75,7 @@ def conflict_page(context: Context, case: Case) -> QLayout:
     )
     marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
     return column(
-        column(headline(b.lesson.headline), marks, gap=4),
+        column(headline(b.lesson.headline, labels.has_code(b.lesson)), marks, gap=4),
         (_risky_fix(context, case, b.fix) if b.fix else _sides(context, case), 1),
         gap=14,
         margins=(22, 18, 22, 22),

@@ -71,7 +71,14 @@ class ConflictsTab(Tab):
             kind_of(dispute), self.context.overview.project_name(conflict.project)
         )
         chip = (tr("Later"), "muted") if conflict.ruling else None
-        return Cell(dispute.b.lesson.headline, detail, icon=icon, chip=chip, bold=True)
+        return Cell(
+            dispute.b.lesson.headline,
+            detail,
+            icon=icon,
+            chip=chip,
+            bold=True,
+            has_code=labels.has_code(dispute.b.lesson),
+        )
 
     def _show_queue(self, disputes: list[Dispute]) -> None:
         was_empty = not self.table.rows

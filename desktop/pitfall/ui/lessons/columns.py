@@ -31,7 +31,14 @@ def _lesson(row: Listed) -> Cell:
     _, icon, tone = labels.KINDS[row.kind]
     detail = f"→ {row.fix}" if row.fix else row.text if row.title else labels.kind(row.kind)
     chip = (tr("Re-offended"), "bad") if row.reoffended and row.status == "active" else None
-    return Cell(title_of(row), detail, icon=(icon, tone), chip=chip, bold=True)
+    return Cell(
+        title_of(row),
+        detail,
+        icon=(icon, tone),
+        chip=chip,
+        bold=True,
+        has_code=row.author == "hook",
+    )
 
 
 def _last_seen(row: Listed) -> Cell:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from pitfall.records.lesson import Fix, Lesson, Score
 from pitfall.ui import differences, labels
 from pitfall.ui.context import Context
+from pitfall.ui.labels import has_code
 from pitfall.ui.language import phrase, tr
 from pitfall.ui.lessons.story import DAYS, Story
 from pitfall.ui.lessons.timeline import timeline
@@ -14,8 +15,9 @@ from pitfall.ui.theme import PAD
 from pitfall.ui.widgets.charts import Bar, Columns, Series
 from pitfall.ui.widgets.controls import button, copy_button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
+from pitfall.ui.widgets.painting import Span, spans_of
 from pitfall.ui.widgets.panes import code, figure, notice, particulars, section
-from pitfall.ui.widgets.text import Chip, Line, Span, Text, caption, headline, label
+from pitfall.ui.widgets.text import Chip, Line, Text, caption, headline, label
 
 MARGINS = (20, PAD, 20, 20)
 _NOT_TOLD = {
@@ -61,7 +63,7 @@ def _heading(context: Context, lesson: Lesson) -> QLayout:
         Chip("AGENTS.md", "good") if lesson.promoted else None,
         (Line(about, "muted"), 1),
     )
-    return column(headline(lesson.headline), marks, gap=4)
+    return column(headline(lesson.headline, has_code(lesson)), marks, gap=4)
 
 
 def _figures(lesson: Lesson) -> QLayout:
@@ -136,7 +138,10 @@ def _fix(context: Context, story: Story, fix: Fix, mark_wrong: Callable[[Fix], N
     footing = row(
         mark, caption(record if worked + failed else tr("Not tried yet")), STRETCH, action
     )
-    words = Text(fix.text, tone="muted" if fix.state == "wrong" else "text")
+    words = Text(
+        spans_of(fix.text, fix.state != "held" and has_code(lesson)),
+        tone="muted" if fix.state == "wrong" else "text",
+    )
     return panel("card", column(words, footing, gap=4, margins=(12, 10, 8, 8)))
 
 

@@ -95,7 +95,14 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
         labels.sessions(line.sessions),
         context.overview.project_name(lesson.project),
     )
-    cell = Cell(lesson.headline, detail, icon=("warning", "warn"), chip=chip, bold=True)
+    cell = Cell(
+        lesson.headline,
+        detail,
+        icon=("warning", "warn"),
+        chip=chip,
+        bold=True,
+        has_code=labels.has_code(lesson),
+    )
 
     def preview() -> None:
         PromotionPreview(tab, context, lesson).open()

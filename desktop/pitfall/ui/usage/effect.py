@@ -99,5 +99,11 @@ def _stubborn(context: Context, figures: Usage) -> QWidget:
 
 def _link(context: Context, one: Effect) -> QWidget:
     detail = tr("Hit in {hit} of {n} briefed sessions", hit=one.hit_anyway, n=one.briefed)
-    cell = Cell(one.lesson.headline, detail, icon=("warning", "warn"), bold=True)
+    cell = Cell(
+        one.lesson.headline,
+        detail,
+        icon=("warning", "warn"),
+        bold=True,
+        has_code=labels.has_code(one.lesson),
+    )
     return Link(cell, partial(context.lesson_wanted.emit, one.lesson.id))

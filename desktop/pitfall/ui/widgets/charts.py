@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLayout, QToolTip, QWidget
 from pitfall.ui import theme
 from pitfall.ui.language import tr
 from pitfall.ui.widgets.layout import row
-from pitfall.ui.widgets.text import caption, draw_line, tooltip
+from pitfall.ui.widgets.painting import draw_line
+from pitfall.ui.widgets.text import caption, tooltip
 
 _AXIS_HEIGHT = 20
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}

@@ -17,7 +17,8 @@ from pitfall.ui.language import tr
 from pitfall.ui.theme import GAP, PAD
 from pitfall.ui.widgets.controls import icon_button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row
-from pitfall.ui.widgets.text import Glyph, Span, Text, caption, heading, label
+from pitfall.ui.widgets.painting import Span
+from pitfall.ui.widgets.text import Glyph, Text, caption, heading, label
 
 TONE_ICONS = {"good": "check", "warn": "warning", "bad": "warning"}
 

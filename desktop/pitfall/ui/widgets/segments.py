@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy
 
 from pitfall.ui import icons, theme
 from pitfall.ui.widgets.layout import row
-from pitfall.ui.widgets.text import chip_width, draw_chip, draw_line
+from pitfall.ui.widgets.painting import chip_width, draw_chip, draw_line
 
 _SIDE, _ICON = 11, 23
 

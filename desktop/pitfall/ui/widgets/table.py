@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from pitfall.ui import icons, theme
-from pitfall.ui.widgets.text import chip_width, draw_chip, draw_line, tooltip
+from pitfall.ui.widgets.painting import chip_width, draw_chip, draw_spans, spans_of
+from pitfall.ui.widgets.text import tooltip
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
@@ -39,6 +40,7 @@ class Cell(NamedTuple):
     icon: tuple[str, str] | None = None  # with its tone
     chip: tuple[str, str] | None = None  # with its tone
     bold: bool = False
+    has_code: bool = False  # see `spans_of`
 
     @property
     def spoken(self) -> str:
@@ -248,12 +250,12 @@ def draw_cell(painter: QPainter, box: QRectF, cell: Cell) -> None:
         icons.draw(painter, QRectF(box.left(), first.center().y() - 8, 16, 16), *cell.icon)
         first.setLeft(box.left() + 26)
     if cell.detail:
-        draw_line(painter, first.translated(0, 19), cell.detail, "muted", "small")
-    if cell.chip:
-        metrics = QFontMetrics(theme.font(bold=cell.bold))
-        after_text = first.left() + metrics.horizontalAdvance(cell.text[:400]) + 9 * bool(cell.text)
-        left = max(first.left(), min(after_text, first.right() - chip_width(cell.chip[0])))
-        draw_chip(painter, left, first.center().y(), *cell.chip)
-        first.setRight(left - 6)
+        detail = spans_of(cell.detail, cell.has_code)
+        draw_spans(painter, first.translated(0, 20), detail, "muted", theme.font("small"))
+    end = first.left()
     if cell.text:
-        draw_line(painter, first, cell.text, cell.tone, bold=cell.bold)
+        room = first.adjusted(0, 0, -chip_width(cell.chip[0]) - 8 if cell.chip else 0, 0)
+        spans = spans_of(cell.text, cell.has_code)
+        end = draw_spans(painter, room, spans, cell.tone, theme.font(bold=cell.bold)) + 8
+    if cell.chip:
+        draw_chip(painter, end, first.center().y(), *cell.chip)

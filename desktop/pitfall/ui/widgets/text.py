@@ -3,11 +3,9 @@
 import html
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import (
-    QFontMetrics,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
@@ -19,16 +17,18 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
 from pitfall.records.text import clip, head_and_tail
 from pitfall.ui import icons, theme
+from pitfall.ui.widgets.painting import (
+    CHIP_HEIGHT,
+    Span,
+    chip_width,
+    code_font,
+    code_ground,
+    draw_chip,
+    draw_line,
+    spans_of,
+)
 
-CHIP_HEIGHT = 20
 _LINE_PERCENT = 122
-
-
-class Span(NamedTuple):
-    text: str
-    tone: str = ""
-    behind: str = ""
-    is_line: bool = False  # whether `behind` fills the line's whole width
 
 
 def tooltip(text: str) -> str:
@@ -57,34 +57,6 @@ def heading(text: str) -> QLabel:
 
 def caption(text: str = "", *, wrap: bool = False) -> QLabel:
     return label(text, "muted", "small", wrap=wrap)
-
-
-def chip_width(text: str) -> int:
-    return QFontMetrics(theme.font("small")).horizontalAdvance(text) + 16
-
-
-def draw_chip(painter: QPainter, left: float, middle: float, text: str, tone: str) -> None:
-    box = QRectF(left, round(middle - CHIP_HEIGHT / 2), chip_width(text), CHIP_HEIGHT)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    outline = theme.colour(tone)
-    outline.setAlpha(40)
-    painter.setPen(outline)
-    painter.setBrush(theme.colour(f"{tone}_soft"))
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), CHIP_HEIGHT / 2, CHIP_HEIGHT / 2)
-    painter.setPen(theme.colour(tone))
-    painter.setFont(theme.font("small"))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def draw_line(
-    painter: QPainter, box: QRectF, text: str, tone: str, size: str = "body", bold: bool = False
-) -> None:
-    """One line, shortened to fit."""
-    painter.setFont(theme.font(size, bold))
-    painter.setPen(theme.colour(tone))
-    line = " ".join(text[:400].split("\n"))
-    fitted = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
 
 
 class Chip(QWidget):
@@ -186,17 +158,22 @@ class Text(QTextEdit):
         spacing.setLineHeight(_LINE_PERCENT, spacing.LineHeightTypes.ProportionalHeight.value)
         cursor.beginEditBlock()
         cursor.setBlockFormat(spacing)
-        for text, tone, behind, is_line in self._spans:
+        for text, tone, behind, is_line, is_code in self._spans:
             style, block = QTextCharFormat(), QTextBlockFormat(spacing)
             style.setForeground(theme.colour(tone or self._tone))
             if behind:
                 (block if is_line else style).setBackground(theme.colour(behind))
+            if is_code:
+                style.setFont(code_font(self._font))
+                style.setBackground(code_ground())
             if is_line:
                 cursor.setBlockFormat(block)
             cursor.insertText(text, style)
         cursor.endEditBlock()
 
 
-def headline(text: str) -> Text:
+def headline(text: str, has_code: bool = False) -> Text:
     """A page's title. A long one is set smaller."""
-    return Text(clip(text, 300), "title" if len(text) <= 70 else "heading", bold=True)
+    return Text(
+        spans_of(clip(text, 300), has_code), "title" if len(text) <= 70 else "heading", bold=True
+    )
