@@ -79,7 +79,9 @@ def test_sessions_from_before_connecting_are_mined(cli, modules, tmp_path, shop)
 def test_the_model_can_call_the_memory_tools(cli, start, shop):
     agent = start(cli)
     saving = agent.memory_tool("retain", items=[{"content": "Invoices are numbered per year"}])
-    agent.session(shop, [agent.command("true"), saving])
+    # Codex does not wait for a server, and a scripted model is quicker than ours starts.
+    wait = ["-c", "mcp_servers.pitfall.required=true"] if cli is Codex else []
+    agent.session(shop, [agent.command("true"), saving], *wait)
     assert "numbered per year" in agent.pitfall("search", "invoices", folder=shop)
 
 

@@ -121,7 +121,7 @@ def test_a_fork_s_copy_of_its_parent_counts_once(store, past):
     parent = past(1, FAILURE).read_bytes().replace(b'"s1"', b'"s2"')
     fork = past(2, {"type": "queue-operation"}, FAILURE)
     first, own = fork.read_bytes().split(b"\n", 1)
-    fork.write_bytes(first + b"\n" + parent + own)
+    fork.write_bytes(b'{"type": "mode"}\n' + first + b"\n" + parent + own)
     assert (mine(store).calls, learned(store)[0].tally.occurrences) == (2, 2)
 
 

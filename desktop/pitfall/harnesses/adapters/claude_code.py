@@ -116,12 +116,12 @@ class ClaudeCode(CommandHooks):
 
 def _own(rows: Iterable[Json]) -> Iterator[Json]:
     """A fork's log copies its parent's rows, marked as such or dated before its first prompt."""
-    began = ""
-    for number, row in enumerate(rows):
-        time = text(row, "timestamp")
-        if number == 0 and row.get("type") == "queue-operation":
-            began = time
-        if "forkedFrom" not in row and (not time or time >= began):
+    began = None
+    for row in rows:
+        time, kind = text(row, "timestamp"), row.get("type")
+        if began is None and kind in ("queue-operation", "user", "assistant"):
+            began = time if kind == "queue-operation" else ""
+        if "forkedFrom" not in row and not "" < time < (began or ""):
             yield row
 
 
