@@ -156,6 +156,29 @@ def test_the_tray_s_menu(open_app, full, qtbot):
         choose("Quit")
 
 
+def test_odd_but_valid_files_show_on_every_tab(open_app, store):
+    folder = Path(store.root, "lessons", "no-project-file")
+    folder.mkdir(parents=True)
+    front = "kind: pitfall\ncreated: 0001-01-01\nroot_cause: '{mine}'\nreplaced_by: gone"
+    (folder / "a.md").write_text(f"---\n{front}\n---\n# {{n}} ``` 😀\n", encoding="utf-8")
+    (folder / "b.md").write_text("x" * 60_000)
+    (folder / "c.md").write_text("A line\n" * 8_000)
+    person = open_app()
+    store.scan()
+    for lesson in store.lessons.select():
+        happen(store, lesson, session="", harness="<b>")
+    person.until(lambda: person.rows(4) == ["1"] * 3)
+    for name in TABS:
+        person.tab(name)
+        for _ in person.rows():
+            person.press("Down")
+        assert not person.window.banner.isVisible()
+    person.tab("summaries")
+    person.click("Sessions")
+    person.click("Days")
+    assert person.rows() == ["Today"]
+
+
 def test_a_store_of_a_newer_format_is_explained_and_left_alone(open_app, tmp_path):
     (tmp_path / "config.yaml").write_text("format: 2\n")
     assert "Upgrade Pitfall Memory" in open_app(str(tmp_path)).reads()

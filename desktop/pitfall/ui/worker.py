@@ -106,8 +106,12 @@ class Worker(QObject):
             return
         if error:
             job.failed(error)
-        else:
+            return
+        try:
             job.done(result)
+        except Exception as fault:  # there may be no console for Qt to print it on
+            job.failed(fault)
+            raise
 
 
 class _Needless(Exception):

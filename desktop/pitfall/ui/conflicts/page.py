@@ -106,7 +106,18 @@ def _sides(context: Context, case: Case) -> QLayout:
         left = _side(context, ("A", tr("In force"), "accent"), a, old, case.a)
     right = _side(context, ("B", tr("Newcomer"), "warn"), b, new, case.b)
     explanation = label(tr(_KINDS[conflict.kind][1]), "muted", wrap=True)
-    return column(explanation, (row((left, 1), (right, 1), gap=12), 1), gap=14)
+    return column(explanation, row((left, 1), (right, 1), gap=12), 4, _outcomes(), STRETCH, gap=14)
+
+
+def _outcomes() -> QLayout:
+    outcomes = {
+        tr("Keep A"): tr("A stays in force, and B is put aside."),
+        tr("Keep B"): tr("B takes its place, and A is put aside."),
+        tr("Keep both"): tr("The model is told both."),
+        tr("Merge"): tr("You write one text that replaces both."),
+    }
+    remark = caption(tr("Nothing is deleted, and a ruling can be undone."), wrap=True)
+    return section(tr("Your ruling"), particulars(outcomes), remark)
 
 
 def _side(
@@ -133,6 +144,6 @@ def _side(
         ]
     words = Text(text, "heading")
     body = column(
-        top, words, 10, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16
+        top, words, 14, rule(), particulars(facts), *evidence, STRETCH, gap=10, margins=16
     )
     return panel("inset", body)

@@ -139,7 +139,7 @@ def _fix(context: Context, story: Story, fix: Fix, mark_wrong: Callable[[Fix], N
         mark, caption(record if worked + failed else tr("Not tried yet")), STRETCH, action
     )
     words = Text(
-        spans_of(fix.text, fix.state != "held" and has_code(lesson)),
+        spans_of(fix.text, fix.state != "held" and has_code(story.lesson)),
         tone="muted" if fix.state == "wrong" else "text",
     )
     return panel("card", column(words, footing, gap=4, margins=(12, 10, 8, 8)))

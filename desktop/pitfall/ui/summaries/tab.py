@@ -4,7 +4,7 @@ import os
 from datetime import date, timedelta
 from typing import cast
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from pitfall.memory import summaries, summary_files
 from pitfall.memory.periods import Period, first_day
@@ -18,7 +18,7 @@ from pitfall.ui.summaries.page import summary_page
 from pitfall.ui.tab import MARGINS, Tab
 from pitfall.ui.widgets.controls import button
 from pitfall.ui.widgets.layout import card, column, panel, row
-from pitfall.ui.widgets.panes import Sheet, Switch
+from pitfall.ui.widgets.panes import Sheet, empty_state
 from pitfall.ui.widgets.segments import Segments
 from pitfall.ui.widgets.table import Cell, Column, Table
 
@@ -36,8 +36,7 @@ class SummariesTab(Tab):
         self._sheet = Sheet(tr("The selected summary"))
         side = panel("", column(self._periods, (card(self.table, margins=(0, 6, 0, 6)), 1), gap=10))
         side.setFixedWidth(264)
-        self._switch = Switch(panel("", row(side, (card(self._sheet, margins=0), 1), gap=12)))
-        self.setLayout(column(self._switch, margins=MARGINS))
+        self.setLayout(row(side, (card(self._sheet, margins=0), 1), gap=12, margins=MARGINS))
         self.main_widget = self.table
         self._periods.chosen.connect(self.load)
         self.table.picked.connect(self._load_summary)
@@ -62,10 +61,6 @@ class SummariesTab(Tab):
         is_other, self._listed = period != self._listed, period
         self.table.replace(headings, from_top=is_other)
         self._load_summary()
-        if headings or is_other:
-            return self._switch.show_content()
-        text = tr("After the first failure, each session, day and week is summed up here.")
-        return self._switch.show_empty("summaries", tr("No summaries yet"), text)
 
     def _title(self, heading: Heading) -> str:
         if self._listed == "session":
@@ -87,7 +82,7 @@ class SummariesTab(Tab):
     def _load_summary(self) -> None:
         period, heading = self._listed, self.table.current
         if heading is None:
-            return self._sheet.present("", None, column)
+            return self._sheet.present("", None, _nothing)
         about = labels.joined(self._about(heading), heading.key * (period == "session"))
         titles = (self._title(heading), about)
 
@@ -111,3 +106,8 @@ class SummariesTab(Tab):
             self.context.announced.emit(tr("Written to {path} in the store", path=name), "")
 
         self.context.write(lambda store: summary_files.write(store, period, key), done=tell)
+
+
+def _nothing() -> QLayout:
+    text = tr("After the first failure, each session, day and week is summed up here.")
+    return empty_state("summaries", tr("No summaries yet"), text)

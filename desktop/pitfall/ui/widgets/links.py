@@ -34,4 +34,4 @@ class Link(QAbstractButton):
             painter.setBrush(theme.colour("hover" if self.underMouse() else "surface"))
             painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             taken = self._action.width() + 12 if self._action else 0
-            draw_cell(painter, box.adjusted(12, 0, -4 - taken, 0), self._cell)
+            draw_cell(painter, box.adjusted(12, 0, -10 - taken, 0), self._cell)
