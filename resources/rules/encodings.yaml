@@ -10,7 +10,7 @@
   pattern: |-
     ^\s{0,8}(?:E\s+)?Unicode(?:En|De)codeError: '(?P<key>ascii|charmap|gbk|gb2312|cp\d+|shift_jis|euc_\w+|big5|mbcs)' codec can't
   title:
-    en: Python's default encoding here is {key}, not UTF-8
+    en: Python reads and prints with the {key} codec here, not UTF-8
     zh: 这里 Python 的默认编码是 {key}，不是 UTF-8
   advice:
     en: Set `PYTHONUTF8=1` or `PYTHONIOENCODING=utf-8`, and pass `encoding="utf-8"` to `open`.

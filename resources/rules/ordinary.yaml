@@ -111,8 +111,9 @@
   root_cause: command-execution
   severity: 1
   priority: -10
-  needles: [no such file or directory, 没有那个文件或目录, cannot find path, 找不到路径]
-  pattern: '^(?:ls|cat|head|tail|grep|rg|wc|find|stat|nl|sed|file|tree)[:：].{1,400}(?:No such file or directory|没有那个文件或目录)|^(?:Get-Content|Get-ChildItem|Get-Item|Select-String|cat|ls|dir) ?: (?:Cannot find path|找不到路径)'
+  needles: [no such file or directory, 没有那个文件或目录, cannot find path, 找不到路径, pathnotfound]
+  pattern: |-
+    ^(?:ls|cat|head|tail|grep|rg|wc|find|stat|nl|sed|file|tree)[:：].{1,400}(?:No such file or directory|没有那个文件或目录)|^(?:Get-Content|Get-ChildItem|Get-Item|Remove-Item|Resolve-Path|Select-String|cat|ls|dir) ?: (?:Cannot find path|找不到路径)|: PathNotFound,Microsoft\.PowerShell\.Commands\.(?:Get|Remove|Resolve|Select)
   title: {en: A guessed file does not exist, zh: 猜测的文件不存在}
   advice: {en: List the folder first., zh: 先列出目录内容。}
   examples:
@@ -244,3 +245,59 @@
       - {command: git merge fix, output: "CONFLICT (content): Merge conflict in a.py", exit_code: 1}
     no_match:
       - {command: git commit -m Fix, output: Author identity unknown, exit_code: 128}
+
+- id: already-there
+  verdict: ordinary
+  class: command
+  root_cause: command-execution
+  severity: 1
+  needles: [file exists, already exists, 文件已存在, 已存在]
+  pattern: |-
+    ^(?:mkdir|ln)[:：].{1,400}(?:File exists|文件已存在)|^(?:New-Item|mkdir) ?: .{1,400}(?:already exists|已存在)
+  title:
+    en: What was to be created is there already
+    zh: 要创建的内容已经存在
+  advice:
+    en: Go on with it.
+    zh: 直接使用即可。
+  examples:
+    match:
+      - command: mkdir docs
+        output: 'mkdir: cannot create directory ‘docs’: File exists'
+        exit_code: 1
+      - tool: pwsh
+        command: New-Item -ItemType Directory src
+        output: 'New-Item : An item with the specified name /home/dev/shop/src already exists.'
+        exit_code: 1
+    no_match:
+      - command: git add a
+        output: 'fatal: Unable to create ''/home/dev/shop/.git/index.lock'': File exists.'
+        exit_code: 128
+
+- id: nothing-to-stop
+  verdict: ordinary
+  class: command
+  root_cause: command-execution
+  severity: 1
+  needles: [no such process, cannot find a process, 找不到名为, no process found, noprocessfoundfor]
+  pattern: |-
+    kill:? .{0,40}No such process|^(?:Get|Stop)-Process ?: (?:Cannot find a process|找不到名为)|: no process found|NoProcessFoundForGiven
+  title:
+    en: No such process is running
+    zh: 没有这个正在运行的进程
+  advice:
+    en: Go on.
+    zh: 继续即可。
+  examples:
+    match:
+      - command: kill 4242
+        output: 'bash: line 1: kill: (4242) - No such process'
+        exit_code: 1
+      - tool: pwsh
+        command: Get-Process -Name node
+        output: 'Get-Process: Cannot find a process with the name "node". Verify the process name and call the cmdlet again.'
+        exit_code: 1
+    no_match:
+      - command: kill 1
+        output: 'bash: line 1: kill: (1) - Operation not permitted'
+        exit_code: 1

@@ -140,8 +140,8 @@
     zh: 给带括号的路径加引号；长文本用文件或带引号的 heredoc（`<<'EOF'`）传入。
   examples:
     match:
-      - command: cat app/(shop)/page.tsx
-        output: "bash: -c: line 1: syntax error near unexpected token `('"
+      - command: git commit -m 'Don't cache'
+        output: "bash: -c: line 1: unexpected EOF while looking for matching `''"
         exit_code: 2
     no_match:
       - command: bash new.sh
@@ -239,3 +239,34 @@
         exit_code: 1
     no_match:
       - {command: npm test, output: "Error: cannot read property display of null", exit_code: 1}
+
+- id: parentheses-in-path
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  priority: 4
+  needles: [cmdlet, 'objectnotfound: (', unexpected token `(', no matches found, 未预期的]
+  pattern: |-
+    ^\S{1,60} ?: .{0,120}cmdlet|ObjectNotFound: \([\w-]{1,60}:String\) \[\]|syntax error near unexpected token `\('|no matches found: \S{0,200}/\(|未预期的.{0,8}\(
+  command: |-
+    \s[\w.:\\/-]{1,200}[\\/]\([\w-]{1,60}\)[\\/]
+  title:
+    en: The shell takes `(...)` in an unquoted path for syntax
+    zh: shell 会把未加引号的路径中的 `(...)` 当作语法
+  advice:
+    en: Put the path in single quotes.
+    zh: 给路径加上单引号。
+  examples:
+    match:
+      - tool: pwsh
+        command: git add app/(shop)/cart.tsx
+        output: 'shop : The term ''shop'' is not recognized as the name of a cmdlet, function, script file, or operable program.'
+        exit_code: 1
+      - command: cat app/(shop)/cart.tsx
+        output: 'bash: -c: line 1: syntax error near unexpected token `('''
+        exit_code: 2
+    no_match:
+      - tool: pwsh
+        command: sed -n 1p 'app/(shop)/cart.tsx'
+        output: 'sed: The term ''sed'' is not recognized as a name of a cmdlet'
+        exit_code: 1

@@ -1110,3 +1110,32 @@
         command: python dem.py
         output: 'ValueError: the model requires elevation data'
         exit_code: 1
+
+- id: powershell-brackets-in-path
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  needles: [at the specified path, 指定路径, 指定的路径, 'itemnotfound,', wildcard character pattern]
+  pattern: |-
+    An object at the specified path .{0,300}\[|指定的?路径 .{0,300}\[.{1,300}对象不存在|: ItemNotFound,Microsoft|wildcard character pattern is not valid
+  command: |-
+    [\\/]\[[\w.\[\]-]{1,60}\]
+  title:
+    en: PowerShell reads `[...]` in a path as a wildcard
+    zh: PowerShell 会把路径中的 `[...]` 当作通配符
+  advice:
+    en: Pass the path with `-LiteralPath`.
+    zh: 用 `-LiteralPath` 传入路径。
+  examples:
+    match:
+      - tool: pwsh
+        command: Get-Content app/[id]/page.tsx
+        output: 'Get-Content : An object at the specified path app/[id]/page.tsx does not exist, or has been filtered by the -Include or -Exclude parameter.'
+        exit_code: 1
+    no_match:
+      - tool: pwsh
+        command: Get-Content app/*.tsx
+        output: 'Get-Content : An object at the specified path app/*.tsx does not exist, or has been filtered by the -Include or -Exclude parameter.'
+        exit_code: 1

@@ -8,21 +8,25 @@ import pytest
 
 from pitfall.memory.replay import replay
 
-LABELS = sorted((Path(__file__).parent.parent / "fixtures" / "traces").glob("*.labels.ndjson"))
+TRACES = Path(__file__).parent.parent / "fixtures" / "traces"
 
 
 def by_call(rows):
     return {(row["session"], row["seq"]): row for row in rows}
 
 
-def read(path):
-    return by_call(map(json.loads, path.read_bytes().splitlines()))
+def replayed(name):
+    """Its calls, their labels, and what was learned from them."""
+    files = [TRACES / f"{name}{suffix}.ndjson" for suffix in ("", ".labels")]
+    calls, labels = (by_call(map(json.loads, file.read_bytes().splitlines())) for file in files)
+    return calls, labels, by_call(replay(files[0]).rows)
 
 
-@pytest.mark.parametrize("file", LABELS, ids=lambda file: file.name.partition(".")[0])
-def test_a_trace_teaches_what_its_labels_say(file):
-    trace = file.with_name(file.name.replace(".labels", ""))
-    calls, labels, learned = read(trace), read(file), by_call(replay(trace).rows)
+@pytest.mark.parametrize(
+    "name", ["powershell", "harness-tools", "several-tries", "other-stacks", "mixed-habits"]
+)
+def test_a_trace_teaches_what_its_labels_say(name):
+    calls, labels, learned = replayed(name)
     pitfalls = {call: label for call, label in labels.items() if label["pitfall"]}
     unlabelled_failures = {
         call for call, row in calls.items() if row["exit_code"] or row["is_error"]
@@ -39,3 +43,9 @@ def test_a_trace_teaches_what_its_labels_say(file):
     assert len(found) >= 0.8 * len(pitfalls)
     assert len(right) >= max(0.85 * len(fixed), 0.7 * len(pitfalls))
     assert sum(learned[call]["forewarned"] for call in repeats) >= 0.8 * len(repeats) > 0
+
+
+def test_little_of_ordinary_work_becomes_a_lesson():
+    calls, _, learned = replayed("ordinary-work")
+
+    assert len(learned) <= 0.25 * len(calls)

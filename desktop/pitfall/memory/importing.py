@@ -25,7 +25,7 @@ from pitfall.store.store import Store
 
 Progress = Callable[[int, int, str], None]
 
-_AT_ONCE = 20
+_AT_ONCE = 10
 _PAUSE = 0.01  # between changes, so that a waiting hook gets the lock
 _NOT_IN_FORCE = ("pending", "superseded")
 
