@@ -15,7 +15,7 @@ from pitfall.learn.attempt import Attempt
 from pitfall.learn.step import arguments_of
 from pitfall.memory import rulebook
 from pitfall.memory.capture.drafting import draft
-from pitfall.memory.importing import Arrival, Haul, identified
+from pitfall.memory.haul import Arrival, Haul, identified
 from pitfall.records.call import Call
 from pitfall.records.errors import Refused
 from pitfall.records.ids import digest, session_id
