@@ -43,6 +43,8 @@ def written(store, data, name="mine.md"):
         CLEAN,
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("# ", "#\xa0"),
         CLEAN.replace("\n", "  \n"),
         "\n\n" + CLEAN.rstrip(),
         CLEAN.replace('"', ""),
@@ -126,6 +128,11 @@ def test_a_secret_typed_into_a_file_spreads_no_further(store):
     assert "hunter2x" not in store.lessons.select()[0].content
     assert files_holding(store, "hunter2x") == ["mine.md"]
     assert verify(store).ok
+
+
+def test_a_note_may_quote_conflict_markers(store):
+    text = "<<<<<<< ours\n=======\n>>>>>>> theirs"
+    assert note(store, text).content == text
 
 
 def test_counts_change_no_file(store):

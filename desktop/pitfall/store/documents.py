@@ -67,7 +67,9 @@ def parse(path: str, data: bytes) -> Document:
 def _lesson_text(lesson: Lesson) -> str:
     always = ("id", "kind", "status", "author")
     front = to_mapping(lesson, always=always, never=(*_NOT_IN_FRONT_MATTER, "title"))
-    content = lesson.content.replace("\r\n", "\n").strip()
+    content = re.sub(r"\r\n?", "\n", lesson.content).strip()
+    # Indented, or a note about git's conflict markers would be taken for an unfinished merge.
+    content = re.sub(r"(?m)^(?=<{7} )", " ", content)
     # An empty heading keeps content that starts with one from being read as the title.
     heading = f"# {one_line(lesson.title)}".strip() if lesson.title or content[:1] == "#" else ""
     body = "\n\n".join(filter(None, (heading, content)))
@@ -87,7 +89,7 @@ def _lesson(path: str, text: str) -> Lesson:
     loaded = yaml_text.load(path, front, first_line)
     lesson = from_mapping(Lesson, loaded, path, _NOT_IN_FRONT_MATTER)
     heading, _, rest = body.partition("\n")
-    if heading == "#" or heading.startswith("# "):
+    if heading[:2].rstrip() == "#":
         lesson, body = lesson._replace(title=heading[1:].strip() or lesson.title), rest.strip()
     if not (body or lesson.title or lesson.symptom or lesson.topic):
         raise Unreadable(path, 1, "it has no text")

@@ -86,7 +86,7 @@ GROUPS = {
         Setting("factTools", True, "Offer memory_save and memory_read."),
         Setting("defaultImportance", 0.7, "The importance of a new note.", 0, 1),
         Setting("searchLimit", 10, "How many hits recall returns unless asked otherwise.", 1, 50),
-        Setting("sessionRecall", True, "Let recall return what was mined from past sessions."),
+        Setting("sessionRecall", True, "Let recall search the logs of past sessions too."),
         Setting("sessionRecallLimit", 3, "The most hits from past sessions.", 0, 50),
         Setting("mineSessionLimit", 3, "How many sessions mine_sessions reads.", 1, 1000),
         Setting("mineLessonLimit", 10, "The most notes that mine_sessions stores.", 1, 1000),

@@ -4,6 +4,7 @@ Scalars stay text and know their line, so `id: 12e4` and `topic: no` mean what t
 error can point at its place.
 """
 
+import io
 from typing import Any
 
 import yaml
@@ -47,7 +48,7 @@ def dump(value: Any, *, inline: bool = False) -> str:
 
 def decode(path: str, data: bytes) -> str:
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Unreadable(path, line, "it is not UTF-8 text; save it as UTF-8") from None
