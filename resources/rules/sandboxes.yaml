@@ -66,7 +66,8 @@
   priority: 5
   needles: [_cacache, npm-cache, cache folder contains root-owned, .npm/_]
   pattern: '^npm (?:error|ERR!) .{0,400}(?:_cacache|npm-cache[\\/]_npx|\.npm/_npx|cache folder contains root-owned)'
-  also: '\b(?:EPERM|EACCES|EROFS)\b'
+  also: |-
+    \b(?:EPERM|EACCES|EROFS)\b|Log files were not written
   title: {en: npm cannot write its cache, zh: npm 无法写入缓存目录}
   advice:
     en: "Point it at a writable folder: `--cache ./.npm-cache`."
@@ -76,6 +77,9 @@
       - command: npm install
         output: "npm error code EROFS\nnpm error path /home/dev/.npm/_cacache/tmp/1a2b"
         exit_code: 226
+      - command: npm install
+        output: "npm error enoent ENOENT: no such file or directory, mkdir '/home/dev/.npm/_cacache'\nnpm error Log files were not written due to an error writing to the directory: /home/dev/.npm/_logs"
+        exit_code: 254
     no_match:
       - command: npm test
         output: "npm error A complete log of this run can be found in: /home/dev/.npm/_logs/debug-0.log"

@@ -226,9 +226,11 @@ class _Intake:
             self.disputes += conflict.is_open
 
     def _count(self, arrival: Arrival, lesson: Lesson) -> None:
-        mine = {"lesson": lesson.id, "project": lesson.project, "batch": self.actor.batch}
         new = {e.id: e for e in arrival.entries if not self._store.entries.has(e.id)}
-        self._entries |= {key: Entry(**entry._asdict() | mine) for key, entry in new.items()}
+        self._entries |= {
+            key: entry._replace(lesson=lesson.id, project=lesson.project, batch=self.actor.batch)
+            for key, entry in new.items()
+        }
         self._evidence += [masked(evidence) for evidence in arrival.evidence if evidence.id in new]
 
 
