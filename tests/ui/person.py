@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from pitfall.store import documents
-from pitfall.ui import launch
+from pitfall.ui import launch, theme
 from pitfall.ui.shell import Shell
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -146,7 +146,7 @@ class Person:
             for text in self.visible(QTextEdit)
             for block in [text.document().firstBlock()]
             for span in block.textFormats()
-            if span.format.background().style() != Qt.BrushStyle.NoBrush
+            if span.format.background().color() in map(theme.colour, ("good_mark", "bad_mark"))
         ]
 
     def on_disk(self, lesson):

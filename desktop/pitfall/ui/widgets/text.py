@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextOption,
 )
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
@@ -29,6 +30,7 @@ from pitfall.ui.widgets.painting import (
 )
 
 _LINE_PERCENT = 122
+_LONGEST_WORD = 1000
 
 
 def tooltip(text: str) -> str:
@@ -129,6 +131,10 @@ class Text(QTextEdit):
         self.setSizePolicy(policy)
         self.setFont(self._font)
         self._measure = QTextDocument(self)
+        # Looking for a word's end on every line of it takes quadratic time.
+        if any(len(word) > _LONGEST_WORD for span in self._spans for word in span.text.split()):
+            self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        self._measure.setDefaultTextOption(self.document().defaultTextOption())
         self._write(self.document())
         self._write(self._measure)
 
