@@ -50,7 +50,7 @@ def learned(calls, specific_rules=True):
     trail, found = Trail(), {}
     for number, call in enumerate(calls):
         for failed, recovery in trail.follow(Attempt.of(call._replace(id=str(number)), rules)):
-            if recovery.confirms or failed.found.verdict == "pitfall":
+            if recovery.moves and (recovery.confirms or failed.found.verdict == "pitfall"):
                 fix = fix_of(failed, recovery, "en")
                 numbers = [int(key) for key in recovery.calls]
                 found[int(failed.call.id)] = Learned(fix.text, numbers, fix.risk, fix.portable)

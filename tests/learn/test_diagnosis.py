@@ -51,6 +51,8 @@ def test_a_signature_keeps_what_identifies_the_cause(specific_rules):
         ran("grep -rn Error src | head", "src/a.py:3:ModuleNotFoundError: No module named 'x'"),
         ran("npm run build 2>&1 | tail", "npm warn deprecated a@1: cannot find module\nbuilt"),
         ran("apt-get update && apt-get install -y jq", "debconf: apt-utils is not installed"),
+        ran("make | tail", "ERROR: could not find sphinx\n" + "copied\n" * 9 + "Build succeeded"),
+        ran("pytest | tail", "--- Captured stderr ---\nsh: 1: convert: not found\n=== slow ==="),
         ran("timeout 5 npm run dev; echo done", "ready", None),
     ],
     ids=lambda call: call.arguments["command"],

@@ -513,6 +513,17 @@ UNFIXED = {
         used("edit", "cart.py"),
         ran("pytest -q"),
     ],
+    "a corrected test, run from elsewhere": [
+        fails("npm test", "npm error Test suite test failed to run"),
+        used("edit", "cart.ts"),
+        ran("cd web && npm test"),
+    ],
+    "a test that is slow": [
+        fails("npx vitest run", "Error: Test timed out in 5000ms.\n1 failed")._replace(
+            is_error=True
+        ),
+        ran("npx vitest run -t cart"),
+    ],
     "another test": [
         fails("pytest tests/a.py", "E   KeyError: 'sku'\n1 failed"),
         ran("pytest tests/b.py -x"),

@@ -22,7 +22,8 @@ _ECHOES = (
     "npm error code", "npm err! code", "npm error path", "npm error command", "lifecycle script",
     "build failed", "categoryinfo", "fullyqualifiederrorid", "error_file", "aborting due to",
     "dependency resolver", "binary file",
-    "during collection", "0 errors", "errors=0",
+    "during collection",
+    "npm error workspace", "npm error location", "ran all test", "0 errors", "errors=0",
 )  # fmt: skip
 _ASIDES = (
     "___", "===", "hint:", "note:", "help:", "usage:", "warning", "warn ", "at ", "file ", "info",
@@ -96,7 +97,10 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     if line.endswith(":") and (after := lines[lines.index(line) + 1 :]):
         line = f"{line} {after[0].strip()}"  # a heading, with the message below it
     nature = nature_of(line)
-    if nature in ("unclear", "trap") and re.search(_TEST_TOTALS, "\n".join(lines[-15:])):
+    is_prose = nature == "lack" and not is_raised(line.strip()) and not line.startswith("E ")
+    if (nature in ("unclear", "trap") or is_prose) and re.search(
+        _TEST_TOTALS, "\n".join(lines[-15:])
+    ):
         nature = "code"
     return Complaint(line.strip(), nature, heaviest)
 

@@ -7,7 +7,9 @@ from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
 from pitfall.learn.pairing import Pair
+from pitfall.learn.words import file_name, mentions
 
+_MOST_TYPO = 3  # characters
 _AROUND_THE_CODE = frozenset({"first", "set", "cd", "use", "edit"})
 
 
@@ -21,14 +23,18 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
         return found.in_powershell
     if found.nature == "guess":
         # A wrong guess is corrected by naming another file; a trap, by reaching the same one.
-        is_same_file = pair.likeness > Likeness.KIN and not edited
+        is_same_file = pair.likeness > Likeness.KIN and not edited and _is_same_folder(pair)
         return is_same_file and (
             is_installed
             or bool(kinds & {"cd", "path", "set", "add", "form"})
             or _built(pair, moves)
         )
     if found.at_launch and found.verdict == "suspect" and not found.in_own_code:
-        return not any(move in edited for move in moves) and _is_more_than_a_slip(pair, moves)
+        # Once code was edited, only a plain refusal shows that the call itself was at fault.
+        is_refusal = found.nature != "unclear" or found.unreadable or not edited
+        is_refusal = is_refusal or pair.was.activity not in ("run", "test", "build")
+        is_by_edit = any(move in edited for move in moves)
+        return is_refusal and not is_by_edit and _is_more_than_a_slip(pair, moves)
     if edited or pair.was.body != pair.now.body:
         # A shell script that starts the program is its surroundings too.
         is_relaunched = found.raised and all(move.what.endswith((".sh", ".ps1")) for move in edited)
@@ -64,12 +70,16 @@ def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:
         return found.nature in ("trap", "lack")
     if kinds == {"wait"}:
         return pair.was.activity in ("test", "build", "install")
-    if kinds <= {"avoid", "like", "rewrite"} and pair.was.title != "git commit":
+    if kinds == {"rewrite"}:
+        is_rewritten = abs(len(pair.failed.step.text) - len(pair.later.step.text)) > _MOST_TYPO
+        return found.in_powershell and found.unreadable and is_rewritten
+    if kinds <= {"avoid", "like"} and pair.was.title != "git commit":
         avoided = [move.what for move in moves if move.kind == "avoid"]
         return found.in_powershell or any(form in found.symptom for form in avoided if form != "`")
-    return not any(_is_typo(move) for move in moves)
+    return not any(m.kind == "use" and sorted(m.what) == sorted(m.instead_of) for m in moves)
 
 
-def _is_typo(move: Move) -> bool:
-    """`pytset` for `pytest`: the same letters in another order."""
-    return move.kind == "use" and sorted(move.what) == sorted(move.instead_of)
+def _is_same_folder(pair: Pair) -> bool:
+    """After a failed `cd web`, it was left out or given in full, rather than guessed again."""
+    was, now = (file_name(job.folder) for job in (pair.was, pair.now))
+    return not now or was == now or not mentions(pair.found.symptom, was)

@@ -1,18 +1,17 @@
 """Did a call fail, which of its jobs, why, and is that a pitfall?"""
 
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from pitfall.learn import programs
-from pitfall.learn.alarms import is_cut_off
+from pitfall.learn import outcome, programs
+from pitfall.learn.blame import culprit, objects_to_call
 from pitfall.learn.complaint import Complaint, Nature, find_complaint, is_raised, nature_of
-from pitfall.learn.job import Job, program_name
+from pitfall.learn.job import Job
 from pitfall.learn.lines import spoken_lines
 from pitfall.learn.quoting import harmless
 from pitfall.learn.rules import Match, Rule, Rulebook
 from pitfall.learn.signature import message_signature, rule_signature
 from pitfall.learn.step import Step
-from pitfall.learn.words import is_scratch, mentions, terms
+from pitfall.learn.words import is_scratch
 from pitfall.records.call import Call
 
 # "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
@@ -22,19 +21,6 @@ Verdict = Literal["pitfall", "suspect", "work", "ordinary"]
 TIMED_OUT = "timed out"
 MOST_SYMPTOM = 240
 _MOST_KEY = 60
-_UNMISTAKABLE = 3
-_LAST_LINES, _FEW_LINES = 4, 15
-_STOPPED_WORDS = (
-    "user doesn't want", "user rejected", "interrupted by user", "command aborted", "by the user",
-    "aborted by user", "rejected by user", "cancelled by user", "keyboardinterrupt",
-)  # fmt: skip
-_TIMEOUT_WORDS = ("command timed out", "timed out after", "timed out and", "timed out in")
-_UNREADABLE_WORDS = (
-    "parsererror", "syntax error near", "unexpected eof while", "parse error near", "unmatched ",
-    ": syntax error:", "bad substitution", "event not found", "was unexpected at this time",
-)  # fmt: skip
-_POWERSHELL_WORDS = ("parsererror", "categoryinfo", "cmdlet", "\nline |")
-_TIMEOUT_EXIT = 124
 _CANNOT_START_EXITS = (126, 127, 9009)
 
 
@@ -57,26 +43,20 @@ class Diagnosis(NamedTuple):
     def in_own_code(self) -> bool:
         """It came from inline code or a scratch script, which the agent has only just written."""
         job = self.job
-        is_scratchy = any(map(is_scratch, (job.script, job.folder, *job.operands[:1]))) or bool(
-            job.body
-        )
-        return (
-            is_scratchy
-            and job.activity in ("run", "test")
-            and (not self.at_launch or self.timed_out or self.nature == "guess")
-        )
+        is_scratchy = job.body or any(map(is_scratch, (job.script, job.folder, *job.operands[:1])))
+        has_run = not self.at_launch or self.timed_out or self.nature == "guess"
+        return bool(is_scratchy) and job.activity in ("run", "test") and has_run
 
 
 def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     """None if the call did not fail."""
-    failed = bool(call.exit_code or call.is_error or call.timed_out)
-    if call.cancelled or (failed and _says(call.output, _STOPPED_WORDS)):
+    if outcome.was_stopped(call):
         return Diagnosis("ordinary", "Stopped or refused by the user")
     if step.text in programs.KEYSTROKES:
         return None  # what follows is the interrupted command's farewell
-    timed_out = call.timed_out or _ran_out_of_time(call, step)
-    failed = failed or timed_out
-    if not failed and not _may_hide_failure(call, step):
+    timed_out = outcome.ran_out_of_time(call, step)
+    failed = timed_out or outcome.has_failed(call)
+    if not failed and not outcome.may_hide_failure(call, step):
         return None
     lines = spoken_lines(step, call.output, failed) + ([TIMED_OUT] if timed_out else [])
     match = next(rulebook.matches(step, lines), None)
@@ -87,14 +67,16 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
         found = Diagnosis("suspect", TIMED_OUT, rule_signature("timeout", job.title), job)
     else:
         complaint = find_complaint(lines, step.is_shell)
-        if not (match or failed or _betrays_failure(complaint, lines, step)):
+        if not (match or failed or outcome.betrays_failure(complaint, lines, step)):
             return None
-        found = (
-            _as_work(match, _by_wording(complaint, step)) if match else _by_wording(complaint, step)
-        )
-    if _is_probing(step, found) or (not failed and _shrugged_off(call, found)):
+        unknown = _by_wording(complaint, step)
+        found = _as_work(match, unknown) if match else unknown
+    # A program that reports an exception of its code and exits 0 has not failed.
+    shrugged_off = not failed and call.exit_code == 0 and found.verdict == "ordinary"
+    if shrugged_off or _is_probing(found):
         return found._replace(verdict="ordinary") if failed else None
-    return _described(found, call, step, timed_out)
+    found = _described(found, call, step, timed_out)
+    return found if failed or found.at_launch or not outcome.ends_well(call.output) else None
 
 
 def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:
@@ -109,22 +91,17 @@ def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:
 
 
 def _described(found: Diagnosis, call: Call, step: Step, timed_out: bool) -> Diagnosis:
-    unreadable = step.is_shell and call.exit_code != 0 and _is_unreadable(call.output, found)
-    refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS
+    unreadable = step.is_shell and found.verdict != "work" and outcome.was_unreadable(call)
+    refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS or not step.is_shell
+    objects = found.is_clear and objects_to_call(found.job, found.symptom)
     return found._replace(
         symptom=harmless(found.symptom, MOST_SYMPTOM),
         timed_out=timed_out,
-        at_launch=refused or _objects_to_call(step, found),
+        at_launch=refused or objects or _is_of_the_shell(found),
         unreadable=unreadable,
-        in_powershell=step.powershell or _says(call.output, _POWERSHELL_WORDS),
+        in_powershell=outcome.ran_in_powershell(call, step),
         nature="trap" if timed_out else found.nature,
         raised=is_raised(found.symptom) and not unreadable,
-    )
-
-
-def _is_unreadable(output: str, found: Diagnosis) -> bool:
-    return _says(output, _UNREADABLE_WORDS) and not found.symptom.startswith(
-        ("grep:", "sed:", "awk:", "jq:")
     )
 
 
@@ -135,55 +112,6 @@ def as_suspect(call: Call, step: Step, found: Diagnosis | None) -> Diagnosis:
     complaint = find_complaint(spoken_lines(step, call.output, True), step.is_shell)
     found = _by_wording(complaint, step)
     return found._replace(verdict="suspect", symptom=harmless(found.symptom, MOST_SYMPTOM))
-
-
-def _says(output: str, words: tuple[str, ...]) -> bool:
-    ends = f"{output[:300]}\n{output[-300:]}".lower()
-    return any(word in ends for word in words)
-
-
-def _ran_out_of_time(call: Call, step: Step) -> bool:
-    limited = any(job.launcher[0] in ("timeout", "gtimeout") for job in step.jobs)
-    if not step.is_shell or (limited and not call.is_error):
-        return False  # the agent set that limit and expected to reach it
-    if call.exit_code == _TIMEOUT_EXIT:
-        return True
-    flagged = call.is_error or call.exit_code in (143, -1)
-    if step.only_looks and not flagged:
-        return False
-    has_no_verdict = flagged or call.exit_code is None
-    return is_cut_off(call.output) or (has_no_verdict and _says(call.output, _TIMEOUT_WORDS))
-
-
-def _may_hide_failure(call: Call, step: Step) -> bool:
-    """An exit code of 0 speaks only for the last command, and a missing one for nothing."""
-    if not step.is_shell:
-        output = call.output.lstrip().lower()
-        begins_badly = output.startswith(("error", "<tool_use_error>", "apply_patch verification"))
-        return begins_badly and (len(output) < 600 or not step.only_looks)
-    if call.exit_code is None:
-        return True
-    return any(
-        job.activity not in ("nothing", "write") and after.joiner != "&&"
-        for job, after in pairwise(step.jobs)
-    )
-
-
-def _betrays_failure(complaint: Complaint, lines: list[str], step: Step) -> bool:
-    """With no exit code to go by. A program that went on talking for long was only grumbling."""
-    last = [line.strip() for line in lines[-_LAST_LINES:]]
-    if complaint.weight > _UNMISTAKABLE:
-        is_logged = complaint.line[:4].isdigit()
-        return not is_logged or complaint.line in last
-    has_last_word = complaint.line in last and not step.only_looks
-    if complaint.weight == _UNMISTAKABLE:
-        return has_last_word or len(lines) <= _FEW_LINES
-    return has_last_word and len(lines) <= _LAST_LINES and complaint.nature == "lack"
-
-
-def _shrugged_off(call: Call, found: Diagnosis) -> bool:
-    """A program that reports an exception of its code and exits 0 has not failed."""
-    return call.exit_code == 0 and found.verdict == "ordinary"
 
 
 def _by_rule(match: Match, step: Step) -> Diagnosis:
@@ -233,51 +161,12 @@ def _by_wording(complaint: Complaint, step: Step) -> Diagnosis:
     )
 
 
-def culprit(step: Step, line: str, key: str) -> Job:
-    """The job that `line` is about; failing that, the last one that does real work."""
-    said = terms(line)
-
-    def blame(job: Job) -> tuple[bool, bool, bool, int, bool]:
-        return (
-            bool(key) and key.lower() in map(program_name, job.launcher),
-            job.activity != "nothing" and any(mentions(line, word) for word in _names(job)),
-            job.activity not in programs.IDLE | {"write", "set-up"},
-            len(said & terms(job.text)),
-            job.activity != "nothing" and not job.piped,
-        )
-
-    return max(reversed(step.jobs), key=blame, default=Job("", launcher=("",)))
+def _is_of_the_shell(found: Diagnosis) -> bool:
+    return found.rule is not None and found.rule.category in ("shell", "sandbox")
 
 
-def _names(job: Job) -> list[str]:
-    return [word for word in (job.name, job.launcher[0], job.verb) if len(word) > 1]
-
-
-def _is_probing(step: Step, found: Diagnosis) -> bool:
+def _is_probing(found: Diagnosis) -> bool:
     job = found.job
-    if found.rule and found.rule.category in ("shell", "sandbox"):
-        return False
     lacks_the_probe = found.key == job.name and programs.activity_of(job.name, "") == "probe"
-    return job.activity == "probe" and job.verb != "status" and not lacks_the_probe
-
-
-def _objects_to_call(step: Step, found: Diagnosis) -> bool:
-    job, line = found.job, found.symptom
-    if not step.is_shell or (found.rule and found.rule.category in ("shell", "sandbox")):
-        return True
-    if not found.is_clear:
-        return False
-    if job.activity in programs.IDLE or (
-        job.activity in ("write", "set-up") and not is_raised(line)
-    ):
-        return True  # no code of the project was running
-    if line.startswith(("zsh:", "(eval):")) or "is not recognized as" in line:
-        return any(word in line for word in (*job.variables, job.launcher[0], *job.arguments))
-    if any(mentions(line, option.partition("=")[0]) for option in job.options):
-        return True
-    if is_raised(line) and not line.startswith("ParserError"):
-        return False
-    named = (job.launcher[-1], job.verb) if job.script else (job.launcher[-1], job.name, job.verb)
-    # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
-    about = line.partition(": ")[2] or line
-    return any(mentions(about, word) for word in named if len(word) > 1)
+    is_question = job.activity == "probe" and job.verb != "status"
+    return is_question and not (lacks_the_probe or _is_of_the_shell(found))

@@ -1,5 +1,6 @@
 """What a later call did differently from the one that failed, reduced to what transfers."""
 
+import posixpath
 import re
 from collections import Counter
 
@@ -38,9 +39,10 @@ def surroundings(pair: Pair) -> list[Move]:
 
 def _folder(attempt: Attempt, job: Job, base: str) -> str:
     """Relative to `base` where it lies within."""
-    folder = relative(job.folder, attempt.call.cwd)
+    folder = relative(posixpath.normpath(job.folder), attempt.call.cwd)
     here = "" if is_absolute(folder) else relative(attempt.call.cwd, base)
-    return "/".join(part for part in (here, folder) if part and part != ".")
+    joined = posixpath.normpath(posixpath.join(here, folder))
+    return "" if joined == "." else joined
 
 
 def _program(pair: Pair) -> list[Move]:
@@ -164,10 +166,7 @@ def syntax(pair: Pair) -> list[Move]:
 
 def operands(pair: Pair) -> list[Move]:
     """The same program, given its targets in another form."""
-    _, found, was, _, now, _ = pair
-    if was.arguments == now.arguments:
-        quoted = [word for word in now.typed if word not in was.typed and word.endswith(("'", '"'))]
-        return [Move("quote", quoted[0])] if quoted and '\\"' not in was.text else []
+    failed, found, was, _, now, _ = pair
     before, after = ({*job.operands, *job.writes} for job in (was, now))
     if len(before - after) != 1 or len(after - before) != 1:
         return []
@@ -179,7 +178,9 @@ def operands(pair: Pair) -> list[Move]:
     is_barred = is_absolute(folder) and folder in found.symptom and found.nature != "guess"
     if is_barred and was.activity in ("write", "set-up") and not new.startswith(folder):
         return [Move("elsewhere", folder)]
-    is_named = found.verdict == "pitfall" and mentions(gone, found.key) and not is_path(gone)
+    is_echoed = found.nature != "guess" and not found.raised and mentions(failed.call.output, gone)
+    is_named = found.verdict == "pitfall" and (mentions(gone, found.key) or is_echoed)
+    is_named = is_named and not is_path(gone) and not is_scratch(gone)
     return [Move("use", new, gone)] if is_named and was.activity != "install" else []
 
 

@@ -194,6 +194,8 @@ def _as_step(job: Job) -> str:
         return f'{job.text} "{job.body}"'
     if (job.body and job.activity != "write") or (job.name == "git" and job.verb == "commit"):
         return outline(job)
+    if job.title in ("git switch", "git checkout"):
+        return f"{outline(job).removesuffix(' …')} <branch>"
     if job.name in ("kill", "taskkill", "stop-process"):
         return " ".join("<pid>" if word.isdigit() else word for word in job.typed)
     return " ".join((*job.variables, job.text))

@@ -157,6 +157,8 @@ def _with_activity(job: Job) -> Job:
         return job._replace(activity="probe")
     if job.name in ("sed", "perl") and any(o.startswith(("-i", "-pi")) for o in job.options):
         return job._replace(activity="write", writes=job.operands[-1:], body=" ".join(job.operands))
+    if job.title in ("git switch", "git checkout") and not {"-c", "-b"}.isdisjoint(job.options):
+        return job._replace(activity="set-up")
     if activity == "write":
         return job._replace(
             activity="write",

@@ -26,6 +26,8 @@ def spoken_lines(step: Step, output: str, failed: bool) -> list[str]:
     lines = [line[:MOST_LINE].rstrip() for line in output.splitlines() if line.strip()]
     if "Line |" in lines:
         lines = _folded(lines)
+    if " Captured " in output or "  console." in output:
+        lines = _without_test_logs(lines)
     if step.is_shell and only_displays(step) and not _refused(step, output, failed):
         return [line for line in lines if _from_the_viewer(step, line, failed)]
     return [
@@ -48,6 +50,18 @@ def _folded(lines: list[str]) -> list[str]:
         elif not number and text.strip("~ "):
             folded[-1] = f"{folded[-1]} {text}"[:MOST_LINE]
     return folded
+
+
+def _without_test_logs(lines: list[str]) -> list[str]:
+    """What the code under test printed is often an error that the test provoked on purpose."""
+    kept, in_pytests, in_jests = [], False, False
+    for line in lines:
+        if line.startswith(("---", "___", "===")):
+            in_pytests = line.startswith("-") and " Captured " in line
+        in_jests = line.strip().startswith("console.") or (in_jests and line.startswith("    "))
+        if not (in_pytests or in_jests):
+            kept.append(line)
+    return kept
 
 
 def only_displays(step: Step) -> bool:

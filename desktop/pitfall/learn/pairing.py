@@ -75,6 +75,8 @@ def _by_words(pair: Pair) -> Pair | None:
         return None
     if all(job.activity in _PREPARING for job in working) and pair.was.activity not in _PREPARING:
         return None
+    if pair.was.activity == "read":
+        working = [job for job in working if job.activity != "list"]
     if not (pair.was.body or pair.was.writes):  # writing a file does not stand in for running one
         working = [job for job in working if job.activity != "write"]
     if not working or (pair.found.timed_out and not failed.only_looks):

@@ -10,6 +10,7 @@ from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
 from pitfall.learn.pairing import Pair, gets_through, pair_of
+from pitfall.learn.slips import was_a_slip
 from pitfall.learn.words import is_scratch, terms
 
 _SOON = 2  # calls that do real work, after which mere kinship no longer shows the same intent
@@ -24,12 +25,15 @@ class Recovery(NamedTuple):
     calls: tuple[str, ...] = ()  # those that made up the fix, the retry included
     command: str = ""
     confirms: bool = False  # it shows the failure to be a trap, rather than the code's fault
+    refutes: bool = False  # it shows the failure to be a slip, or the code's fault
 
 
 def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Recovery | None:
     """None while the matter is still open."""
     if later.repeats(failed):
         return None
+    if was_a_slip(failed, between, later):
+        return Recovery(Likeness.SAME, refutes=True)
     # Whatever was tried before the trap last sprang did not help.
     again = [at for at, attempt in enumerate(between) if attempt.repeats(failed)]
     since = between[again[-1] + 1 :] if again else between
@@ -43,12 +47,36 @@ def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Rec
     is_retry = pair is not None and pair.likeness == Likeness.SAME
     if not is_retry and (freed := _terminal_freed(failed, since, later)):
         return freed
+    if quoted := _only_quoted(failed, later):
+        return quoted
     if pair is None or not gets_through(pair):
         return None
     found = _explained(pair, since)
-    if found is None and pair.likeness == Likeness.SAME and not later.found:
-        return Recovery(pair.likeness)
+    if found is None and is_retry and not later.found:
+        found = Recovery(pair.likeness)
+    if found and not found.confirms and is_retry and _is_the_codes_fault(pair, since):
+        return found._replace(refutes=True)
     return found
+
+
+def _is_the_codes_fault(pair: Pair, since: Sequence[Attempt]) -> bool:
+    edited = any(
+        deed.edits_code for deed in groundwork.deeds(pair.failed, since, pair.later, pair.now)
+    )
+    return edited and pair.found.verdict == "suspect" and pair.found.nature != "lack"
+
+
+def _only_quoted(failed: Attempt, later: Attempt) -> Recovery | None:
+    """Without its quotes a command may have fallen apart into quite other jobs."""
+    found, was, now = failed.found, failed.step.text, later.step.text
+    if found is None or later.found or not found.at_launch:
+        return None
+    words = (word for job in later.step.jobs for word in job.typed if word not in was)
+    quoted = next((word for word in words if word.endswith(("'", '"'))), "")
+    bare = quoted.replace("'", "").replace('"', "")
+    if not quoted or now.replace(quoted, bare) != was:
+        return None
+    return Recovery(Likeness.SAME, (Move("quote", quoted),), (later.call.id,), now, confirms=True)
 
 
 def _terminal_freed(failed: Attempt, since: Sequence[Attempt], later: Attempt) -> Recovery | None:
@@ -98,7 +126,8 @@ def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
         is_named = bool(wanted) and wanted <= terms(pair.failed.call.output)
         return not worked and not is_needed_first and (is_named or not pair.is_same_program)
     scripts = (pair.was.script, pair.now.script)
-    if all(scripts) and not found.at_launch and not all(map(is_scratch, scripts)):
+    lacks_interpreter = found.at_launch and found.nature == "lack"
+    if all(scripts) and not lacks_interpreter and not all(map(is_scratch, scripts)):
         return False  # another script may never have needed what this one lacked
     return prepared or (worked <= _SOON and (found.at_launch or bool(found.rule)))
 
@@ -107,7 +136,7 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
     found = pair.found
     around, options = differences.surroundings(pair), differences.arguments(pair)
     has_other_reader = bool(pair.was.script) or any(move.kind == "tool" for move in around)
-    if found.unreadable and not (around and has_other_reader):
+    if found.unreadable and not pair.is_same_call and not (around and has_other_reader):
         return differences.syntax(pair) if _is_reworded(pair) else []
     blamed = [move for move in options if differences.answers(move, found)]
     if pair.likeness == Likeness.KIN:

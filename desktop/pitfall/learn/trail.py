@@ -46,7 +46,7 @@ class Trail:
         overcome = []
         for (failed, between), found in zip(waiting, recoveries, strict=True):
             is_answered = found is not None and (found.likeness > Likeness.KIN or not is_taken)
-            if found and found.moves and is_answered:
+            if found and (found.moves or found.refutes) and is_answered:
                 overcome.append((failed, found))
             if is_answered or _is_given_up(failed, [*between, latest]):
                 self.open.remove(failed.call.id)

@@ -74,6 +74,27 @@ def test_an_unknown_failure_becomes_a_lesson_when_it_recurs(session, lessons):
     assert "(2 sessions); no fix is known" in session().briefing
 
 
+def test_a_typo_or_a_module_yet_to_be_written_leaves_no_lesson(session, lessons):
+    agent = session()
+    agent.lack("gti status")
+    agent.run("git status")
+    agent.run("pytest", "E   ModuleNotFoundError: No module named 'rates'", 2)
+    agent.edit("src/rates.py")
+    agent.run("pytest")
+
+    assert lessons() == []
+
+
+def test_a_failure_that_an_edit_mended_does_not_count_towards_recurrence(session, lessons):
+    for _ in range(3):
+        agent = session()
+        agent.run("./report", "report: error: totals must be sorted", 1)
+        agent.edit("src/totals.py")
+        agent.run("./report")
+
+    assert lessons() == []
+
+
 def test_one_agents_call_is_no_fix_for_anothers_failure(session, lessons):
     agent = session()
     agent.lack("pytest", agent="helper")

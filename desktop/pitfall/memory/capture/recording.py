@@ -124,12 +124,13 @@ class Recorder:
         return has_recurred(found, [*self._unlinked(found), entry])
 
     def _unlinked(self, found: Diagnosis) -> list[Entry]:
-        return self._store.entries.select(
-            signature=digest(found.signature),
-            project=self._project.id,
-            unlinked=True,
-            limit=_MOST_EARLIER,
+        """The project's failures with that signature which no lesson or refutation has claimed."""
+        signature, project = digest(found.signature), self._project.id
+        entries = self._store.entries.select(
+            signature=signature, project=project, unlinked=True, limit=_MOST_EARLIER
         )
+        ids = {entry.id for entry in entries}
+        return [e for e in entries if e.kind == "failure" and digest(e.id, "refuted") not in ids]
 
     def _link(self, entries: list[Entry], lesson: Lesson) -> None:
         self._store.record(entry._replace(lesson=lesson.id) for entry in entries)
@@ -182,6 +183,9 @@ class Recorder:
 
         found = failed.found
         lesson = self._lesson(found) if found else None
+        if found and recovery.refutes and (lesson is None or not recovery.moves):
+            self._refuted(failed, found, lesson)
+            return None
         if found is None or (lesson is None and not recovery.confirms):
             return None
         lesson = lesson or self.create(failed, found)
@@ -193,6 +197,16 @@ class Recorder:
         self._findings.fixed_by[failed.call.id] = recovery.calls
         key = digest(failed.call.id, "fixed")
         return self._occasion.entry(key, "fix_worked", lesson=lesson.id, fix=kept.id)
+
+    def _refuted(self, failed: Attempt, found: Diagnosis, lesson: Lesson | None) -> None:
+        """It was a slip or the code's fault: it counts towards no lesson, and makes none."""
+        is_all_there_is = lesson and lesson.tally.occurrences == 1 and not lesson.fixes
+        if lesson and is_all_there_is and not lesson.personal and lesson.author == "hook":
+            self._store.commit("retract", self._actor, delete=[lesson])
+            self._findings.lesson_of.pop(failed.call.id, None)
+        elif lesson is None:
+            key, signature = digest(failed.call.id, "refuted"), digest(found.signature)
+            self._store.record([self._occasion.entry(key, "unaided", signature=signature)])
 
     def _add(self, lesson: Lesson, fix: Fix) -> Fix | None:
         stays_private = self._project.mode == "isolated" or not fix.portable

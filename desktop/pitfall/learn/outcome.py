@@ -1,0 +1,95 @@
+"""How a call ended, where its exit code does not say."""
+
+from itertools import pairwise
+
+from pitfall.learn.alarms import is_cut_off
+from pitfall.learn.complaint import Complaint
+from pitfall.learn.step import Step
+from pitfall.records.call import Call
+
+_UNMISTAKABLE = 3
+_LAST_LINES, _FEW_LINES = 4, 15
+_STOPPED_WORDS = (
+    "user doesn't want", "user rejected", "interrupted by user", "command aborted", "by the user",
+    "aborted by user", "rejected by user", "cancelled by user", "keyboardinterrupt",
+)  # fmt: skip
+_TIMEOUT_WORDS = ("command timed out", "timed out after", "timed out and", "timed out in")
+_UNREADABLE_WORDS = (
+    "parsererror", "syntax error near", "unexpected eof while", "parse error near", "unmatched ",
+    ": syntax error:", "bad substitution", "event not found", "was unexpected at this time",
+)  # fmt: skip
+_OTHER_PARSERS = (".parsererror", "grep: ", "sed: ", "awk: ", "jq: ")
+_POWERSHELL_WORDS = ("parsererror:", "categoryinfo", "cmdlet", "\nline |")
+_SUCCESS_WORDS = (" passed", "succeeded", "successful", "built in ", "done in ", "build success")
+_FEW_LAST_WORDS = 6  # lines
+_TIMEOUT_EXIT = 124
+_KILLED_EXITS = (143, -1)
+
+
+def has_failed(call: Call) -> bool:
+    return bool(call.exit_code or call.is_error or call.timed_out)
+
+
+def was_stopped(call: Call) -> bool:
+    return call.cancelled or (has_failed(call) and _says(call, _STOPPED_WORDS))
+
+
+def was_unreadable(call: Call) -> bool:
+    """The shell could not parse the command."""
+    is_said = _says(call, _UNREADABLE_WORDS) and not _says(call, _OTHER_PARSERS)
+    return call.exit_code != 0 and is_said
+
+
+def ran_in_powershell(call: Call, step: Step) -> bool:
+    return step.powershell or _says(call, _POWERSHELL_WORDS)
+
+
+def ran_out_of_time(call: Call, step: Step) -> bool:
+    if call.timed_out:
+        return True
+    limited = any(job.launcher[0] in ("timeout", "gtimeout") for job in step.jobs)
+    if not step.is_shell or (limited and not call.is_error):
+        return False  # the agent set that limit and expected to reach it
+    if call.exit_code == _TIMEOUT_EXIT:
+        return True
+    if step.only_looks and not call.is_error and call.exit_code not in _KILLED_EXITS:
+        return False
+    # With an exit code of its own it ended by itself, and the words are those of a test.
+    was_killed = call.exit_code in (None, *_KILLED_EXITS)
+    return is_cut_off(call.output) or (was_killed and _says(call, _TIMEOUT_WORDS))
+
+
+def may_hide_failure(call: Call, step: Step) -> bool:
+    """An exit code of 0 speaks only for the last command, and a missing one for nothing."""
+    if not step.is_shell:
+        output = call.output.lstrip().lower()
+        begins_badly = output.startswith(("error", "<tool_use_error>", "apply_patch verification"))
+        return begins_badly and (len(output) < 600 or not step.only_looks)
+    return call.exit_code is None or any(
+        job.activity not in ("nothing", "write") and after.joiner != "&&"
+        for job, after in pairwise(step.jobs)
+    )
+
+
+def ends_well(output: str) -> bool:
+    """Whatever it grumbled about on the way, its last words are of success."""
+    last = "\n".join(output.lower().splitlines()[-_FEW_LAST_WORDS:])
+    is_good = any(word in last for word in _SUCCESS_WORDS)
+    return is_good and not any(word in last.replace(" 0 failed", "") for word in ("fail", "error"))
+
+
+def betrays_failure(complaint: Complaint, lines: list[str], step: Step) -> bool:
+    """With no exit code to go by. A program that went on talking for long was only grumbling."""
+    is_last = any(complaint.line.endswith(line.strip()) for line in lines[-_LAST_LINES:])
+    if complaint.weight > _UNMISTAKABLE:
+        is_logged = complaint.line[:4].isdigit()
+        return is_last or not is_logged
+    has_last_word = is_last and not step.only_looks
+    if complaint.weight == _UNMISTAKABLE:
+        return has_last_word or len(lines) <= _FEW_LINES
+    return has_last_word and len(lines) <= _LAST_LINES and complaint.nature == "lack"
+
+
+def _says(call: Call, words: tuple[str, ...]) -> bool:
+    ends = f"{call.output[:300]}\n{call.output[-300:]}".lower()
+    return any(word in ends for word in words)

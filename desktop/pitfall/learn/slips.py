@@ -1,0 +1,28 @@
+"""Failures that turn out to have been the agent's own slip or unfinished work."""
+
+from collections.abc import Sequence
+
+from pitfall.learn.attempt import Attempt
+from pitfall.learn.words import file_name, without_extension
+
+
+def was_a_slip(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> bool:
+    """Even where a rule took it for a pitfall."""
+    key = failed.found.key if failed.found else ""
+    if not key or later.repeats(failed):
+        return False
+    return _is_mistyped(key, later) if not between else _was_written(key, failed, between, later)
+
+
+def _is_mistyped(name: str, later: Attempt) -> bool:
+    """`gti` for `git`: the same letters in another order."""
+    words = (word for job in later.step.jobs for word in (job.launcher[0], job.verb))
+    return len(name) > 2 and any(word != name and sorted(word) == sorted(name) for word in words)
+
+
+def _was_written(name: str, failed: Attempt, between: Sequence[Attempt], later: Attempt) -> bool:
+    """The module that was missing is one that the agent had yet to write."""
+    paths = (path for attempt in between for job in attempt.step.jobs for path in job.writes)
+    stem = without_extension(file_name(name)).rpartition(".")[2]
+    is_retry = later.step.text == failed.step.text
+    return is_retry and any(without_extension(file_name(path)) == stem for path in paths)
