@@ -48,4 +48,4 @@ def test_a_trace_teaches_what_its_labels_say(name):
 def test_little_of_ordinary_work_becomes_a_lesson():
     calls, _, learned = replayed("ordinary-work")
 
-    assert len(learned) <= 0.25 * len(calls)
+    assert len(learned) <= 0.1 * len(calls)
