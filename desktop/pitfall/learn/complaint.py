@@ -86,8 +86,9 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
     weights = [_weight(line) for line in lines]
     if len(lines) > _FEW_LINES:  # in a long output, `name: text` is more often data than a message
         weights = [0 if weight == 1 else weight for weight in weights]
-    elif lines and not any(weights) and len(lines) <= _FEWEST_LINES and _is_sentence(lines[-1]):
-        weights[-1] = 1  # all that the program had to say
+    said = [at for at, line in enumerate(lines) if _is_sentence(line)]
+    if not any(weights) and said and len(said) <= _FEWEST_LINES and len(lines) <= 2 * _FEW_LINES:
+        weights[said[-1]] = 1  # all that the program had to say
     heaviest = max(weights, default=0)
     found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
     if not found:
@@ -124,7 +125,7 @@ def _tool_complaint(lines: list[str]) -> Complaint:
 
 def _is_sentence(line: str) -> bool:
     has_words = len(line.split()) > 2 or not line.isascii()
-    return has_words and not (line.lower().startswith(_ASIDES) or _holds(line, _ECHOES))
+    return has_words and not (line.lower().startswith((*_ASIDES, " ")) or _holds(line, _ECHOES))
 
 
 def _holds(line: str, words: tuple[str, ...]) -> bool:

@@ -76,7 +76,7 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     if shrugged_off or _is_probing(found):
         return found._replace(verdict="ordinary") if failed else None
     found = _described(found, call, step, timed_out)
-    return found if failed or found.at_launch or not outcome.ends_well(call.output) else None
+    return found if failed or found.at_launch or not outcome.ends_well(call.output, step) else None
 
 
 def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from pitfall.learn import programs
 from pitfall.learn.alarms import is_cut_off
 from pitfall.learn.complaint import Complaint
 from pitfall.learn.step import Step
@@ -71,8 +72,10 @@ def may_hide_failure(call: Call, step: Step) -> bool:
     )
 
 
-def ends_well(output: str) -> bool:
+def ends_well(output: str, step: Step) -> bool:
     """Whatever it grumbled about on the way, its last words are of success."""
+    if sum(job.activity not in programs.IDLE for job in step.jobs) > 1:
+        return False  # they may be those of a later command
     last = "\n".join(output.lower().splitlines()[-_FEW_LAST_WORDS:])
     is_good = any(word in last for word in _SUCCESS_WORDS)
     return is_good and not any(word in last.replace(" 0 failed", "") for word in ("fail", "error"))
