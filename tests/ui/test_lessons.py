@@ -118,6 +118,16 @@ def test_keys_act_on_several_rows_and_one_undo_takes_it_back(person, lessons):
     assert len(person.rows()) == 4
 
 
+def test_an_action_skips_the_rows_that_it_does_not_suit(person, lessons, store, registered):
+    frozen = fact(store, "indent", "Tabs", project=registered).lesson
+    person.click("All")
+    person.until(lambda: len(person.rows()) == 5)
+    person.select(PYTEST)
+    person.press("Ctrl+A", "M")
+    assert "Muted 4 lessons" in person.reads()
+    assert person.on_disk(frozen).status == "pending"
+
+
 def test_wrong_fix(person, lessons):
     person.click("Wrong fix")
     assert person.on_disk(lessons["pytest"]).fixes[0].state == "wrong"

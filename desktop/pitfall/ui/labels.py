@@ -78,9 +78,12 @@ def size(count: float) -> str:
     return f"{count / 1024:.1f} KB" if count < 1024**2 else f"{count / 1024**2:,.1f} MB"
 
 
+def locale() -> QLocale:
+    return QLocale("zh_CN" if language.current() == "zh" else "en_US")
+
+
 def day(value: date, pattern: str = _SHORT_DAY) -> str:
-    locale = QLocale("zh_CN" if language.current() == "zh" else "en_US")
-    return locale.toString(QDate(value.year, value.month, value.day), tr(pattern))
+    return locale().toString(QDate(value.year, value.month, value.day), tr(pattern))
 
 
 def full_day(value: date) -> str:

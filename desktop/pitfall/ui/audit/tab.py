@@ -67,6 +67,7 @@ class AuditTab(Tab):
         self._op, self._who = Choice(tr("Operation"), ops, 150), Choice(tr("By"), actors, 120)
         self._when = Choice(tr("When"), [*spans, (_ONE_DAY, tr("On a day…"))], 136)
         self._day = QDateEdit(QDate.currentDate())
+        self._day.setLocale(labels.locale())
         self._day.setCalendarPopup(True)
         self._day.setDisplayFormat("yyyy-MM-dd")
         self._day.setAccessibleName(tr("Date"))
@@ -77,7 +78,7 @@ class AuditTab(Tab):
         self._day.dateChanged.connect(self.load)
         for choice in (self._op, self._who, self._when):
             choice.currentIndexChanged.connect(self.load)
-        return row((self._search, 1), self._scope, self._op, self._who, self._when, self._day)
+        return row((self._search, 1), self._scope, self._when, self._day, self._op, self._who)
 
     def focus_search(self) -> None:
         self._search.setFocus()

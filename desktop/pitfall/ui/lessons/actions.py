@@ -1,7 +1,6 @@
 """What can be done to the selected lessons: as buttons, as a menu and as keys."""
 
 from collections.abc import Callable
-from typing import cast
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
@@ -27,6 +26,13 @@ from pitfall.ui.widgets.text import Line
 
 _MOST_MERGED = 50
 _MOST_NAMED = 5
+# Of a mixed selection, an action takes the rows that it suits.
+_SUITS: dict[str, Callable[[Listed], bool]] = {
+    "resolved": lambda row: row.status == "active",
+    "muted": lambda row: row.status == "active",
+    "active": lambda row: row.status != "pending" and (row.status != "active" or row.promoted),
+    "global": lambda row: row.status != "pending" and row.project != GLOBAL,
+}
 
 
 class Actions(QWidget):
@@ -38,7 +44,7 @@ class Actions(QWidget):
         self._all: dict[str, QAction] = {}
         self._declare()
         self._buttons = {
-            name: self._button(name) for name in ("resolve", "activate", "mute", "edit", "merge")
+            name: self._button(name) for name in ("resolved", "active", "muted", "edit", "merge")
         }
         self._more = icon_button(tr("More actions"), self._show_more, "more", look="")
         self.setLayout(row(*self._buttons.values(), STRETCH, self._more, margins=(20, 10, 12, 10)))
@@ -46,9 +52,9 @@ class Actions(QWidget):
 
     def _declare(self) -> None:
         declared: list[tuple[str, str, str, str, Handler]] = [
-            ("resolve", tr("Resolve"), "check", "R", lambda: self._set("resolved")),
-            ("activate", tr("Re-activate"), "undo", "A", lambda: self._set("active")),
-            ("mute", tr("Mute"), "mute", "M", lambda: self._set("muted")),
+            ("resolved", tr("Resolve"), "check", "R", lambda: self._set("resolved")),
+            ("active", tr("Re-activate"), "undo", "A", lambda: self._set("active")),
+            ("muted", tr("Mute"), "mute", "M", lambda: self._set("muted")),
             ("edit", tr("Edit"), "edit", "E", lambda: self._with_lesson(self._edit)),
             ("merge", tr("Merge duplicates"), "merge", "D", self._merge),
             ("global", tr("Make global"), "global", "G", self._make_global),
@@ -70,17 +76,11 @@ class Actions(QWidget):
 
     def follow_selection(self) -> None:
         rows = self._table.selected
-        statuses, is_one = {row.status for row in rows}, len(rows) == 1
-        is_free = "pending" not in statuses
-        allowed = {
-            "resolve": is_free and "active" in statuses,
-            "mute": is_free and "active" in statuses,
-            "activate": is_free and any(row.status != "active" or row.promoted for row in rows),
-            "merge": is_free and 1 < len(rows) <= _MOST_MERGED,
-            "global": is_free and any(row.project != GLOBAL for row in rows),
-            "promote": is_one and statuses == {"active"},
-            "forget": bool(rows),
-        }
+        is_one = len(rows) == 1
+        allowed = {name: any(map(suits, rows)) for name, suits in _SUITS.items()}
+        allowed["merge"] = 1 < len(rows) <= _MOST_MERGED
+        allowed["promote"] = is_one and rows[0].status == "active"
+        allowed["forget"] = bool(rows)
         for name, action in self._all.items():
             action.setEnabled(allowed.get(name, is_one))
         for name, shown in self._buttons.items():
@@ -117,18 +117,17 @@ class Actions(QWidget):
         if chosen := self._table.current:
             self._context.read(self, "lesson", lambda store: store.lessons.get(chosen.id), then)
 
-    def _set(self, status: str) -> None:
-        rows = self._table.selected
+    def _set(self, status: Status) -> None:
+        rows = [*filter(_SUITS[status], self._table.selected)]
         said = {
             "resolved": counted(len(rows), "Resolved {n} lesson", "Resolved {n} lessons"),
             "muted": counted(len(rows), "Muted {n} lesson", "Muted {n} lessons"),
             "active": counted(len(rows), "Re-activated {n} lesson", "Re-activated {n} lessons"),
         }[status]
-        wanted = cast(Status, status)
-        self._change(lambda s, found: editing.set_status(s, found, wanted, PERSON), said, rows)
+        self._change(lambda s, found: editing.set_status(s, found, status, PERSON), said, rows)
 
     def _make_global(self) -> None:
-        rows = self._table.selected
+        rows = [*filter(_SUITS["global"], self._table.selected)]
         said = counted(len(rows), "Made {n} lesson global", "Made {n} lessons global")
         self._change(lambda store, found: editing.make_global(store, found, PERSON), said, rows)
 

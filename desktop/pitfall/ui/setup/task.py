@@ -97,8 +97,9 @@ class Task(Dialog, Generic[Result]):
         self._undo.setVisible(bool(ending.batch))
         self._sheet.present("", None, lambda: column(ending.page, STRETCH))
         self._sheet.show()
-        wanted = ending.page.heightForWidth(self.width() - 60) + 10
-        return self.resize(self.width(), min(520, self.height() + wanted))
+        wanted = ending.page.heightForWidth(self.width() - 44)
+        growth = min(520 - self.height(), wanted) // 2
+        return self.setGeometry(self.geometry().adjusted(0, -growth, 0, growth))
 
     def _revert(self) -> None:
         self._context.undo(self._batch)

@@ -151,7 +151,7 @@ def notice(tone: str, text: str, *trailing: Item) -> QFrame:
 
 
 def code(text: str | Iterable[Span], *trailing: Item) -> QFrame:
-    words = column(Text(text, "mono"), margins=(0, 5, 0, 3))
+    words = column(Text(text, "mono"), margins=(0, 7, 0, 3))
     beside = column(*trailing, STRETCH) if trailing else None
     return panel("inset", row((words, 1), beside, margins=(12, 4, 4 if trailing else 12, 4)))
 
