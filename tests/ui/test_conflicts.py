@@ -53,6 +53,8 @@ def test_a_ruling_moves_on_and_can_be_undone(person, sides, by, name, key, statu
 def test_merge_and_the_empty_queue(person, sides):
     person.press("M")
     person.type("Text", "Four in Python, two in YAML")
+    person.press("Esc")
+    person.click("Cancel")
     person.click("Save")
     assert [person.on_disk(side).status for side in sides] == ["superseded"] * 2
     assert ("Four in Python, two in YAML", "active") in {

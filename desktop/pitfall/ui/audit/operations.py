@@ -19,6 +19,7 @@ OPERATIONS = {
     "promote": (phrase("Promoted"), "good"),
     "invalidate": (phrase("Superseded"), "muted"),
     "archive": (phrase("Archived"), "muted"),
+    "retract": (phrase("Retracted"), "muted"),
     "forget": (phrase("Forgotten"), "bad"),
     "conflict": (phrase("Conflict"), "warn"),
     "conflict-shown": (phrase("Conflict shown"), "muted"),

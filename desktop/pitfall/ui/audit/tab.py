@@ -69,6 +69,7 @@ class AuditTab(Tab):
         self._day = QDateEdit(QDate.currentDate())
         self._day.setLocale(labels.locale())
         self._day.setCalendarPopup(True)
+        self._day.calendarWidget().setMinimumSize(300, 230)
         self._day.setDisplayFormat("yyyy-MM-dd")
         self._day.setAccessibleName(tr("Date"))
         self._day.setDateRange(QDate(2020, 1, 1), QDate(2999, 1, 1))

@@ -18,7 +18,10 @@ class MergeDialog(Dialog):
             title, lead = tr("Write a safer fix"), tr("The model is told this instead.")
         super().__init__(parent, title, lead)
         sides = (party.text for party in (dispute.a, dispute.b) if party)
-        area = text_area(tr("Text"), "\n".join(sides))
+        # Saving a risky fix's own words unread would approve it, so they are only a hint.
+        self._start = "" if dispute.b.fix else "\n".join(sides)
+        self._area = area = text_area(tr("Text"), self._start)
+        area.setPlaceholderText(dispute.b.text)
 
         def save() -> None:
             text = area.toPlainText()
@@ -36,3 +39,6 @@ class MergeDialog(Dialog):
         ]
         self.arrange((area, 1), buttons=buttons, size=(620, 360))
         area.setFocus()
+
+    def has_unsaved_text(self) -> bool:
+        return self._area.toPlainText() != self._start

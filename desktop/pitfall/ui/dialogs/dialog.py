@@ -35,6 +35,16 @@ class Dialog(QDialog):
         if not height:
             self.resize(width, self.heightForWidth(width))
 
+    def has_unsaved_text(self) -> bool:
+        return False
+
+    def reject(self) -> None:
+        if not self.has_unsaved_text():
+            return super().reject()
+        text = tr("What you typed has not been saved.")
+        title, verb = tr("Discard your changes?"), tr("Discard")
+        return confirm(self, title, text, verb, lambda: self.done(0), look="danger")
+
     def closer(self, text: str = "") -> QPushButton:
         return button(text or tr("Close"), self.reject)
 

@@ -71,12 +71,8 @@ class Editor(Dialog):
         self._show_fields(lesson.kind)
         self._inputs[_FIELDS[lesson.kind][0]].setFocus()
 
-    def reject(self) -> None:
-        if not self._changes().keys() - {"project"}:
-            return super().reject()
-        text = tr("What you typed has not been saved.")
-        title, verb = tr("Discard your changes?"), tr("Discard")
-        return confirm(self, title, text, verb, lambda: self.done(0), look="danger")
+    def has_unsaved_text(self) -> bool:
+        return bool(self._changes().keys() - {"project"})
 
     def _input(self, name: str) -> tuple[QWidget, Callable[[], Any]]:
         title, value = tr(_NAMES[name]), getattr(self._lesson, name)
