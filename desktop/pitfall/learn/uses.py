@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from pitfall.learn.job import Job
 from pitfall.learn.move import Move, traces
-from pitfall.learn.step import Step
 from pitfall.records.lesson import Fix
 
 
-def is_used(fix: Fix, steps: Sequence[Step]) -> bool:
-    """Whether these calls applied the fix, as far as that can be seen."""
-    jobs = [job for step in steps for job in step.jobs]
+def is_used(fix: Fix, jobs: Sequence[Job]) -> bool:
+    """Whether these jobs applied the fix, as far as that can be seen."""
     wanted = traces(fix)
     return bool(wanted) and all(any(_shows(move, job) for job in jobs) for move in wanted)
 

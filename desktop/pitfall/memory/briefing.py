@@ -137,7 +137,10 @@ def _pitfall_items(store: Store, project: Project, pitfalls: list[Lesson]) -> li
             line += phrase(found.period, spoken, sessions=found.sessions)
         rules.append(_Item(0, f"- {line}", tuple(group)))
     others = [*rules[MOST_RULES:], *unsolved[:_MOST_UNSOLVED]][: store.settings["maxLessons"]]
-    return list({item.text: item for item in (*rules[:MOST_RULES], *others)}.values())
+    alike: dict[str, tuple[Lesson, ...]] = {}
+    for item in (*rules[:MOST_RULES], *others):
+        alike[item.text] = alike.get(item.text, ()) + item.lessons
+    return [_Item(0, text, lessons) for text, lessons in alike.items()]
 
 
 def _grouped(pitfalls: list[Lesson]) -> list[list[Lesson]]:

@@ -61,7 +61,9 @@ def met(
         if lesson is None or lesson.id in seen:
             continue
         if watch["fix"]:
-            is_met = any(f.id == watch["fix"] and is_used(f, [attempt.step]) for f in lesson.fixes)
+            is_met = any(
+                f.id == watch["fix"] and is_used(f, attempt.step.jobs) for f in lesson.fixes
+            )
         else:
             is_met = _works_unaided(lesson, watch["cues"][0], attempt)
         scratch.mark(f"{'met' if is_met else 'missed'} {lesson.id}")

@@ -158,15 +158,16 @@ class Recorder:
     ) -> list[Entry]:
         """A known pitfall is back: a fix may have failed, and a resolved lesson is active again."""
         entry, call_id = self._occasion.entry, attempt.call.id
-        since = [attempt.step]
+        culprit = [attempt.found.job] if attempt.found else []
+        since = list(attempt.step.jobs)
         for before in reversed(earlier):
             if before.repeats(attempt):
                 break
-            since += [] if before.found else [before.step]
+            since += () if before.found else before.step.jobs
         entries = [
             entry(digest(call_id, fix.id), "fix_failed", lesson=lesson.id, fix=fix.id)
             for fix in lesson.fixes
-            if is_used(fix, since if fix.steps else since[:1])
+            if is_used(fix, since if fix.steps else culprit)
         ]
         is_news = not self._occasion.is_past or self._occasion.time > lesson.updated
         if lesson.status in ("resolved", "archived") and is_news:
