@@ -3,6 +3,8 @@
 # ruff: noqa: E501
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.learn.agent import fails, learned, ran, times_out, used
 
@@ -710,3 +712,39 @@ def test_only_a_fix_that_names_nothing_of_its_project_is_portable():
     assert not learned(FIXED["a folder"][0])[0].portable
     assert not learned(FIXED["a variable"][0])[0].portable
     assert not learned(FIXED["a build before the tests"][0])[0].portable
+
+
+WORDS = st.sampled_from(
+    [
+        "git",
+        "push",
+        "python",
+        "-c",
+        "-m",
+        "timeout",
+        "5",
+        "cd",
+        "&&",
+        "|",
+        ">",
+        "''",
+        "' '",
+        "@'\n",
+        "A=1",
+        "a.py",
+        "--x",
+        "(",
+        "npm",
+        "run",
+    ]
+)
+COMPLAINTS = st.sampled_from(["", UNKNOWN, not_found("git"), HEREDOC.output, no_module("a")])
+
+
+@given(st.lists(st.tuples(st.lists(WORDS, max_size=5).map(" ".join), COMPLAINTS), max_size=5))
+def test_a_fix_is_made_only_of_later_calls(story):
+    calls = [ran(command, output, int(bool(output))) for command, output in story]
+
+    for failed, fix in learned(calls).items():
+        assert fix.text
+        assert min(fix.calls) > failed

@@ -23,7 +23,7 @@ def culprit(step: Step, line: str, key: str) -> Job:
 
     if len(step.jobs) == 1:
         return step.jobs[0]
-    return max(reversed(step.jobs), key=blame, default=Job("", launcher=("",)))
+    return max(reversed(step.jobs), key=blame, default=Job(""))
 
 
 def objects_to_call(job: Job, line: str) -> bool:

@@ -23,7 +23,7 @@ class Job(NamedTuple):
     name: str  # the program, module or script, without folder, extension or version
     activity: Activity = "run"
     verb: str = ""  # its subcommand
-    launcher: tuple[str, ...] = ()
+    launcher: tuple[str, ...] = ("",)
     arguments: tuple[str, ...] = ()
     typed: tuple[str, ...] = ()  # launcher and arguments with their quotes
     operands: tuple[str, ...] = ()  # arguments other than options and the subcommand
@@ -137,7 +137,7 @@ def _subcommand(name: str, arguments: tuple[str, ...], is_script: bool) -> tuple
         )
     at = _past_options(arguments, 0)
     first, second = (*arguments[at : at + 2], "", "")[:2]
-    if not first or is_path(first) or "=" in first:
+    if not first.strip() or is_path(first) or "=" in first:
         return ()
     if name == "uv" and first == "pip" and second:
         return (second,)
