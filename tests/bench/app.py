@@ -26,11 +26,14 @@ app = QApplication([]); window = Window(); window.resize(1280, 800); window.show
 """
 FIRST_ROWS = """
 import os, sys
+from PySide6.QtWidgets import QApplication
 from pitfall import ui
-from pitfall.ui.widgets import table
-table.Table.paintEvent = lambda self, event, paint=table.Table.paintEvent: (
-    paint(self, event), self.rows and os._exit(0)
-)
+def exec_until_rows(app, run=QApplication.exec):
+    from pitfall.ui.widgets.table import Table
+    paint = Table.paintEvent
+    Table.paintEvent = lambda self, event: (paint(self, event), self.rows and os._exit(0))
+    run()
+QApplication.exec = exec_until_rows
 ui.run(sys.argv[1])
 """
 
@@ -66,7 +69,7 @@ class Session:
 
     def _show_and_paint(self, found):
         self._show(found)
-        self.lessons.browser.repaint()
+        (self.table.viewport() if found.rows else self.lessons.browser).repaint()
         self._painted.append((time.time(), found.rows[:1]))
 
     def _note(self):

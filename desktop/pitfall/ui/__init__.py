@@ -1,5 +1,6 @@
 """The desktop app. Importing this package does not import Qt; running it does."""
 
+import gc
 import os
 import sys
 
@@ -24,11 +25,17 @@ def run(
             raise Refused("There is no display to open the app on. Use `pitfall list` instead.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
-    from pitfall.ui import launch
+    if screenshot is not None:
+        from pitfall.ui.launch import save_screenshots
 
-    if screenshot is None:
-        return launch.open_app(store_root(root), hidden)
-    return launch.save_screenshots(store_root(root), os.fspath(screenshot))
+        return save_screenshots(store_root(root), os.fspath(screenshot))
+    gc.disable()  # until the window shows: starting makes many objects and no garbage
+    try:
+        from pitfall.ui.launch import open_app
+
+        return open_app(store_root(root), hidden)
+    finally:
+        gc.enable()
 
 
 def main() -> None:

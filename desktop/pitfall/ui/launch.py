@@ -34,10 +34,10 @@ def collect_seldom() -> None:
     """A full collection stalls every thread, and most of its time goes on modules that stay."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    gc.enable()
 
 
 def open_app(root: str, hidden: bool) -> int:
-    collect_seldom()
     app, instance = application(), Instance(root)
     if not instance.claim():
         return 0
@@ -47,6 +47,7 @@ def open_app(root: str, hidden: bool) -> int:
     shell.finished.connect(lambda: app.exit(0))
     shell.start(hidden)
     shell.tray.show()
+    collect_seldom()
     status = app.exec()
     shell.window.remember()
     _end(app, shell)

@@ -15,8 +15,6 @@ from pitfall.store.store import Store
 from pitfall.ui import icons
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import confirm
-from pitfall.ui.dialogs.editor import Editor
-from pitfall.ui.dialogs.promotion import PromotionPreview
 from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons.catalogue import title_of
 from pitfall.ui.widgets.controls import Choice, Handler, button, icon_button, shortcut
@@ -132,9 +130,13 @@ class Actions(QWidget):
         self._change(lambda store, found: editing.make_global(store, found, PERSON), said, rows)
 
     def _edit(self, lesson: Lesson) -> None:
+        from pitfall.ui.dialogs.editor import Editor
+
         Editor(self, self._context, lesson).open()
 
     def _promote(self) -> None:
+        from pitfall.ui.dialogs.promotion import PromotionPreview
+
         self._with_lesson(lambda lesson: PromotionPreview(self, self._context, lesson).open())
 
     def _open(self, lesson: Lesson) -> None:
