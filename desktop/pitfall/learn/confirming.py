@@ -5,62 +5,66 @@ from collections.abc import Sequence
 from pitfall.learn import groundwork
 from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
-from pitfall.learn.move import Move
+from pitfall.learn.move import Kind, Move
 from pitfall.learn.pairing import Pair
-from pitfall.learn.words import file_name, mentions
+from pitfall.learn.words import file_name, is_source, mentions
 
 _MOST_TYPO = 3  # characters
-_AROUND_THE_CODE = frozenset({"first", "set", "cd", "use", "edit"})
+_AROUND_THE_CODE = frozenset({"first", "set", "cd", "use"})
 
 
 def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
     """It was overcome by changing the call or its surroundings, rather than the code."""
-    found, kinds = pair.found, {move.kind for move in moves}
-    is_named = any(deed.sets_up for deed in groundwork.named(done, found))
-    is_installed = is_named and any(deed.job.activity == "install" for deed in done)
-    edited = [deed.move for deed in done if deed.edits_code]
+    found, stop, kinds = pair.found, pair.later.found, {move.kind for move in moves}
+    is_installed = any(deed.job.activity == "install" for deed in groundwork.named(done, found))
+    is_trap_like = found.nature in ("trap", "lack")
+    edits = [deed.move for deed in done if deed.edits_code]
     if kinds == {"quotes"}:
         return found.in_powershell
     if found.nature == "guess":
-        # A wrong guess is corrected by naming another file; a trap, by reaching the same one.
-        is_same_file = pair.likeness > Likeness.KIN and not edited and _is_same_folder(pair)
-        return is_same_file and (
-            is_installed
-            or bool(kinds & {"cd", "path", "set", "add", "form"})
-            or _built(pair, moves)
-        )
+        return not edits and _reached_the_same_file(pair, kinds, is_installed)
     if found.at_launch and found.verdict == "suspect" and not found.in_own_code:
-        # Once code was edited, only a plain refusal shows that the call itself was at fault.
-        is_refusal = found.nature != "unclear" or found.unreadable or not edited
-        is_refusal = is_refusal or pair.was.activity not in ("run", "test", "build")
-        is_by_edit = any(move in edited for move in moves)
-        return is_refusal and not is_by_edit and _is_more_than_a_slip(pair, moves)
-    if edited or pair.was.body != pair.now.body:
+        return _was_the_calls_fault(pair, edits, moves) and _is_more_than_a_slip(pair, moves)
+    if edits or pair.was.body != pair.now.body:
         # A shell script that starts the program is its surroundings too.
-        is_relaunched = found.raised and all(move.what.endswith((".sh", ".ps1")) for move in edited)
-        return (is_installed or (bool(edited) and is_relaunched)) and found.nature in (
-            "trap",
-            "lack",
-        )
+        is_relaunched = bool(edits) and all(edit.what.endswith((".sh", ".ps1")) for edit in edits)
+        return is_trap_like and (is_installed or (found.raised and is_relaunched))
     if found.verdict == "work":
-        is_same = pair.likeness == Likeness.SAME and not pair.later.found
-        # A script that ran in between may have been a formatter or a generator: a change of code.
-        changed = _AROUND_THE_CODE | {"add"} if pair.was.activity == "build" else _AROUND_THE_CODE
-        is_around = bool(kinds & changed) and all(d.job.activity != "run" for d in done)
-        return is_installed or (is_same and not found.in_own_code and is_around)
+        return is_installed or _passed_with_the_same_code(pair, done, kinds)
     if found.in_own_code and found.nature != "lack":
         return is_installed or bool(kinds & {"set", "edit"})
-    if found.nature in ("trap", "lack"):
-        return True
-    stop = pair.later.found
     got_further = stop is None or (stop.verdict in ("work", "ordinary") and not found.raised)
-    return got_further and (bool(kinds & _AROUND_THE_CODE) or found.is_clear)
+    is_around = bool(kinds & {*_AROUND_THE_CODE, "edit"})
+    return is_trap_like or (got_further and (is_around or found.is_clear))
 
 
-def _built(pair: Pair, moves: Sequence[Move]) -> bool:
-    """The same command found its file after a build or the like made it."""
-    is_same = pair.likeness == Likeness.SAME and not pair.later.found
-    return is_same and not pair.found.in_own_code and all(move.kind == "first" for move in moves)
+def _reached_the_same_file(pair: Pair, kinds: set[Kind], is_installed: bool) -> bool:
+    """A wrong guess is corrected by naming another file, and a trap by getting to that one."""
+    if pair.likeness == Likeness.KIN or not _is_same_folder(pair):
+        return False
+    was_built = kinds == {"first"} and _has_passed(pair) and not pair.found.in_own_code
+    return is_installed or was_built or bool(kinds & {"cd", "path", "set", "add", "form"})
+
+
+def _was_the_calls_fault(pair: Pair, edits: list[Move], moves: Sequence[Move]) -> bool:
+    """Once code was edited, only a plain refusal shows that."""
+    runs_code = pair.was.activity in ("run", "test", "build")
+    is_plain = pair.found.nature != "unclear" or pair.found.unreadable or not runs_code
+    return not edits or (is_plain and not any(move in edits for move in moves))
+
+
+def _passed_with_the_same_code(pair: Pair, done: Sequence[Deed], kinds: set[Kind]) -> bool:
+    # A script in between may have been a formatter, and moving a source file changes the code.
+    is_untouched = not any(
+        deed.job.activity == "run" or deed.configures or any(map(is_source, deed.job.operands))
+        for deed in done
+    )
+    is_around = bool(kinds & _AROUND_THE_CODE) or (pair.was.activity == "build" and "add" in kinds)
+    return is_untouched and is_around and _has_passed(pair) and not pair.found.in_own_code
+
+
+def _has_passed(pair: Pair) -> bool:
+    return pair.likeness == Likeness.SAME and not pair.later.found
 
 
 def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:

@@ -143,7 +143,7 @@ def _subcommand(name: str, arguments: tuple[str, ...], is_script: bool) -> tuple
         return (second,)
     runs_script = first == "run" and name in programs.SCRIPT_RUNNERS
     nested = runs_script or name == "gh" or first in ("compose", "mod", "tool")
-    return (first, second) if nested and second and not is_option(second) else (first,)
+    return (first, second) if nested and second.strip() and not is_option(second) else (first,)
 
 
 def _with_activity(job: Job) -> Job:

@@ -83,6 +83,10 @@ def is_configuration(path: str) -> bool:
     return settings or name.startswith(("requirements", "tsconfig", ".env")) or ".config." in name
 
 
+def is_source(path: str) -> bool:
+    return without_extension(path) != path and not is_configuration(path) and path[-4:] != ".txt"
+
+
 def is_scratch(path: str) -> bool:
     """A file that an agent is likely to have written for one task."""
     name = path.removeprefix("./").lower()
