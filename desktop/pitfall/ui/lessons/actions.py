@@ -64,13 +64,12 @@ class Actions(QWidget):
         for name, text, icon, keys, handler in declared:
             self._all[name] = shortcut(self._scope, keys, handler, text)
             self._all[name].setShortcutVisibleInContextMenu(True)
-            icons.give(self._all[name], icon, "bad" if name == "forget" else "muted")
+            self._all[name].setData(icon)
 
     def _button(self, name: str) -> QPushButton:
         action = self._all[name]
         text = tr("Merge") if name == "merge" else action.text()
-        icon = action.property("glyph").split()[0]
-        return button(text, action.trigger, icon, keys=action.shortcut().toString())
+        return button(text, action.trigger, action.data(), keys=action.shortcut().toString())
 
     def follow_selection(self) -> None:
         rows = self._table.selected
@@ -91,6 +90,7 @@ class Actions(QWidget):
         for name, action in self._all.items():
             if name in ("merge", "open", "forget"):
                 menu.addSeparator()
+            icons.give(action, action.data(), "bad" if name == "forget" else "muted")
             menu.addAction(action)
         return menu
 

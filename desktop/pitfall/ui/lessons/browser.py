@@ -1,5 +1,7 @@
 """The list of lessons beside the page of the selected one."""
 
+from operator import attrgetter
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -23,7 +25,7 @@ class Browser(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.table: Table[Listed] = Table(tr("Lessons"), columns(context), lambda row: row.id)
+        self.table: Table[Listed] = Table(tr("Lessons"), columns(context), attrgetter("id"))
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._sheet = Sheet(tr("The selected lesson"))

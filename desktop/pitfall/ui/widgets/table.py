@@ -56,10 +56,11 @@ class Column(NamedTuple):
 
 
 class Group(NamedTuple):
-    """A heading between rows."""
+    """A heading between rows, for a table whose key is `id`."""
 
     title: str
     detail: str
+    id: str = ""
 
 
 class RowModel(QAbstractTableModel):
@@ -160,16 +161,15 @@ class Table(QTableView, Generic[Row]):
         self._model.rows = rows
         self._model.endResetModel()
         self.clearSpans()
-        numbers = {}
-        for number, row in enumerate(rows):
-            if not isinstance(row, Group):
-                numbers[self._key(row)] = number
-            elif len(self._model.columns) > 1:
-                self.setSpan(number, 0, 1, len(self._model.columns))
+        keys: list[str] = [*map(self._key, rows)]  # type: ignore[arg-type]
+        wanted = {*before, cursor, anchor} - {""}
+        numbers = {key: number for number, key in enumerate(keys) if key in wanted}
+        for number in (n for n, key in enumerate(keys) if not key):
+            self.setSpan(number, 0, 1, len(self._model.columns))
         kept = sorted(numbers[key] for key in before if key in numbers)
-        if not kept and numbers:
-            after = (n for n in numbers.values() if from_top or n >= place)
-            kept = [next(after, max(numbers.values()))]
+        if not kept and keys:
+            place = 0 if from_top else min(place, len(keys) - 1)
+            kept = [place if keys[place] else place + 1]  # a row follows each heading
         if kept:
             self._select(kept, numbers.get(cursor, kept[0]) if len(kept) > 1 else kept[0])
         self.updateGeometries()
