@@ -15,7 +15,7 @@ from tests.support.command_line import PITFALL, spawn
 
 COMMANDS = [name for section in SECTIONS.values() for name in section]
 TRICKY = "[red]x[/] [/nothing] :smile: {0} %s \x1b]0;title\x07\x1b[2J\x9b\u202e end"
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal or sh")
 
 
 def on_a_terminal(*arguments, typed=b""):
@@ -74,7 +74,12 @@ def test_the_store_may_be_named_before_or_after_the_command(pitfall, tmp_path):
         (["adjudicate", "x", "keep-a"], 1, "pitfall conflicts"),
         (["summary", "session"], 1, "No session"),
         (["summary", "session", "nope"], 1, "No session has the id"),
+        (["export", "~nobody-at-all/x"], 1, "No such file"),
+        (["tool", "recall", "9" * 5000], 2, "not JSON"),
+        (["config", "captureTools", "x" * 70_000], 1, "at most 64 KB"),
+        (["mine", "x" * 70_000], 1, "x [...] x"),
     ],
+    ids=lambda value: ascii(value)[:40],
 )
 def test_an_error_is_one_line(pitfall, arguments, code, words):
     assert pitfall.run(*arguments).is_refusal(code, words)
@@ -115,6 +120,22 @@ def test_a_closed_pipe_is_left_quietly(command):
     ran = subprocess.run([*PITFALL, *command.split()], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (ran.returncode, ran.stderr) == (1, b"")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("line", "code", "said"),
+    [
+        ('"$@" save - <&-', 1, b"pitfall: Standard input is empty or closed."),
+        ('"$@" mcp <&-', 0, b""),
+        ('"$@" export >&-', 0, b""),
+        ('"$@" show x 2>&-', 1, b""),
+        ('rmdir "$PWD"; "$@" list', 1, b"pitfall: The current folder no longer exists."),
+    ],
+)
+def test_a_closed_stream_or_a_deleted_folder(tmp_path, line, code, said):
+    ran = subprocess.run(["sh", "-c", line, "sh", *PITFALL], cwd=tmp_path, capture_output=True)
+    assert (ran.returncode, ran.stdout, ran.stderr.partition(b". ")[0]) == (code, b"", said[:-1])
 
 
 def test_a_command_loads_only_what_it_needs():

@@ -12,6 +12,9 @@ from pitfall.records.errors import PitfallError
 
 
 def main() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -40,6 +43,8 @@ def run(arguments: list[str]) -> int:
         if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:  # EINVAL on Windows
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
+        if error.errno == errno.ENOENT and not error.filename:  # from os.getcwd
+            return _fail("The current folder no longer exists. Change to another.")
         cause = f"{error.filename or 'Cannot go on'}: {error.strerror or error}"
         return _fail(f"{cause}. Check the path, its permissions and the free space.")
     except UnicodeError:

@@ -125,4 +125,6 @@ def text_or_input(text: str) -> str:
     data = sys.stdin.buffer.read(_MOST_INPUT + 1)
     if len(data) > _MOST_INPUT:
         raise Refused("The input is larger than 1 MB. Shorten it.")
+    if not data:
+        raise Refused("Standard input is empty or closed. Pipe the text in, or give it for `-`.")
     return data.decode("utf-8-sig").replace("\r\n", "\n")

@@ -87,8 +87,9 @@ def export(
         text = exporting.as_markdown(run.store, only)
     run.warn_of_skipped_files()
     if file and file != "-":
-        Path(file).expanduser().write_bytes(text.encode())
-        if not run.answered({"path": os.path.abspath(os.path.expanduser(file))}):
+        path = os.path.abspath(os.path.expanduser(file))
+        Path(path).write_bytes(text.encode())
+        if not run.answered({"path": path}):
             screen.say(("Wrote ", GOOD), f"{file} ({_size(len(text.encode()))}).")
     elif sys.stdout.isatty():
         screen.verbatim(text.rstrip())

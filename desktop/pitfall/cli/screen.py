@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pitfall.learn.quoting import visible
 from pitfall.records import times
-from pitfall.records.text import one_line
+from pitfall.records.text import head_and_tail, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -23,6 +23,7 @@ _GAP = 2
 _WIDEST = 120
 _NARROWEST_COLUMN = 30
 _SHORT_ID = 8
+_LONGEST_WARNING = 1000
 
 
 def say(*spans: Span, indent: int = 0) -> None:
@@ -79,7 +80,9 @@ def verbatim(text: str) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"pitfall: {one_line(visible(message))}", file=sys.stderr)
+    """It may quote a huge argument; the cause and the remedy are at its ends."""
+    line = one_line(visible(head_and_tail(message, _LONGEST_WARNING)))
+    print(f"pitfall: {line}", file=sys.stderr)
 
 
 @contextmanager

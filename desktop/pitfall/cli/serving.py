@@ -28,9 +28,10 @@ def tool(
         if not run.answered(declared):
             screen.table([(x["name"], screen.STRONG), x["description"]] for x in declared)
         return
+    arguments = text_or_input(arguments)
     try:
-        given = json.loads(text_or_input(arguments))
-    except (json.JSONDecodeError, RecursionError) as error:
+        given = json.loads(arguments)
+    except (ValueError, RecursionError) as error:
         run.fail(f"The arguments are not JSON ({error}). Mind the shell's quoting, or pipe to -")
     if not isinstance(given, dict):
         run.fail('The arguments must be a JSON object, like {"query": "pytest"}')

@@ -53,6 +53,8 @@ def write(root: str, changes: Mapping[str, Any]) -> None:
         if value != SETTINGS[name].default:
             lines.append(yaml_text.dump({name: value}).rstrip("\n"))
     text = "\n".join(lines) + "\n"
+    if len(text.encode()) > _MOST_BYTES:
+        raise Refused(f"{NAME} holds at most 64 KB. Give a shorter value.")
     kept = {key for key in written if _declared_name(key) not in changes}
     if not kept <= yaml_text.load(NAME, text).keys():
         raise Unreadable(NAME, 1, "settings can be changed only when each has a line of its own")
