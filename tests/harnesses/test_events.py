@@ -168,6 +168,18 @@ def test_a_dsh_subagent_belongs_to_its_parent_s_session(events):
     assert (event["session"], event["agent"]) == ("p", "s")
 
 
+@pytest.mark.parametrize(
+    ("sent", "read"),
+    [
+        *((time, "2026-01-01T00:00:00.000Z") for time in (1767225600, 1767225600000, "2026-01-01")),
+        *((time, None) for time in (5, True, 1e300, "0001-01-01", "9999-01-01", "soon")),
+    ],
+)
+def test_a_time_that_no_clock_shows_counts_as_absent(events, sent, read):
+    (event,) = events("generic", {"event": "start", "time": sent})
+    assert event.get("time") == read
+
+
 def places(value, path=()):
     items = value.items() if isinstance(value, dict) else enumerate(value)
     for key, item in items:

@@ -117,14 +117,9 @@ def finished(todos: list[Json], label: str) -> str:
 
 
 def moment(value: object) -> str:
-    """A time in ISO 8601, or in seconds or milliseconds since 1970, as the store writes it."""
+    """`times.read`, without the cost of importing it for an event that has no time."""
     if not value:
         return ""
     from pitfall.records import times
 
-    try:
-        if isinstance(value, int | float):
-            return times.from_epoch(value / 1000 if value > 1e11 else value)
-        return times.stamp(times.parse(text(value)))
-    except (ValueError, OverflowError, OSError):
-        return ""
+    return times.read(value)

@@ -60,7 +60,7 @@ class Reading:
         return self._items(filter(wanted, self._lines()))
 
     def _items(self, lines: Iterable[bytes]) -> Iterator[Item]:
-        time = times.from_epoch(self._log.modified)
+        time = times.read(self._log.modified) or times.now()
         for item in self._log.harness.read_log(self._log.path, self._rows(lines)):
             item["time"] = time = fields.moment(item.get("time")) or time
             yield item

@@ -77,15 +77,9 @@ def number(row: Row, name: str, default: float, least: float, most: float) -> fl
 
 
 def time(value: object, default: str = "") -> str:
-    """From ISO text, or from milliseconds since 1970."""
-    try:
-        if isinstance(value, int | float):
-            return times.from_epoch(value / 1000)
-        return times.stamp(times.parse(str(value)))
-    except (ValueError, OverflowError, OSError):
-        return default
+    return times.read(value) or default
 
 
 def modified(path: Path) -> str:
     """The best date there is for what a file does not date."""
-    return times.from_epoch(path.stat().st_mtime)
+    return time(path.stat().st_mtime, times.now())

@@ -21,6 +21,21 @@ def parse(text: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def read(value: object) -> str:
+    """Another program's time: ISO 8601, or seconds or milliseconds since 1970.
+
+    Empty if it is none, or if no clock that was set shows it, as with a count of uptime.
+    """
+    try:
+        if isinstance(value, int | float):
+            found = from_epoch(value / 1000 if value > 1e11 else value)
+        else:
+            found = stamp(parse(str(value)))
+    except (ValueError, OverflowError, OSError):
+        return ""
+    return found if "1972" <= found < "3000" else ""
+
+
 def local_day(text: str) -> date:
     return parse(text).astimezone().date()
 
