@@ -49,6 +49,13 @@ def test_what_was_typed_into_a_file_is_cleaned_on_the_way_out(store, call):
     assert contents(call, "deploy") == ["Deploy with [REDACTED]\n  indented"]
 
 
+def test_a_password_typed_as_a_key_of_its_own_stays_in_that_file(store, call):
+    note = remembering.note(store, "Deploy with the key")
+    remembering.edit_by_hand(store, note, "kind:", "password: Hunter2xyz\nkind:")
+    assert contents(call, "deploy") == ["Deploy with the key"]
+    assert remembering.files_holding(store, "Hunter2xyz") == [f"{note.id}.md"]
+
+
 def test_recall_covers_every_kind_of_this_project(store, call, shop, blog):
     hit_and_fix(shop)
     call("learn", memory="pytest needs the database")

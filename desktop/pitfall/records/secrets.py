@@ -95,8 +95,15 @@ def masked(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return type(value)(map(masked, value))
     if isinstance(value, Mapping) and value:
-        return {key: masked(item) for key, item in value.items()}
+        return {key: _masked_under(f"{key}: ", item) for key, item in value.items()}
     return value
+
+
+def _masked_under(label: str, value: Any) -> Any:
+    """`password: hunter2` is a secret only when its name and value are read together."""
+    if isinstance(value, str) and (pair := masked(label + value)).startswith(label):
+        return pair.removeprefix(label)
+    return masked(value)
 
 
 def _hide(match: re.Match[str]) -> str:

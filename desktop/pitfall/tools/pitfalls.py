@@ -10,6 +10,7 @@ from pitfall.memory.summaries import summarise
 from pitfall.memory.summary_text import markdown
 from pitfall.records.errors import NotFound, PitfallError, Refused
 from pitfall.records.lesson import GLOBAL, Lesson, Status
+from pitfall.records.secrets import mask
 from pitfall.records.text import normalise, one_line
 from pitfall.store.settings import language
 from pitfall.tools.caller import Caller
@@ -64,7 +65,7 @@ def pitfall_remember(
             title=one_line(title),
             symptom=symptom.strip(),
             content=advice,
-            category=normalise(category) or (known.category if known else "tooling"),
+            category=normalise(mask(category)) or (known.category if known else "tooling"),
             severity=3,
             signatures=(signature.strip(),) if signature.strip() else (),
             project=GLOBAL if scope == "global" else caller.project.id,
