@@ -18,7 +18,7 @@ DATA = [*collect_data_files("pitfall"), (str(HERE.parent / "resources"), "pitfal
 # Adapters, commands and tools are loaded by name.
 MODULES = collect_submodules("pitfall")
 UNUSED = "setuptools pkg_resources readline PIL mypy PySide6.QtNetwork zstandard.backend_cffi"
-UNUSED_QT = "qgtk3 EglFS eglfs egldevice qvnc tuio linuxfb qtiff qwebp"
+UNUSED_QT = "qgtk3 EglFS EglFs eglfs egldevice qvnc tuio linuxfb qtiff qwebp"
 # On Linux, Qt takes its libraries from the user's system, to match its drivers and its desktop.
 PYTHONS_LIBRARIES = "bz2 crypto expat ffi lzma mpdec sqlite3 ssl uuid"
 

@@ -56,8 +56,9 @@ def write(root: str, changes: Mapping[str, Any]) -> None:
     if len(text.encode()) > _MOST_BYTES:
         raise Refused(f"{NAME} holds at most 64 KB. Give a shorter value.")
     kept = {key for key in written if _declared_name(key) not in changes}
+    kept |= {name for name, value in changes.items() if value != SETTINGS[name].default}
     if not kept <= yaml_text.load(NAME, text).keys():
-        raise Unreadable(NAME, 1, "settings can be changed only when each has a line of its own")
+        raise Unreadable(NAME, 1, "each setting needs a line of its own, and no `---` may follow")
     files.replace(os.path.realpath(os.path.join(root, NAME)), text.encode())
 
 

@@ -8,7 +8,8 @@ from pitfall.store import files
 
 def _path(root: str, version: str) -> str:
     # A version read from a damaged log must not lead out of the folder.
-    return os.path.join(root, "history", version if version.isalnum() else "-")
+    is_hash = version.isascii() and version.isalnum() and len(version) <= 64
+    return os.path.join(root, "history", version if is_hash else "-")
 
 
 def keep(root: str, data: bytes, version: str = "") -> str:
