@@ -487,6 +487,44 @@ FIXED = {
         'schema="main"',
         [1],
     ),
+    "a keyword in inline code": (
+        [
+            fails(
+                "python -c \"rows = open('items.csv').read()\"",
+                "UnicodeDecodeError: 'utf-8' codec can't decode byte 0xe9 in position 1",
+            ),
+            ran("python -c \"rows = open('items.csv', encoding='cp1252').read()\""),
+        ],
+        "pass `encoding='cp1252'` in the code",
+        [1],
+    ),
+    "only the part that failed": (
+        [
+            fails(
+                "git commit -m 'cart docs' && git push",
+                "fatal: The current branch cart-docs has no upstream branch.\nuse\n    git push --set-upstream origin cart-docs",
+                128,
+            ),
+            ran("git push -u origin HEAD"),
+        ],
+        "`-u origin <branch>`",
+        [1],
+    ),
+    "options that replace a refused one": (
+        [
+            fails(
+                "rm -rf dist",
+                powershell_5(
+                    "Remove-Item",
+                    "A parameter cannot be found that matches parameter name 'rf'.",
+                    "NamedParameterNotFound",
+                ),
+            ),
+            ran("rm -Recurse -Force dist"),
+        ],
+        "add `-Recurse -Force`",
+        [1],
+    ),
     "a cache inside the sandbox": (
         [
             fails(
@@ -525,6 +563,23 @@ UNFIXED = {
             is_error=True
         ),
         ran("npx vitest run -t cart"),
+    ],
+    "a mismatch in an unknown tool": [
+        used("mcp__fs__edit_file", "a.py", "Could not find exact match for edit:"),
+        used("mcp__fs__read_text_file", "a.py"),
+        used("mcp__fs__edit_file", "a.py"),
+    ],
+    "a guessed value for a tool": [
+        used("mcp__git__show", "", "Ref 'v9' is nowhere", revision="v9"),
+        used("mcp__git__show", "", revision="HEAD"),
+    ],
+    "another subcommand": [
+        fails(
+            "git commit -m x",
+            "fatal: Unable to create '/shop/.git/index.lock': Operation not permitted",
+            128,
+        ),
+        ran("git fetch"),
     ],
     "another test": [
         fails("pytest tests/a.py", "E   KeyError: 'sku'\n1 failed"),

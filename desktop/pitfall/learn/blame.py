@@ -7,16 +7,17 @@ from pitfall.learn.step import Step
 from pitfall.learn.words import mentions, terms
 
 
-def culprit(step: Step, line: str, key: str) -> Job:
+def culprit(step: Step, line: str, key: str, output: str = "") -> Job:
     """The job that `line` is about; failing that, the last one that does real work."""
     said = terms(line)
 
-    def blame(job: Job) -> tuple[bool, bool, bool, int, bool]:
+    def blame(job: Job) -> tuple[bool, bool, bool, bool, int, bool]:
         names = (word for word in (job.name, job.launcher[0], job.verb) if len(word) > 1)
         return (
             bool(key) and key.lower() in map(program_name, job.launcher),
             job.activity != "nothing" and any(mentions(line, word) for word in names),
             job.activity not in programs.IDLE | {"write", "set-up"},
+            bool(job.verb) and job.title in output,
             len(said & terms(job.text)),
             job.activity != "nothing" and not job.piped,
         )

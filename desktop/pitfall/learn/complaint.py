@@ -38,7 +38,8 @@ _TRAP_WORDS = (
     "unsupported", "illegal", "not supported", "invalid option", "invalid patch", "invalid hunk",
     "invalid param", "invalid arg", "exceeds", "too large", "ambiguous", "requires", "required",
     "must ", "not set", "not available", "unavailable", "no matching", "no rule", "timed out",
-    "in use", "locked", "codec", "not compiled", "not enabled", "disabled", "no such", "cannot be",
+    "in use", "locked", "codec", "not compiled", "not enabled",
+    "are allowed", "is allowed", "disabled", "no such", "cannot be",
     "not a valid", "incompatible", "out of memory", "no space", "failed to", "could not",
     "cannot ", "can't ", "found no", "undefined reference", "ignored by", "has no upstream",
     "not been", "still running", "not executed", "无法", "不是", "找不到", "拒绝", "缺少", "无效",
@@ -64,12 +65,14 @@ _GUESS_WORDS = (
     "no such file", "does not exist", "cannot find path", "cannot find the path", "file not found",
     "cannot find the file", "is a directory", "eisdir", "not a directory", "404",
     "did not match any", "filenotfound", "找不到路径", "找不到指定", "unknown revision",
+    "did not resolve",
     "directory not found",
 )  # fmt: skip
 _MISMATCH_WORDS = (
     "to replace", "old_str", "old text", "oldtext", "exact text", "expected lines", "verbatim",
     "occurrences", "no changes", "not found in", "find context", "did not match", "no match",
-    "view_range", "does not apply", "hunk #", "syntax error",
+    "view_range", "does not apply", "hunk #",
+    "exact match", "syntax error",
 )  # fmt: skip
 _FEW_LINES, _FEWEST_LINES = 6, 2
 

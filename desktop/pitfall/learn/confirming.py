@@ -21,6 +21,8 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
     edits = [deed.move for deed in done if deed.edits_code]
     if kinds == {"quotes"}:
         return found.in_powershell
+    if kinds == {"keyword"}:
+        return is_trap_like and stop is None
     if found.nature == "guess":
         return not edits and _reached_the_same_file(pair, kinds, is_installed)
     if found.at_launch and found.verdict == "suspect" and not found.in_own_code:
@@ -70,7 +72,9 @@ def _has_passed(pair: Pair) -> bool:
 def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:
     """A typo is also refused and then put right, but it will not be made again."""
     found, kinds = pair.found, {move.kind for move in moves}
-    if kinds == {"reword"}:
+    had = {switch.partition("=")[0] for switch in pair.failed.step.switches}
+    is_other_value = kinds == {"pass"} and moves[0].what.partition("=")[0] in had
+    if kinds == {"reword"} or is_other_value:
         return found.nature in ("trap", "lack")
     if kinds == {"wait"}:
         return pair.was.activity in ("test", "build", "install")

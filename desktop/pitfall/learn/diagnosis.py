@@ -11,7 +11,7 @@ from pitfall.learn.quoting import harmless
 from pitfall.learn.rules import Match, Rule, Rulebook
 from pitfall.learn.signature import message_signature, rule_signature
 from pitfall.learn.step import Step
-from pitfall.learn.words import is_scratch
+from pitfall.learn.words import is_scratch, mentions
 from pitfall.records.call import Call
 
 # "suspect" becomes a lesson if behaviour confirms it. "work" looks like the code's own fault, and
@@ -61,7 +61,7 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
     lines = spoken_lines(step, call.output, failed) + ([TIMED_OUT] if timed_out else [])
     match = next(rulebook.matches(step, lines), None)
     if match and match.rule.verdict != "ordinary":
-        found = _by_rule(match, step)
+        found = _by_rule(match, step, call.output)
     elif timed_out:
         job = culprit(step, "", "")
         found = Diagnosis("suspect", TIMED_OUT, rule_signature("timeout", job.title), job)
@@ -69,7 +69,7 @@ def diagnose(call: Call, step: Step, rulebook: Rulebook) -> Diagnosis | None:
         complaint = find_complaint(lines, step.is_shell)
         if not (match or failed or outcome.betrays_failure(complaint, lines, step)):
             return None
-        unknown = _by_wording(complaint, step)
+        unknown = _by_wording(complaint, step, call.output)
         found = _as_work(match, unknown) if match else unknown
     # A program that reports an exception of its code and exits 0 has not failed.
     shrugged_off = not failed and call.exit_code == 0 and found.verdict == "ordinary"
@@ -87,11 +87,15 @@ def shows_again(found: Diagnosis, call: Call, step: Step) -> bool:
     if not any(needle in lowered for needle in found.rule.needles):
         return False
     match = next(Rulebook((found.rule,)).matches(step, spoken_lines(step, call.output, True)), None)
-    return match is not None and _by_rule(match, step).signature == found.signature
+    return match is not None and _by_rule(match, step, call.output).signature == found.signature
 
 
 def _described(found: Diagnosis, call: Call, step: Step, timed_out: bool) -> Diagnosis:
     unreadable = step.is_shell and found.verdict != "work" and outcome.was_unreadable(call)
+    nature = "trap" if timed_out else found.nature
+    states_a_rule = "not supported" in call.output[:600] or mentions(found.symptom, "invalid")
+    if nature == "unclear" and not step.is_shell and states_a_rule:
+        nature = "trap"
     refused = timed_out or unreadable or call.exit_code in _CANNOT_START_EXITS or not step.is_shell
     objects = found.is_clear and objects_to_call(found.job, found.symptom)
     return found._replace(
@@ -100,7 +104,7 @@ def _described(found: Diagnosis, call: Call, step: Step, timed_out: bool) -> Dia
         at_launch=refused or objects or _is_of_the_shell(found),
         unreadable=unreadable,
         in_powershell=outcome.ran_in_powershell(call, step),
-        nature="trap" if timed_out else found.nature,
+        nature=nature,
         raised=is_raised(found.symptom) and not unreadable,
     )
 
@@ -110,15 +114,16 @@ def as_suspect(call: Call, step: Step, found: Diagnosis | None) -> Diagnosis:
     if found and found.signature:
         return found
     complaint = find_complaint(spoken_lines(step, call.output, True), step.is_shell)
-    found = _by_wording(complaint, step)
+    found = _by_wording(complaint, step, call.output)
     return found._replace(verdict="suspect", symptom=harmless(found.symptom, MOST_SYMPTOM))
 
 
-def _by_rule(match: Match, step: Step) -> Diagnosis:
+def _by_rule(match: Match, step: Step, output: str) -> Diagnosis:
     rule, line, _ = match
-    job = culprit(step, line, match.key)
+    job = culprit(step, line, match.key, output)
     signature = rule_signature(rule.group, _key(match, job))
-    key = harmless(_key(match, job), _MOST_KEY).replace("`", "'")
+    shown = job.as_called if rule.key == "program" and not match.key else _key(match, job)
+    key = harmless(shown, _MOST_KEY).replace("`", "'")
     verdict: Verdict = rule.verdict
     if is_scratch(key) and is_scratch(job.script):
         verdict = "work"  # one scratch file misses another
@@ -140,8 +145,8 @@ def _key(match: Match, job: Job) -> str:
     return match.key or (job.title if match.rule.key == "program" else "")
 
 
-def _by_wording(complaint: Complaint, step: Step) -> Diagnosis:
-    job = culprit(step, complaint.line, "")
+def _by_wording(complaint: Complaint, step: Step, output: str) -> Diagnosis:
+    job = culprit(step, complaint.line, "", output)
     looks = job.activity in programs.IDLE
     verdict: Verdict = "suspect"
     if not complaint.line or complaint.nature == "mismatch" or (looks and not complaint.weight):
@@ -169,4 +174,9 @@ def _is_probing(found: Diagnosis) -> bool:
     job = found.job
     lacks_the_probe = found.key == job.name and programs.activity_of(job.name, "") == "probe"
     is_question = job.activity == "probe" and job.verb != "status"
-    return is_question and not (lacks_the_probe or _is_of_the_shell(found))
+    # A question may still run into a trap that has nothing to do with its answer.
+    is_aside = found.rule is not None and found.rule.root_cause in (
+        "cjk-encoding",
+        "wrong-directory",
+    )
+    return is_question and not (lacks_the_probe or is_aside or _is_of_the_shell(found))

@@ -12,6 +12,7 @@ from pitfall.learn.move import Move
 from pitfall.learn.pairing import Pair
 from pitfall.learn.programs import names
 from pitfall.learn.shapes import MOST_WORD, launcher, opening, outline
+from pitfall.learn.step import NOTEBOOK_TOOLS
 from pitfall.learn.words import file_name, is_absolute, is_path, is_scratch, mentions, relative
 
 # They change what is printed, or how soon a run stops, but never whether it can run.
@@ -21,6 +22,7 @@ _COSMETIC = names(
 )
 _SELECTORS = names("-k -t -run --grep --filter --tests --test --testnamepattern --deselect")
 _SYNTAX = ("<<", "&&", "||", '\\"', "/dev/null", "$(", "*", "`", "!")
+_KEYWORD = r"""(?<=[(, ])\w{2,30}=(?:'[^'\n]{0,30}'|"[^"\n]{0,30}"|\w{1,20})"""
 _PACING = ("time", "max_output", "wait")
 _MOST_OPTIONS = 4
 
@@ -47,16 +49,20 @@ def _folder(attempt: Attempt, job: Job, base: str) -> str:
 
 def _program(pair: Pair) -> list[Move]:
     failed, found, was, later, now, _ = pair
-    if not later.step.is_shell:
-        return [Move("tool", now.name, opening(was))] if was.name != now.name else []
+    is_cell = later.step.tool in NOTEBOOK_TOOLS and now.body
+    if not later.step.is_shell or is_cell:
+        is_other = failed.step.tool != later.step.tool
+        return [Move("tool", later.step.tool, opening(was))] if is_other else []
     if was.script and now.script:
         interpreters = [" ".join(launcher(job)[:-1]) for job in (now, was)]
         if interpreters[0] != interpreters[1] and (pair.is_same_program or found.at_launch):
             return [Move("use", *interpreters)]
     if opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
         refused = [option for option in was.options if _is_blamed(option, found)]
+        if was.name == "sed":  # `sed -n` and `sed -i` have different stand-ins
+            refused = list(was.options[:1])
         return [Move("use", _stand_in(pair), " ".join((opening(was), *refused)))]
-    if found.timed_out and len(launcher(now)) < len(now.launcher) != len(was.launcher):
+    if found.timed_out and "timeout" in now.launcher[0] and "timeout" not in was.launcher[0]:
         return [Move("use", " ".join((*now.launcher[:2], opening(now))), opening(was))]
     is_other_shell = failed.step.tool != later.step.tool and pair.is_same_call
     return [Move("tool", later.step.tool, failed.step.tool)] if is_other_shell else []
@@ -88,7 +94,7 @@ def _stand_in(pair: Pair) -> str:
 def arguments(pair: Pair) -> list[Move]:
     """Changes to the options of one program, or of the tool that ran it."""
     failed, _, was, later, now, _ = pair
-    moves = _options(pair) if (was.name, was.verb) == (now.name, now.verb) else []
+    moves = _options(pair) if pair.is_same_program and was.verb == now.verb else []
     if later.step.tool == failed.step.tool:
         moves += _switches(pair)
     return moves + ([Move("background")] if now.background and not was.background else [])
@@ -182,6 +188,14 @@ def operands(pair: Pair) -> list[Move]:
     is_named = found.verdict == "pitfall" and (mentions(gone, found.key) or is_echoed)
     is_named = is_named and not is_path(gone) and not is_scratch(gone)
     return [Move("use", new, gone)] if is_named and was.activity != "install" else []
+
+
+def keyword(pair: Pair) -> list[Move]:
+    """The one keyword argument that inline code has gained, such as `encoding='cp1252'`."""
+    was, now = (set(re.findall(_KEYWORD, job.body)) for job in (pair.was, pair.now))
+    gained = now - was
+    is_all = len(gained) == 1 and abs(len(pair.now.body) - len(pair.was.body)) <= len(*gained) + 2
+    return [Move("keyword", *gained)] if is_all else []
 
 
 def only_quotes_differ(was: Job, now: Job) -> bool:

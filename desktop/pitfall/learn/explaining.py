@@ -8,7 +8,7 @@ from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
 from pitfall.learn.pairing import Pair
-from pitfall.learn.words import is_scratch, terms
+from pitfall.learn.words import is_scratch, mentions, terms
 
 _SOON = 2  # calls, after which mere kinship no longer shows the same intent
 _OF_OPTIONS = ("add", "drop", "form")
@@ -46,11 +46,20 @@ def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
         is_needed_first = bool(wanted & terms(found.key)) and not wanted & terms(pair.was.text)
         is_named = bool(wanted) and wanted <= terms(pair.failed.call.output)
         return not worked and not is_needed_first and (is_named or not pair.is_same_program)
+    if pair.is_same_program and pair.was.verb != pair.now.verb and not _is_same_chore(pair):
+        # Only a subcommand that was itself refused has another for its stand-in.
+        is_refused = pair.was.name != "git" and mentions(found.symptom, pair.was.verb)
+        if not is_refused and (pair.was.verb or not found.at_launch):
+            return False
     scripts = (pair.was.script, pair.now.script)
     lacks_interpreter = found.at_launch and found.nature == "lack"
     if all(scripts) and not lacks_interpreter and not all(map(is_scratch, scripts)):
         return False  # another script may never have needed what this one lacked
     return prepared or (worked <= _SOON and (found.at_launch or bool(found.rule)))
+
+
+def _is_same_chore(pair: Pair) -> bool:
+    return pair.was.activity == pair.now.activity and pair.was.activity in ("test", "build")
 
 
 def _changes(pair: Pair, prepared: bool) -> list[Move]:
@@ -64,13 +73,23 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
         # On another target, only what plainly answers the complaint can be the fix.
         options = [move for move in options if move in blamed or move.kind in _OF_THE_TOOL]
         if not found.at_launch and not found.key:
-            around = [move for move in around if move.kind == "set"]
+            kinds = ("set", "cd") if found.rule else ("set",)
+            is_other_way = found.verdict == "pitfall" and _is_same_chore(pair)
+            around = [m for m in around if m.kind in kinds or (is_other_way and m.kind == "use")]
+    if found.timed_out or (Move("cd") in around and found.nature != "guess"):
+        others = [move for move in around if move.kind != "cd"]
+        around = others if others or options else around  # the change of folder was incidental
     if prepared:
         is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
         return [move for move in around if is_other_launcher and found.at_launch] + blamed
+    if around and pair.is_same_program and not found.at_launch and pair.likeness > Likeness.KIN:
+        added = [move for move in options if move.kind == "add"]
+        return around + (added if all(move.kind == "use" for move in around) else blamed)
     if around:
         return around + [move for move in options if move in blamed or move.kind in _OF_THE_TOOL]
-    return blamed or options
+    # A refused option may have been replaced, and not only left out.
+    replaced = [move for move in options if move.kind == "add" and found.in_powershell]
+    return list(dict.fromkeys(blamed + replaced)) if blamed else options
 
 
 def _is_reworded(pair: Pair) -> bool:
@@ -116,7 +135,12 @@ def _last_resort(pair: Pair) -> list[Move]:
     if reworded and not found.timed_out:
         return reworded
     is_narrowed = found.timed_out and pair.is_same_program and _is_narrower(pair)
-    if pair.likeness == Likeness.KIN and not is_narrowed:
+    is_same_tool = not pair.failed.step.is_shell and pair.is_same_program and found.nature == "trap"
+    if (
+        pair.likeness == Likeness.KIN
+        and not is_narrowed
+        and not (is_same_tool and was.activity != "write")
+    ):
         return []
     is_about_a_path = found.nature in ("guess", "lack") or "path" in found.symptom.lower()
     if is_about_a_path and (prefix := differences.longer_path(was, now)):
@@ -132,7 +156,7 @@ def _last_resort(pair: Pair) -> list[Move]:
         return [Move("use", now.text, was.text)]
     if (found.at_launch and not found.raised) or differences.only_quotes_differ(was, now):
         return differences.syntax(pair)
-    return [Move("rewrite")] if was.body != now.body else []
+    return differences.keyword(pair) or ([Move("rewrite")] if was.body != now.body else [])
 
 
 def _is_narrower(pair: Pair) -> bool:

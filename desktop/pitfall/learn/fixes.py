@@ -35,11 +35,12 @@ _WORDING: dict[Kind, tuple[str, str]] = {
     "quote": ("quote the argument, as in {what}", "给参数加上引号，如 {what}"),
     "elsewhere": ("write somewhere other than {what}", "不要写入 {what}，换个位置"),
     "form": ("run it as {what}", "改为运行 {what}"),
+    "keyword": ("pass {what} in the code", "在代码中传入 {what}"),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
 _JOINERS: dict[Kind, str] = {"first": " && ", "edit": ", "}
 _OF_THE_PROJECT = ("edit", "cd", "rewrite", "narrow", "path", "elsewhere")
-_MOST_SHOWN = 140
+_MOST_SHOWN = 400
 
 
 def fix_of(failed: Attempt, recovery: Recovery, language: str) -> Fix:
@@ -83,7 +84,9 @@ def _phrase(move: Move, chinese: bool) -> str:
     if move.kind == "cd" and not move.what:
         return "不要先 `cd`，直接运行" if chinese else "run it without the `cd`"
     what = f"cd {move.what}" if move.kind == "cd" else move.what
-    what, old = (as_code(harmless(text, _MOST_SHOWN)) for text in (what, move.instead_of))
+    what, old = (
+        as_code(harmless(text, _MOST_SHOWN), _MOST_SHOWN) for text in (what, move.instead_of)
+    )
     return _WORDING[move.kind][chinese].format(what=what, old=old)
 
 

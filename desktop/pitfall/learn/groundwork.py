@@ -22,6 +22,7 @@ from pitfall.learn.words import (
 
 _MOST_STEPS = 3
 _MOST_GUESSED_STEPS = 2
+_MOST_STEP = 130  # characters
 _FEWEST_STEM = 4
 
 
@@ -192,7 +193,11 @@ def _meeting(said: frozenset[str], done: frozenset[str]) -> frozenset[str]:
 def _as_step(job: Job) -> str:
     if job.body and job.activity == "set-up":
         return f'{job.text} "{job.body}"'
-    if (job.body and job.activity != "write") or (job.name == "git" and job.verb == "commit"):
+    if (
+        len(job.text) > _MOST_STEP
+        or (job.body and job.activity != "write")
+        or (job.name == "git" and job.verb == "commit")
+    ):
         return outline(job)
     if job.title in ("git switch", "git checkout"):
         return f"{outline(job).removesuffix(' …')} <branch>"

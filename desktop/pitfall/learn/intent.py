@@ -39,7 +39,7 @@ def _same_program(failed: Job, later: Job) -> bool:
     def name(job: Job) -> str:
         return file_name(job.name).rpartition(".")[2]  # `-m shop.train` is `shop/train.py`
 
-    return name(failed) == name(later)
+    return name(failed) == name(later) or {failed.name, later.name} <= programs.C_COMPILERS
 
 
 def _same_role(failed: Job, later: Job) -> bool:
@@ -106,7 +106,7 @@ def _share_target(failed: Job, later: Job) -> bool:
         mentions(code, file_name(target))
         for targets, code in ((mine, later.body), (theirs, failed.body))
         for target in targets
-        if is_path(target)
+        if "." in target.strip(".") or is_path(target)
     )
 
 

@@ -44,6 +44,15 @@ class Job(NamedTuple):
         return f"{self.name} {self.verb}".strip()
 
     @property
+    def as_called(self) -> str:
+        """`npm run dev`, whose title is `npm dev`."""
+        return (
+            f"{self.name} run {self.verb}"
+            if self.arguments[:2] == ("run", self.verb)
+            else self.title
+        )
+
+    @property
     def text(self) -> str:
         return " ".join(self.typed).strip()
 

@@ -10,7 +10,7 @@ from pitfall.records.lesson import Fix
 Kind = Literal[
     "first", "edit", "rewrite", "read", "cd", "set", "use", "tool", "add", "drop", "pass", "omit",
     "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes", "quote",
-    "elsewhere", "form",
+    "elsewhere", "form", "keyword",
 ]  # fmt: skip
 
 _SHOW_IN_A_COMMAND = ("first", "set", "use", "add", "cd")

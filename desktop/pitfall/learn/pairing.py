@@ -27,7 +27,8 @@ class Pair(NamedTuple):
 
     @property
     def is_same_program(self) -> bool:
-        return self.was.name == self.now.name
+        names = {self.was.name, self.now.name}
+        return len(names) == 1 or names <= programs.C_COMPILERS
 
     @property
     def is_same_call(self) -> bool:
@@ -103,8 +104,10 @@ def gets_through(pair: Pair) -> bool:
     stop, jobs, found = pair.later.found, pair.later.step.jobs, pair.found
     if stop is None:
         return True
-    if pair.later.call.cancelled or not pair.later.step.is_shell or stop.unreadable:
+    if pair.later.call.cancelled or stop.unreadable:
         return False
+    if not pair.later.step.is_shell:  # as when a patch, now well formed, does not match
+        return stop.verdict == "ordinary" and found.verdict == "pitfall" and pair.is_same_program
     if stop.rule and stop.rule.category == "shell" and stop.nature == "guess":
         return False  # it never got to its folder
     if stop.job in jobs and jobs.index(stop.job) != jobs.index(pair.now):

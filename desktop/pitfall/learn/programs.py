@@ -20,6 +20,7 @@ KEYSTROKES = names("C-c C-d C-z")
 SHELLS = names("bash sh zsh dash pwsh powershell cmd wsl")
 INTERPRETERS = SHELLS | names("python py pypy node tsx ts-node ruby perl php rscript lua")
 VIEWERS = names("cat head tail less more nl sed bat type get-content gc select-object select read")
+C_COMPILERS = names("cc gcc clang")
 CHANGE_FOLDER = names("cd pushd chdir set-location push-location sl")
 # Programs that run the command that follows them; the second set does so after one more word.
 WRAPPERS = names(
@@ -101,3 +102,19 @@ def activity_of(name: str, verb: str) -> Activity:
     if "test" in verb or name.rpartition(".")[2] == "test" or ("test" in name and "run" in name):
         return "test"
     return "build" if name in ("make", "gmake") and not verb else "run"
+
+
+_TOOL_WORDS: dict[Activity, str] = {
+    "nothing": "todo todowrite plan exitplanmode think ask askuserquestion finish bashoutput wait",
+    "write": "edit editor multiedit notebookedit write replace patch insert",
+    "read": "read view show describe",
+    "list": "list glob ls",
+    "search": "grep search find",
+}
+
+
+def activity_of_tool(tool: str) -> Activity:
+    """Going by the words of its name, such as `mcp__files__edit_file`."""
+    words = tool.rpartition("__")[2].replace("-", "_").split("_")
+    fitting = (kind for kind, text in _TOOL_WORDS.items() if not names(text).isdisjoint(words))
+    return next(fitting, "run")

@@ -10,8 +10,8 @@ MOST_WORD = 60
 
 
 def launcher(job: Job) -> list[str]:
-    """Without a `timeout 60` before it, which agents add and drop for no reason."""
-    if job.launcher[0] not in ("timeout", "gtimeout"):
+    """Without a `timeout 60` or `nohup` before it, which agents add and drop freely."""
+    if job.launcher[0] not in ("timeout", "gtimeout", "nohup", "setsid"):
         return list(job.launcher)
     return list(dropwhile(lambda word: word[:1] in "-0123456789", job.launcher[1:]))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pitfall.learn import programs, shell
 from pitfall.learn.job import Job, is_assignment, program_name, read_job
-from pitfall.learn.programs import Activity, names
+from pitfall.learn.programs import names
 from pitfall.learn.words import is_absolute
 from pitfall.records.text import head_and_tail
 
@@ -17,11 +17,7 @@ MOST_COMMAND = 6000
 _MOST_JOBS = 60
 _MOST_WORDS = 200
 _MOST_NESTING = 2
-_EDIT_TOOLS = names(
-    "edit write multiedit apply_patch patch str_replace_editor notebookedit replace"
-)
-_PLANNING_TOOLS = ("todo", "plan", "think", "ask", "finish", "output", "wait")
-_TARGETS = ("file_path", "path", "url", "pattern", "query")
+_TARGETS = ("file_path", "notebook_path", "path", "url", "pattern", "query")
 _FOLDERS = ("workdir", "cwd", "directory", "dir_path")
 # Arguments that describe one task, as opposed to choosing how the tool behaves.
 _PROSE = names("description justification explanation instruction reason thought prompt")
@@ -102,19 +98,22 @@ def _is_switch(name: str, value: object) -> bool:
     if not isinstance(value, str):
         return isinstance(value, int | float)
     is_content = any(word in name.lower() for word in ("old", "new", "content", "text"))
-    return not is_content and len(value) <= 30 and value.replace("-", "_").isidentifier()
+    return (
+        not is_content
+        and 0 < len(value) <= 30
+        and value.isprintable()
+        and " " not in value
+        and not is_absolute(value)
+    )
 
 
 def _tool_job(tool: str, arguments: Mapping[str, Any]) -> Job:
     targets = tuple(str(arguments[name]) for name in _TARGETS if arguments.get(name))
-    activity: Activity = "read" if tool in ("read", "view") else programs.activity_of(tool, "")
-    if tool in _EDIT_TOOLS:
-        written = (arguments.get(name) for name in ("new_string", "new_str", "content"))
-        body = next((text for text in written if isinstance(text, str)), "")
-        return Job(tool, "write", launcher=(tool,), operands=targets, writes=targets, body=body)
-    if any(word in tool for word in _PLANNING_TOOLS):
-        activity = "nothing"
-    return Job(tool, activity, launcher=(tool,), operands=targets)
+    job = Job(tool, programs.activity_of_tool(tool), launcher=(tool,), operands=targets)
+    if job.activity != "write":
+        return job
+    written = (arguments.get(name) for name in ("new_string", "new_str", "content"))
+    return job._replace(writes=targets, body=next((t for t in written if isinstance(t, str)), ""))
 
 
 def _cell_jobs(code: str) -> tuple[Job, ...]:

@@ -15,6 +15,7 @@ _PHRASES = {
     "fails": ("{job} fails with {symptom}", "{job} 报错 {symptom}"),
     "times out": ("{job} runs out of time", "{job} 会超时"),
     "then": ("{when}: {what}", "{when}：{what}"),
+    "or": ("{first}, or {second}", "{first}，或{second}"),
     "stop": ("{text}.", "{text}。"),
     "record": (" (worked {worked} of {tried} times)", "（{tried} 次中成功 {worked} 次）"),
     "unsolved": ("{when}; no fix is known", "{when}；尚无已知的解决办法"),

@@ -16,6 +16,11 @@ def score_of(lesson: Lesson, fix: Fix) -> Score:
 
 def best_fix(lesson: Lesson) -> Fix | None:
     """Never one that is held, wrong, or keeps failing. Among equals, the latest."""
+    return next(reversed(_best_fixes(lesson)), None)
+
+
+def _best_fixes(lesson: Lesson) -> list[Fix]:
+    """Those that share the first place, oldest first."""
 
     def keeps_failing(fix: Fix) -> bool:
         worked, failed = score_of(lesson, fix)
@@ -28,7 +33,10 @@ def best_fix(lesson: Lesson) -> Fix | None:
     usable = [
         fix for fix in lesson.fixes if fix.state == "ok" and fix.text and not keeps_failing(fix)
     ]
-    return max(reversed(usable), key=merit) if usable[1:] else next(iter(usable), None)
+    if not usable[1:]:
+        return usable
+    best = max(map(merit, usable))
+    return [fix for fix in usable if merit(fix) == best]
 
 
 def _is_vague(fix: Fix) -> bool:
@@ -50,17 +58,27 @@ def told_line(lesson: Lesson, language: str = "en", counts: bool = True) -> str:
     if lesson.content:
         return line_with(lesson, lesson.content, language)
     if fix and not (lesson.advice and _is_vague(fix)):
-        worked, failed = score_of(lesson, fix)
-        record = phrase("record", language, worked=worked, tried=worked + failed)
-        return line_with(
-            lesson, fix.text + (record if counts and worked + failed > 1 else ""), language
-        )
+        return line_with(lesson, _remedy(lesson, fix, language, counts), language)
     when = _when(lesson)
     if counts and tally.sessions > 1:
         when += phrase("in sessions", language, sessions=tally.sessions)
     if lesson.advice:
         return f"{_sentence(when, language)} {_sentence(plain(lesson.advice), language)}"
     return _sentence(phrase("unsolved", language, when=when), language)
+
+
+def _remedy(lesson: Lesson, fix: Fix, language: str, counts: bool) -> str:
+    first = _best_fixes(lesson)[0]
+    if first is not fix and all(map(_is_stand_in, (first, fix))):
+        # What stands in for a program depends on what it was used for.
+        return phrase("or", language, first=first.text, second=fix.text)
+    worked, failed = score_of(lesson, fix)
+    record = phrase("record", language, worked=worked, tried=worked + failed)
+    return fix.text + (record if counts and worked + failed > 1 else "")
+
+
+def _is_stand_in(fix: Fix) -> bool:
+    return any(move.kind in ("use", "like", "tool", "pass") for move in moves_of(fix))
 
 
 def line_with(lesson: Lesson, remedy: str, language: str) -> str:

@@ -99,6 +99,15 @@ def test_installs_share_a_line(session, store):
     assert len(store.entries.select(kind="briefing", session=later.name)[0].told) == 2
 
 
+def test_two_stand_ins_that_did_equally_well_are_both_told(session):
+    agent = session()
+    for failing, working in (("yarn test", "npm test"), ("yarn why zod", "npm explain zod")):
+        agent.lack(failing)
+        agent.run(working)
+
+    assert "`npm test` instead of `yarn test`, or use `npm explain`" in session().briefing
+
+
 def test_a_promoted_rule_leaves_the_briefing(session, store, lessons):
     session().learn_pytest()
     promotion.promote(store, lessons()[0], PERSON)
