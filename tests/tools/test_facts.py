@@ -103,4 +103,38 @@ def test_saves_and_refusals_are_audited_with_session_and_reason(store, save):
 def test_nothing_is_saved_for_an_ignored_project(store, project, save):
     set_mode(store, project, "ignored", PERSON)
     assert "ignored" in save("Use tabs")["message"]
-    assert save("Use tabs", scope="user")["ok"]
+
+
+@pytest.mark.parametrize("mode", ["isolated", "ignored"])
+def test_no_text_leaves_a_project_that_is_kept_apart(store, project, save, call, blog, mode):
+    pitfall = {"title": "Port", "symptom": "EADDRINUSE", "advice": "Use 3100"}
+    theirs = call("pitfall_remember", **pitfall, cwd=blog)["id"]
+    set_mode(store, project, mode, PERSON)
+    pitfall["advice"] = "Ask zanzibar"
+    assert mode in save("Ask zanzibar", scope="user")["message"]
+    assert mode in call("pitfall_remember", **pitfall, scope="global")["error"]
+    assert mode in call("pitfall_remember", **pitfall, signature=theirs)["error"]
+    assert mode in call("memory_edit", op="update", id=theirs, content="zanzibar")["message"]
+    assert remembering.files_holding(store, "zanzibar") == []
+
+
+@pytest.mark.parametrize("ruling", ["keep-a", "keep-b", "keep-both"])
+def test_no_tool_overturns_a_ruling(store, save, call, ruling):
+    sides = save("Use tabs")["id"], save("Use spaces")["id"]
+    store.look()
+    adjudicate(store, disputes(store)[0], ruling, PERSON)
+    ruled = read(call, topic="indent-style")
+    for side in sides:
+        for op in ("update", "forget", "invalidate"):
+            assert call("memory_edit", op=op, id=side, content="x")["status"] == "not_editable"
+        assert not call("pitfall_resolve", id=side, status="muted")["ok"]
+    assert save("Do use spaces", mode="update")["action"] == "conflicted"
+    assert read(call, topic="indent-style").split("\n")[1:] == ruled.split("\n")[1:]
+
+
+def test_muting_a_fact_for_a_while_gains_no_room(store, save, call):
+    configure(store, {"projectMaxBytes": 512}, PERSON)
+    first = save("x" * 400)["id"]
+    call("pitfall_resolve", id=first, status="muted")
+    assert save("y" * 400, topic="other")["ok"]
+    assert "projectMaxBytes" in call("pitfall_resolve", id=first, status="active")["error"]

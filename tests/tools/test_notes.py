@@ -31,9 +31,10 @@ def test_retain_drops_duplicates_and_keeps_text_whole(call):
     }
 
 
-def test_retain_saves_nothing_if_an_item_is_bad(call):
+@pytest.mark.parametrize("content", [" ", "x" * 65_500], ids=["blank", "no room for front matter"])
+def test_retain_saves_nothing_if_an_item_is_bad(call, content):
     with pytest.raises(Refused, match="Item 2"):
-        call("retain", items=[{"content": "good"}, {"content": " "}])
+        call("retain", items=[{"content": "good"}, {"content": content}])
     assert contents(call, "good") == []
 
 

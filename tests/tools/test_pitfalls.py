@@ -2,7 +2,9 @@ import json
 from pathlib import Path
 
 from pitfall.memory.conflicts import disputes
+from pitfall.memory.editing import set_status
 from pitfall.memory.projects import project_at, set_mode
+from pitfall.memory.rulings import adjudicate
 from pitfall.memory.saving import save
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Lesson
@@ -94,6 +96,26 @@ def test_a_held_fix_reaches_no_tool(store, call, shop):
     assert all(dispute.b.lesson.id in json.dumps(result) for result in said)
     assert " -k" not in json.dumps(said)
     assert "`-k" not in json.dumps(said)
+
+
+def test_no_tool_disposes_of_a_held_fix_or_of_the_verdict_on_it(store, call, shop):
+    hit_and_fix_riskily(shop)
+    (dispute,) = disputes(store)
+    key = dispute.b.lesson.id
+    for op in ("forget", "invalidate"):
+        assert "disputed" in call("memory_edit", op=op, id=key)["message"]
+    adjudicate(store, dispute, "keep-a", PERSON)
+    assert call("memory_edit", op="forget", id=key)["status"] == "not_editable"
+    assert call("pitfall_resolve", id=key)["ok"]
+
+
+def test_a_model_unmutes_only_what_a_model_muted(store, call):
+    key = remembering.pitfall(store).id
+    for status in ("muted", "active"):
+        assert call("pitfall_resolve", id=key, status=status)["ok"]
+    set_status(store, [store.lessons.get(key)], "muted", PERSON)
+    assert "only a person" in call("pitfall_resolve", id=key, status="active")["error"]
+    assert call("memory_edit", op="forget", id=key)["status"] == "not_editable"
 
 
 def test_output_cannot_pose_as_a_speaker(store, call):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pitfall.memory.conflicts import disputes
 from pitfall.memory.limits import require_room
+from pitfall.memory.rights import require_right_to_change
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import GLOBAL, Fix, Lesson, Status
@@ -46,6 +46,8 @@ def set_status(
         if updated != lesson:
             require_right_to_change(store, lesson, actor)
             _require_unfrozen(store, lesson)
+            if status == "active" and lesson.status not in ("active", "pending"):
+                require_room(store, updated, actor, freed=[])
             changed.append(updated)
     op = {"active": "activate", "resolved": "resolve", "muted": "mute"}[status]
     return store.commit(op, actor, put=changed, reason=reason) if changed else None
@@ -129,24 +131,6 @@ def superseded_by(lesson: Lesson, successor: Lesson | None) -> Lesson:
 def with_fix(lesson: Lesson, fix: Fix) -> Lesson:
     """With `fix` in place of the one that has its id."""
     return lesson._replace(fixes=tuple(fix if old.id == fix.id else old for old in lesson.fixes))
-
-
-def require_right_to_change(store: Store, lesson: Lesson, actor: Actor) -> None:
-    if actor.who != "model":
-        return
-    store.scan([lesson.project])  # a hand edit that nobody has noticed yet protects it too
-    current = store.lessons.find(lesson.id) or lesson
-    if current.personal:
-        raise Refused(f"A person wrote {lesson.id}, so only a person can change it. Ask the user.")
-    if current.status == "pending" or (current.status == "superseded" and current.replaced_by):
-        raise Refused(f"{lesson.id} is {current.status}; only a person can change that.")
-    if is_disputed(store, lesson):
-        raise Refused(f"{lesson.id} is disputed, and only a person can rule on it. Ask the user.")
-
-
-def is_disputed(store: Store, lesson: Lesson) -> bool:
-    """It is in force against a newcomer, and stays so until a person rules."""
-    return any(d.a and d.a.lesson.id == lesson.id for d in disputes(store))
 
 
 def _require_unfrozen(store: Store, lesson: Lesson) -> None:

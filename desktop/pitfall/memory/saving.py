@@ -3,11 +3,13 @@
 from typing import Literal, NamedTuple
 
 from pitfall.memory import conflicts
-from pitfall.memory.editing import is_disputed, superseded_by
+from pitfall.memory.editing import superseded_by
 from pitfall.memory.limits import reject, require_room
+from pitfall.memory.rights import is_guarded
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor
 from pitfall.records.conflict import Conflict, ConflictKind
+from pitfall.records.errors import Refused
 from pitfall.records.ids import new_id
 from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
 from pitfall.records.sameness import tombstones
@@ -53,7 +55,7 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
                 store.commit("duplicate", actor, about=twin.id, reason=reason)
                 return Saved("deduped", twin)
         replaces = mode == "update" or lesson.kind == "pitfall" or lesson.source == "summary"
-        guarded = (rival for rival in rivals if rival.personal or is_disputed(store, rival))
+        guarded = (rival for rival in rivals if is_guarded(store, rival))
         protected = [] if actor.who == "person" else list(guarded)
         if rivals and replaces and not protected:
             require_room(store, lesson, actor, freed=rivals)
@@ -67,10 +69,33 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
         return Saved("created", create(store, lesson, actor, reason))
 
 
+def as_saved(lesson: Lesson, actor: Actor) -> Lesson:
+    """Stamped and masked. Writes nothing, and raises Refused if it is blank or too large."""
+    from pitfall.store import documents
+
+    texts = (lesson.title, lesson.topic, lesson.content, lesson.symptom, lesson.context)
+    if sum(map(len, texts)) > MAX_LESSON_BYTES:  # before the time that masking takes
+        raise Refused("A lesson holds at most 64 KB. Shorten it.")
+    if not (lesson.content.strip() or (lesson.kind == "pitfall" and lesson.title.strip())):
+        raise Refused("The text is blank. Say what should be remembered.")
+    lesson = lesson._replace(
+        author="person" if actor.who == "file" else actor.who,
+        session=lesson.session or actor.session,
+        content=lesson.content.strip(),
+        topic=lesson.topic.strip(),
+    )
+    saved: Lesson = masked(_stamped(lesson))
+    documents.render(saved)  # the limit is on the file, front matter and all
+    return saved
+
+
 def is_forgotten(store: Store, lesson: Lesson) -> bool:
     """Whether mining and import must leave it out."""
     project_forgotten = store.changes.buried_at(lesson.project)
     if project_forgotten and lesson.created <= project_forgotten:
+        return True
+    # An export keeps the id, though the lesson may have been reworded or moved since.
+    if lesson.id and store.changes.select(op="forget", about=lesson.id, limit=1):
         return True
     return any(map(store.changes.is_buried, tombstones(masked(lesson))))
 
@@ -99,22 +124,13 @@ def _stamped(lesson: Lesson) -> Lesson:
 
 
 def _checked(store: Store, lesson: Lesson, actor: Actor) -> Lesson:
-    texts = (lesson.title, lesson.topic, lesson.content, lesson.symptom, lesson.context)
-    if sum(len(text.encode("utf-8", "replace")) for text in texts) > MAX_LESSON_BYTES:
-        reject(store, actor, "A lesson holds at most 64 KB. Shorten it.")
-    if not (lesson.content.strip() or (lesson.kind == "pitfall" and lesson.title.strip())):
-        reject(store, actor, "The text is blank. Say what should be remembered.")
     project = store.projects.get(lesson.project)
     if project and project.mode == "ignored" and actor.who != "person":
         reject(store, actor, "The user set this project to be ignored, so nothing is saved for it.")
-    lesson = lesson._replace(
-        author="person" if actor.who == "file" else actor.who,
-        session=lesson.session or actor.session,
-        content=lesson.content.strip(),
-        topic=lesson.topic.strip(),
-    )
-    checked: Lesson = masked(_stamped(lesson))
-    return checked
+    try:
+        return as_saved(lesson, actor)
+    except Refused as refusal:
+        reject(store, actor, str(refusal))
 
 
 def _rivals(store: Store, lesson: Lesson) -> list[Lesson]:

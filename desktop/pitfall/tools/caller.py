@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pitfall.memory import saving
+from pitfall.memory.limits import reject
 from pitfall.memory.projects import register
 from pitfall.records.change import Actor
 from pitfall.records.ids import session_id
@@ -20,9 +21,19 @@ class Caller(NamedTuple):
     def actor(self) -> Actor:
         return Actor("model", session_id(self.session))
 
+    def require_right_to_write(self, lesson: Lesson) -> None:
+        """No text leaves a project that is isolated or ignored."""
+        if self.project.mode != "normal" and lesson.project != self.project.id:
+            message = (
+                f"The user set this project to be {self.project.mode}, so nothing from it is saved"
+                " for other projects. The user can, with `pitfall save --global`."
+            )
+            reject(self.store, self.actor, message)
+
     def save(self, lesson: Lesson, mode: saving.Mode = "new", reason: str = "") -> saving.Saved:
         from pitfall.memory.capture import note_saved
 
+        self.require_right_to_write(lesson)
         if lesson.project == self.project.id:
             register(self.store, self.project, self.actor)
         saved = saving.save(self.store, lesson, self.actor, mode, reason)

@@ -1,11 +1,12 @@
 """retain, recall, reflect, memory_edit, learn and mine_sessions."""
 
 from pitfall.learn.quoting import harmless
-from pitfall.memory import editing, forgetting, recalling, reflecting
-from pitfall.memory.saving import Saved
+from pitfall.memory import editing, forgetting, recalling, reflecting, rights
+from pitfall.memory.limits import reject
+from pitfall.memory.saving import as_saved
 from pitfall.memory.search import Hit
 from pitfall.records.errors import NotFound, Refused
-from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
+from pitfall.records.lesson import Lesson
 from pitfall.tools.caller import Caller
 from pitfall.tools.declaration import Json
 
@@ -17,10 +18,13 @@ _NOTHING = "Nothing in memory matches. Try other or fewer words."
 
 
 def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
-    for number, item in enumerate(items, 1):
-        if not item["content"].strip() or len("".join(item.values()).encode()) > MAX_LESSON_BYTES:
-            raise Refused(f"Item {number} is blank or over 64 KB, so nothing was saved. Mend it.")
-    saved = [_save_note(caller, "retain", **item) for item in items]
+    notes = [_note(caller, "retain", **item) for item in items]
+    for number, note in enumerate(notes, 1):
+        try:
+            as_saved(note, caller.actor)
+        except Refused as refusal:
+            reject(caller.store, caller.actor, f"Item {number}: {refusal} Nothing was saved.")
+    saved = list(map(caller.save, notes))
     stored = sum(one.action == "created" for one in saved)
     known = f" Already known: {len(saved) - stored}." if stored < len(saved) else ""
     return {
@@ -31,7 +35,7 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
 
 
 def learn(caller: Caller, memory: str, context: str = "") -> Json:
-    action, lesson, _ = _save_note(caller, "learn", memory, context)
+    action, lesson, _ = caller.save(_note(caller, "learn", memory, context))
     is_new = action == "created"
     message = "Learned." if is_new else "Already known; nothing changed."
     return {"stored": int(is_new), "message": message, "id": lesson.id}
@@ -85,7 +89,10 @@ def memory_edit(
     except NotFound as error:
         return {"status": "not_found", "message": str(error)}
     try:
-        editing.require_right_to_change(store, lesson, actor)
+        if op == "update":
+            caller.require_right_to_write(lesson)
+        check = rights.require_right_to_forget if op == "forget" else rights.require_right_to_change
+        check(store, lesson, actor)
     except Refused as error:
         return {"status": "not_editable", "message": str(error)}
     if op == "update":
@@ -152,9 +159,9 @@ def _asked(query: str) -> str:
     return query
 
 
-def _save_note(caller: Caller, source: str, content: str, context: str = "") -> Saved:
+def _note(caller: Caller, source: str, content: str, context: str = "") -> Lesson:
     importance = caller.store.settings["defaultImportance"] + _LESSON_BONUS * (source == "learn")
-    note = Lesson(
+    return Lesson(
         kind="note",
         source=source,
         content=content,
@@ -162,7 +169,6 @@ def _save_note(caller: Caller, source: str, content: str, context: str = "") -> 
         importance=min(1.0, round(importance, 3)),
         project=caller.project.id,
     )
-    return caller.save(note)
 
 
 def _item(hit: Hit) -> Json:
