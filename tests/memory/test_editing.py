@@ -3,16 +3,24 @@ import pytest
 from pitfall.memory import summary_files
 from pitfall.memory.auditing import audit_rows, versions
 from pitfall.memory.configuring import configure
-from pitfall.memory.editing import edit, make_global, mark_fix_wrong, merge, set_status
-from pitfall.memory.forgetting import forget, forget_project
+from pitfall.memory.editing import edit, invalidate, make_global, mark_fix_wrong, merge, set_status
+from pitfall.memory.forgetting import forget, forget_project, named
 from pitfall.memory.opening import refresh
-from pitfall.memory.projects import register
+from pitfall.memory.projects import register, set_mode
 from pitfall.memory.saving import is_forgotten
 from pitfall.memory.undo import undo
 from pitfall.memory.verifying import verify
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound, Refused, Stale
-from tests.support.remembering import MODEL, edit_by_hand, files_holding, happen, note, pitfall
+from tests.support.remembering import (
+    MODEL,
+    edit_by_hand,
+    file_of,
+    files_holding,
+    happen,
+    note,
+    pitfall,
+)
 
 
 def current(store, lesson):
@@ -116,6 +124,72 @@ def test_forgetting_a_project_leaves_the_others(store, project):
     forget_project(store, project, PERSON)
     assert [lesson.id for lesson in store.lessons.select()] == [kept.id]
     assert files_holding(store, "zanzibar") == files_holding(store, "shop") == []
+    assert verify(store).ok
+
+
+@pytest.mark.parametrize("mode", ["normal", "isolated", "ignored"])
+def test_forgetting_a_project_erases_what_had_left_it_and_keeps_its_mode(store, project, mode):
+    set_mode(store, project, mode, PERSON)
+    file_of(store, pitfall(store, "zanzibar", project.id)).unlink()
+    note(store, "Ask zanzibar", PERSON, project.id)
+    undo(store, None, PERSON)
+    elsewhere = note(store, "Ask timbuktu", PERSON)
+    undo(store, None, PERSON)
+    forget_project(store, project, PERSON)
+    assert files_holding(store, "zanzibar") == []
+    assert files_holding(store, "timbuktu") == [elsewhere.version]
+    assert (store.projects.get(project.id) or project).mode == mode
+    assert verify(store).ok
+
+
+def test_forgetting_erases_earlier_copies_of_the_same_text(store):
+    note(store, "Ask zanzibar")
+    undo(store, None, PERSON)
+    invalidate(store, note(store, "Ask Zanzibar"), MODEL)
+    forget(store, [note(store, "Ask  zanzibar")], MODEL)
+    assert files_holding(store, "anzibar") == []
+    assert verify(store).ok
+
+
+def test_a_lesson_that_was_undone_can_still_be_forgotten(store):
+    key = note(store, "Ask zanzibar").id
+    undone = undo(store, None, PERSON).change
+    forget(store, [named(store, key[:8])], PERSON)
+    assert files_holding(store, "zanzibar") == []
+    assert verify(store).ok
+    with pytest.raises(Stale):
+        undo(store, undone.id, PERSON)
+    with pytest.raises(NotFound):
+        named(store, key)
+
+
+def test_a_lesson_stays_forgotten_in_the_wording_of_an_earlier_export(store):
+    exported = note(store, "Ask zanzibar")
+    edit(store, exported, PERSON, content="Ask nobody")
+    forget(store, [current(store, exported)], PERSON)
+    assert is_forgotten(store, exported)
+
+
+def test_a_large_batch_is_undone_and_redone_in_short_changes(store, monkeypatch):
+    monkeypatch.setattr("pitfall.memory.undo._AT_ONCE", 2)
+    for number in range(5):
+        note(store, f"note {number}", Actor("hook", batch="b1c2d3"))
+    pauses = []
+
+    def pause(_):
+        pauses.append(store.index.is_locked)
+        if len(pauses) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("pitfall.memory.undo.sleep", pause)
+    with pytest.raises(KeyboardInterrupt):
+        undo(store, "B1C2", PERSON)
+    assert store.lessons.count() == 3
+    undone = undo(store, None, PERSON)
+    assert (undone.files, undone.kept, store.lessons.count()) == (3, (), 0)
+    assert (pauses, store.changes.is_undone("b1c2d3")) == ([False, False], True)
+    undo(store, undone.change.id[:8], PERSON)
+    assert (store.lessons.count(), store.changes.is_undone("b1c2d3")) == (3, False)
     assert verify(store).ok
 
 

@@ -53,11 +53,11 @@ def undo(
     ] = None,
 ) -> None:
     """Revert a change, or a whole import or mining run."""
-    change, target, kept = undoing.undo(run.store, id, PERSON)
+    change, target, files, kept = undoing.undo(run.store, id, PERSON)
     if run.answered({"id": change.id, "undoes": change.undoes, "op": target.op, "kept": kept}):
         return
     if change.undoes == target.batch:
-        what = f"the batch {target.batch}: {counted(len(change.files), 'file')}."
+        what = f"the batch {target.batch}: {counted(files, 'file')}."
     else:
         subject = auditing.audit_rows(run.store, text=target.id, about=target.about or None)
         what = f"{target.op}: {''.join(clip(row.subject, 100) for row in subject[:1])}".rstrip(": ")

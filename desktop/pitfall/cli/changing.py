@@ -160,7 +160,7 @@ def promote(
 
 def forget(run: Invocation, ids: Ids, yes: Yes = False) -> None:
     """Erase lessons everywhere in the store. This cannot be undone."""
-    doomed = _lessons(run, ids)
+    doomed = list({x.id: x for x in (forgetting.named(run.store, key) for key in ids)}.values())
     if run.is_interactive and not yes:
         lessons.listing(run.store, doomed, run.project.id)
         typer.confirm("\nErase for good?", abort=True)
@@ -169,12 +169,8 @@ def forget(run: Invocation, ids: Ids, yes: Yes = False) -> None:
         screen.say((f"Forgot {counted(len(doomed), 'lesson')}.", GOOD))
 
 
-def _lessons(run: Invocation, ids: list[str]) -> list[Lesson]:
-    return list({lesson.id: lesson for lesson in map(run.store.lessons.get, ids)}.values())
-
-
 def _set_status(run: Invocation, ids: list[str], status: Status, reason: str) -> None:
-    before = _lessons(run, ids)
+    before = list({lesson.id: lesson for lesson in map(run.store.lessons.get, ids)}.values())
     editing.set_status(run.store, before, status, PERSON, reason)
     after = run.store.lessons.many(lesson.id for lesson in before)
     if not run.answered(lessons.rows(run.store, after)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.records.change import Change
+from pitfall.records.change import Change, FileChange
 from pitfall.records.errors import Unreadable
 from pitfall.records.lesson import Lesson
 from pitfall.records.text import normalise
@@ -63,6 +63,16 @@ def versions(store: Store, change: Change) -> list[Versions]:
     return [Versions(file.path, text(file.before), text(file.after)) for file in change.files]
 
 
+def former_lesson(store: Store, file: FileChange) -> Lesson | None:
+    """As that change left it, or found it. None if it was forgotten, or is no lesson."""
+    data = history.read(store.root, file.after or file.before)
+    try:
+        document = documents.parse(file.path, data) if data else None
+    except Unreadable:
+        return None
+    return document if isinstance(document, Lesson) else None
+
+
 def _rows(store: Store, changes: list[Change]) -> Iterable[AuditRow]:
     subjects = {project.id: project.name for project in store.projects.all()}
     subjects |= {x.id: x.headline for x in store.lessons.many({c.about for c in changes})}
@@ -72,12 +82,5 @@ def _rows(store: Store, changes: list[Change]) -> Iterable[AuditRow]:
 
 
 def _former_subject(store: Store, change: Change) -> str:
-    for file in change.files[:1]:
-        try:
-            data = history.read(store.root, file.after or file.before)
-            document = documents.parse(file.path, data) if data else None
-        except Unreadable:
-            return ""
-        if isinstance(document, Lesson):
-            return document.headline
-    return ""
+    lesson = former_lesson(store, change.files[0]) if change.files else None
+    return lesson.headline if lesson else ""

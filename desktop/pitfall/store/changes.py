@@ -6,7 +6,7 @@ from typing import Any
 from pitfall.records.change import Change, FileChange
 from pitfall.records.errors import NotFound, Refused
 from pitfall.store import history
-from pitfall.store.index import LOGS, Index
+from pitfall.store.index import ALL_LESSONS, LOGS, Index
 from pitfall.store.packing import unpack_change
 
 # Each machine has its own chain, so a file agrees with the log if any chain last left it that way.
@@ -56,6 +56,16 @@ class Changes:
         newest = f"{where} ORDER BY place DESC, seq DESC LIMIT ?"
         return self._load(newest, [*values, -1 if limit is None else limit])
 
+    def batch_named(self, prefix: str) -> str:
+        """The batch whose id begins so, if no other batch's or change's does; else ""."""
+        sql = (
+            "SELECT batch, 1 FROM changes WHERE batch >= ?1 AND batch < ?1 || '~' UNION"
+            " SELECT id, id = batch FROM changes WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2"
+        )
+        wanted = prefix.strip().lower()
+        found = self._index.rows(sql, [wanted], [LOGS]) if wanted else []
+        return found[0][0] if len(found) == 1 and found[0][1] else ""
+
     def reason(self, change: Change) -> str:
         """Empty if none was given, or its lesson was forgotten."""
         data = history.read(self._index.root, change.reason) if change.reason else None
@@ -76,6 +86,15 @@ class Changes:
         """When it was forgotten, or "". A forgotten project's tombstone is its id."""
         sql = "SELECT time FROM tombstones WHERE tombstone = ?"
         return "".join(time for (time,) in self._index.rows(sql, [tombstone], [LOGS]))
+
+    def departed(self, prefix: str = "lessons/") -> list[str]:
+        """The ids of the lessons that once had a file under that path, and now have none."""
+        sql = (
+            "SELECT DISTINCT id FROM heads WHERE path >= ?1 AND path < ?1 || char(1114111)"
+            " AND path LIKE '%.md' AND path NOT IN (SELECT path FROM files)"
+            " AND id NOT IN (SELECT id FROM lessons)"
+        )
+        return [key for (key,) in self._index.rows(sql, [prefix], [LOGS, ALL_LESSONS])]
 
     def unaudited(self, prefixes: Iterable[str], needs: list[str]) -> list[FileChange]:
         """How the indexed files under these paths differ from what the log last said of them."""

@@ -35,7 +35,9 @@ def erase_after_sync(index: Index, forgettings: list[Change]) -> None:
 
 
 def _ids(forgetting: Change) -> set[str]:
-    return {file.id for file in forgetting.files if not file.after} | {forgetting.about}
+    """A lesson that had no file left is named among the tombstones."""
+    deleted = {file.id for file in forgetting.files if not file.after}
+    return {*deleted, forgetting.about, *forgetting.tombstones} - {""}
 
 
 def _erase_files(index: Index, ids: set[str], whole_project: str, until: str | None) -> None:

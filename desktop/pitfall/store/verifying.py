@@ -92,6 +92,7 @@ def _breaks(records: list[_Record]) -> Iterator[Flaw]:
 def _lost_versions(root: str, records: list[_Record]) -> Iterator[Flaw]:
     forgettings = [record.change for record in records if record.change.op == "forget"]
     forgotten = {file.id for change in forgettings for file in change.files if not file.after}
+    forgotten |= {mark for change in forgettings for mark in change.tombstones}
     for change, path, line in records:
         versions = [file.after for file in change.files if file.id not in forgotten]
         if len(versions) == len(change.files) and change.about not in forgotten:
