@@ -46,7 +46,11 @@ def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
         is_needed_first = bool(wanted & terms(found.key)) and not wanted & terms(pair.was.text)
         is_named = bool(wanted) and wanted <= terms(pair.failed.call.output)
         return not worked and not is_needed_first and (is_named or not pair.is_same_program)
-    if pair.is_same_program and pair.was.verb != pair.now.verb and not _is_same_chore(pair):
+    if (
+        pair.was.launcher == pair.now.launcher
+        and pair.was.verb != pair.now.verb
+        and not _is_same_chore(pair)
+    ):
         # Only a subcommand that was itself refused has another for its stand-in.
         is_refused = pair.was.name != "git" and mentions(found.symptom, pair.was.verb)
         if not is_refused and (pair.was.verb or not found.at_launch):
