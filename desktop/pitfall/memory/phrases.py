@@ -42,7 +42,6 @@ _PHRASES = {
     ),
     "noteTools": ("retain and recall for notes", "retain 和 recall 存取笔记"),
     "hint": ("Pitfall Memory: seen before. {line}", "Pitfall Memory：以前遇到过。{line}"),
-    "advice": ("Pitfall Memory: {line}", "Pitfall Memory：{line}"),
     "repeat": (
         "Pitfall Memory: this has now happened {count} times in this session. {line}",
         "Pitfall Memory：本次会话中这已是第 {count} 次出现。{line}",

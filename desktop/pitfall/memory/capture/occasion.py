@@ -108,13 +108,5 @@ def _shortened(value: Any, most: int, depth: int) -> Any:
     if isinstance(value, list):
         return [_shortened(item, most, depth - 1) for item in value[:_MOST_ITEMS]]
     items = list(value.items())[:_MOST_ITEMS]
-    return {name[:100]: _argument(name, item, most, depth - 1) for name, item in items}
-
-
-def _argument(name: str, value: Any, most: int, depth: int) -> Any:
-    """`{"password": "hunter2"}` is a secret only when its name and value are read together."""
-    if isinstance(value, str) and len(value) <= _MOST_ARGUMENT and '"' not in value:
-        pair = masked(f'"{name}": "{value}"')
-        if pair.startswith(f'"{name}": "') and pair.endswith('"'):
-            return masked(pair[len(name) + 5 : -1])
-    return _shortened(value, most, depth)
+    # Once more as a whole: `{"password": "hunter2"}` is a secret only with its name.
+    return masked({name[:100]: _shortened(item, most, depth - 1) for name, item in items})
