@@ -25,11 +25,13 @@ _NAME = (
 _VALUE = (
     r"""(?:"(?P<double>[^"\n]{1,500}+)"|'(?P<single>[^'\n]{1,500}+)'|(?P<bare>[^\s"'`&;,]++))"""
 )
+_GAP = r"[ \t]{0,40}+"
 # The lookahead, of the letters that a name can start with, only saves time.
 _ASSIGNED = (
-    rf"""(?i)(?=[_acelmpst密令]){_NAME}(?P<sign>\\?["']?[ ]?[=:：](?![=:])[ ]?\\?){_VALUE}"""
+    rf"""(?i)(?=[_acelmpst密令]){_NAME}(?P<sign>\\?["']?{_GAP}[=:：](?![=:]){_GAP}\\?){_VALUE}"""
 )
 _FLAG = rf"(?i)(?<!\S)--[a-z-]{{0,20}}?{_NAME}(?P<sign> )(?!-){_VALUE}"
+_SET = rf"(?i)\b(?:config(?:ure)? set|setx) \S{{0,200}}?{_NAME}(?P<sign> ){_VALUE}"
 
 # Needles, and a pattern whose last matched group is the secret.
 _SHAPES = (
@@ -71,6 +73,12 @@ _SHAPES = (
     (("mysql", "mariadb"), r"\b(?:mysql|mariadb)[^\n|;&]{0,200}? -p[\"']?([^\s\"'$]{3,}+)"),
     (("sshpass", " login "), r"\b(?:sshpass|(?:docker|podman) login)[^\n|;&]{0,200}?"
         r" -p [\"']?([^\s\"'$]{3,}+)"),
+    (("redis-cli",), r"\bredis-cli[^\n|;&]{0,200}? -a [\"']?([^\s\"'$]{3,}+)"),
+    (("sudo -s",), r"\becho [\"']?([^\s\"'$|]{3,200}+)[\"']? ?\| ?sudo -S\b"),
+    (("pwd=",), r"(?i); ?pwd=(?![/$~]|[a-z]:\\)([^\s;\"']{3,}+)"),  # a connection string
+    (("sig=", "signature=", "key="), r"(?i)[?&](?:sig|key|(?:x-[a-z]{3,4}-)?signature)="
+        r"((?=[\w%+/=-]{0,40}?\d)[\w%+/=-]{16,}+)"),
+    (("</password>",), r"(?i)<password>([^\s<${][^\n<]{2,500}+)</password>"),
 )  # fmt: skip
 
 
@@ -83,6 +91,8 @@ def mask(text: str) -> str:
         text = re.sub(_ASSIGNED, _hide_if_literal, text)
         if "--" in text:
             text = re.sub(_FLAG, _hide_if_literal, text)
+        if " set " in lowered or "setx " in lowered:
+            text = re.sub(_SET, _hide_if_literal, text)
     return text
 
 
