@@ -169,8 +169,17 @@ def test_a_file_that_does_not_parse_is_refused_and_nothing_changes(
     assert files_in(home) == before
 
 
-def test_another_server_of_our_name_is_left_alone(home, root):
-    write(home / ".claude.json", '{"mcpServers": {"pitfall": {"command": "game"}}}')
+def test_a_hook_in_a_folder_of_our_name_is_not_ours(home, root):
+    theirs = THEIR_HOOKS.replace("é", "/opt/pitfall-hook/notify.sh")
+    write(home / ".claude" / "settings.json", theirs)
+    connect("claude-code", root)
+    disconnect("claude-code")
+    assert (home / ".claude" / "settings.json").read_text(encoding="utf-8") == theirs
+
+
+@pytest.mark.parametrize("command", ["game", "npx pitfall-game mcp"])
+def test_another_server_of_our_name_is_left_alone(home, root, command):
+    write(home / ".claude.json", json.dumps({"mcpServers": {"pitfall": {"command": command}}}))
     with pytest.raises(Refused, match="another MCP server"):
         connect("claude-code", root)
     assert not disconnect("claude-code").changed

@@ -6,7 +6,8 @@ import shlex
 import site
 import sys
 
-_OURS = re.compile(r"from pitfall\.hook import|(?<![\w.-])pitfall-hook(\.exe)?(?![\w.-])")
+_OUR_HOOK = re.compile(r"from pitfall\.hook import|(?<![\w.-])pitfall-hook(\.exe)?(?![\w./\\-])")
+_OUR_SERVER = re.compile(r"from pitfall\.cli import|(^|[/\\])pitfall(\.exe)?$")
 _POWERSHELL_QUOTES = "['\u2018-\u201b]"
 _ALWAYS_SUCCEED = "; exit 0"
 
@@ -63,8 +64,8 @@ def words_of(line: str) -> list[str]:
 
 
 def is_our_hook(command: list[str]) -> bool:
-    return any(_OURS.search(word) for word in command)
+    return any(map(_OUR_HOOK.search, command))
 
 
 def is_our_server(command: list[str]) -> bool:
-    return "mcp" in command and any("pitfall" in word for word in command)
+    return "mcp" in command and any(map(_OUR_SERVER.search, command))
