@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitfall.harnesses import adapter, installable
-from tests.support.captures import CAPTURES, payload, place_log
+from tests.support.captures import CAPTURES, LOGS, payload, place_log
 
 
 @pytest.fixture
@@ -82,7 +82,9 @@ def test_codex_s_exit_code_comes_from_its_log(events, home, log, name, code):
 
 @pytest.mark.parametrize("harness", ["claude-code", "codex", "gemini"])
 def test_the_sweep_finds_each_failure_that_reached_no_hook_once(events, home, harness):
-    log = {"transcript_path": str(place_log(home, harness))}
+    log = {"transcript_path": str(home / LOGS[harness][1])}
+    events(harness, "session-start-startup", **log)
+    place_log(home, harness)
     failed = {"tool_use_id": "toolu_3_0"} if harness == "claude-code" else {}
     events(harness, "post-shell-failed", **log, **failed)
     swept, turn_end = events(harness, "stop", **log)

@@ -117,6 +117,29 @@ def test_a_call_that_was_captured_live_counts_once(store, home, shop, harness):
     assert same == [captured]
 
 
+@pytest.mark.parametrize("meanwhile", ["mining", "a lost cache"])
+def test_gemini_s_sweep_counts_no_failure_again(store, home, shop, meanwhile):
+    gemini, log = adapter("gemini"), home / LOGS["gemini"][1]
+    header = json.loads(place_log(home, "gemini", shop).read_bytes().splitlines()[0])
+    where = {"session_id": header["sessionId"], "cwd": str(shop), "transcript_path": str(log)}
+
+    def hear(name):
+        for event in gemini.events(payload("gemini", name, **where), store.root):
+            live.handle(store.root, event | {"harness": "gemini"})
+
+    log.unlink()
+    hear("session-start-startup")
+    place_log(home, "gemini", shop)
+    hear("post-shell-failed")
+    if meanwhile == "mining":
+        mine(store)
+    else:
+        hear("stop")
+        shutil.rmtree(home / ".pitfall" / "cache" / "trails")
+    hear("stop")
+    assert len(store.entries.select(kind="failure")) == 2
+
+
 def test_a_fork_s_copy_of_its_parent_counts_once(store, past):
     parent = past(1, FAILURE).read_bytes().replace(b'"s1"', b'"s2"')
     fork = past(2, {"type": "queue-operation"}, FAILURE)

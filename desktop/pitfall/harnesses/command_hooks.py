@@ -21,6 +21,7 @@ class CommandHooks(Installed):
     # The harness's events that we register for, each with what it means to us:
     # "start", "call", "sweep" (only read the log), "turn_end" or "end".
     hooks: tuple[tuple[str, str], ...]
+    has_call_ids = True  # without them, a failure that is swept again would count again
 
     @abstractmethod
     def calls(self, payload: Json, trail: Trail) -> Iterable[Event]:
@@ -42,6 +43,8 @@ class CommandHooks(Installed):
 
     def _events(self, payload: Json, trail: Trail) -> Iterator[Event]:
         meaning = self._meaning(payload)
+        if not self.has_call_ids:
+            trail.begin("swept")  # the cache may be new, or the log another than at the start
         if meaning == "start":
             yield {"event": "compact" if payload.get("source") == "compact" else "start"}
             trail.begin("swept", "compactions")

@@ -38,7 +38,7 @@ def _read_from(path: str, offset: int) -> bytes:
 
 
 class Trail:
-    """Its marks are in the store's cache. Without them a log is read again, which is harmless."""
+    """Its marks are in the store's cache. Without them a log is read again, unless one `begin`s."""
 
     def __init__(self, root: str, log: str) -> None:
         self.log = log

@@ -39,6 +39,7 @@ class Gemini(CommandHooks):
     home_variable = "GEMINI_CLI_HOME"
     default_home = "~"
     context_limit = 30_000
+    has_call_ids = False
     log_patterns = ("tmp/*/chats/**/*.jsonl",)
     row_types = frozenset(("user", "gemini", "info", "warning", "error"))
     after_connecting = ("Restart Gemini CLI. It runs only in folders that you have trusted.",)
@@ -169,7 +170,7 @@ def _logged_call(logged: Json) -> Iterator[Item]:
     event = _call(name, arguments, said, failed=logged["status"] == "error")
     if logged["status"] == "cancelled":
         event["cancelled"] = True
-    yield event | {"time": time}
+    yield event | {"call_id": text(logged, "id"), "time": time}
     if name == "write_todos":
         yield remark("todos", fields.finished(mappings(arguments, "todos"), "description"), time)
 
