@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
-from pitfall.memory.projects import project_at, project_named, register
-from tests.support.remembering import files_holding
+from pitfall.memory.projects import project_at, project_named, register, set_mode
+from pitfall.records.change import PERSON
+from tests.support.remembering import edit_by_hand, files_holding
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
@@ -62,6 +63,14 @@ def test_a_project_stays_itself_when_its_remote_is_added_or_renamed(store, tmp_p
     assert identity(store, folder) == before
     assert identity(store, repository(tmp_path / "new", "https://example.com/acme/store")) == before
     assert project_named(store, "shop").id == before
+
+
+@pytest.mark.parametrize("mode", ["normal", "isolated", "ignored"])
+def test_a_project_keeps_its_mode_while_its_file_does_not_parse(store, shop, project, mode):
+    set_mode(store, project, mode, PERSON)
+    edit_by_hand(store, store.projects.get(project.id), "aliases:", "aliases: [")
+    assert store.projects.get(project.id) is None
+    assert project_at(store, str(shop)).mode == mode
 
 
 def test_looking_at_a_project_writes_nothing(store, shop):

@@ -8,6 +8,7 @@ from pitfall.records.ids import digest
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.project import Alias, Mode, Project
 from pitfall.records.text import well_formed
+from pitfall.store import files
 from pitfall.store.checkouts import Checkout, checkout_at
 from pitfall.store.store import Store
 
@@ -27,6 +28,7 @@ def project_at(store: Store, folder: str) -> Project:
         project = Project(name=name or checkout.folder, id=digest(*parts))
         if not checkout.remote and any(other.id == project.id for other in known):
             project = project._replace(id=digest(*parts, checkout.stamp))
+        project = project._replace(mode=_mode_if_unreadable(store, project.id))
     aliases = [Alias(remote=checkout.remote)] if checkout.remote else []
     aliases.append(Alias(folder=checkout.folder, machine=store.machine, stamp=checkout.stamp))
     had = {alias[:4] for alias in project.aliases}
@@ -38,7 +40,7 @@ def register(store: Store, project: Project, actor: Actor = HOOK) -> Project:
     with store.locked():
         stored = store.projects.get(project.id)
         if stored is None:
-            if os.path.exists(os.path.join(store.root, "lessons", project.id, "project.yaml")):
+            if os.path.exists(_file_of(store, project.id)):
                 return project  # it does not parse, and is never overwritten
             updated = project._replace(path="", version="")
         else:
@@ -78,6 +80,19 @@ def set_mode(store: Store, project: Project, mode: Mode, actor: Actor) -> Change
         return store.commit(
             "project", actor, put=[register(store, project, actor)._replace(mode=mode)]
         )
+
+
+def _file_of(store: Store, project_id: str) -> str:
+    return os.path.join(store.root, "lessons", project_id, "project.yaml")
+
+
+def _mode_if_unreadable(store: Store, project_id: str) -> Mode:
+    """A slip in a project's file must not open up a project that is kept apart."""
+    try:
+        text = (files.read(_file_of(store, project_id)) or b"").lower()
+    except OSError:
+        return "normal"
+    return "ignored" if b"mode: ign" in text else "isolated" if b"mode: iso" in text else "normal"
 
 
 def _in_this_folder(known: list[Project], checkout: Checkout, machine: str) -> Project | None:
