@@ -187,6 +187,16 @@ def test_a_torn_last_frame_loses_only_itself(store, home, damage):
     assert (report.calls, report.skipped_rows) == (10, 1)
 
 
+def test_a_log_that_cannot_be_stored_is_named_and_the_others_are_read(store, past, tmp_path):
+    odd = past(1, FAILURE, folder=tmp_path / ("x" * 70_000))
+    past(2, *RECOVERY)
+    report = mine(store)
+    assert (report.fixes, [problem.split(": ")[0] for problem in report.problems]) == (
+        1,
+        [str(odd)],
+    )
+
+
 def test_of_a_migrated_dsh_session_only_the_latest_version_is_read(store, home):
     older = place_log(home, "dsh-v3")
     with zstandard.open(place_log(home, "dsh-v4")) as packed:

@@ -13,7 +13,7 @@ from pitfall.memory.mining import Miner, MiningReport
 from pitfall.memory.past_talk import Question, SessionHit
 from pitfall.memory.projects import project_at
 from pitfall.records.change import PERSON, Actor
-from pitfall.records.errors import NotFound
+from pitfall.records.errors import NotFound, Refused, Stale
 from pitfall.records.event import Event
 from pitfall.records.ids import digest
 from pitfall.records.project import Project
@@ -78,8 +78,8 @@ def mine(
         reading = Reading(log, proceed)
         try:
             miner.learn(owner, start, reading.items())
-        except OSError as error:
-            problems.append(f"{log.path}: {error.strerror}")
+        except (OSError, Refused, Stale) as error:  # one log must not bar the way to the others
+            problems.append(f"{log.path}: {getattr(error, 'strerror', error)}")
         else:
             if not reading.stopped and not miner.has_left_notes:
                 marks.add(log, miner.actor.batch)
