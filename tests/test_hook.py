@@ -53,11 +53,11 @@ def occurrences(store):
 
 
 def test_generic_answers_line_for_line(root, shop):
-    data = lines(*recovery(shop), {"event": "new-fangled"}) + b"\n?\n" + lines(start(shop))
-    answers = run(hook_command("generic", root), data.rstrip())
-    assert len(answers) == 6
-    assert answers[2:5] == [{"context": ""}] * 3
-    assert FIX in answers[5]["context"]
+    data = lines(*recovery(shop), {"event": "new-fangled"}, {"request": "offer"}) + b"\n?\n"
+    answers = run(hook_command("generic", root), data + lines(start(shop)).rstrip())
+    assert len(answers) == 7
+    assert answers[2:6] == [{"context": ""}] * 4
+    assert FIX in answers[6]["context"]
 
 
 def test_python_has_the_same_door(shop):

@@ -173,9 +173,9 @@ class _Hook:
             self._sink.write(json.dumps(answer).encode() + b"\n")
             self._sink.flush()
 
-    @staticmethod
-    def _is_request(payload: Json) -> bool:
-        return "request" in payload and "event" not in payload and "hook_event_name" not in payload
+    def _is_request(self, payload: Json) -> bool:
+        kind = None if "event" in payload else payload.get("request")
+        return kind == "probe" or (kind is not None and self._harness.takes_requests)
 
     def _start_request(self, request: Json) -> None:
         """A tool may take long, mining above all, and must not hold up the events behind it."""
@@ -215,9 +215,8 @@ def _result(harness: Harness, root: str, request: Json) -> object:
 
     if kind == "offer":
         settings, taken = snapshot.settings(root), harness.taken_tools()
-        declared = tools.declared(settings) if settings["enabled"] else []
         return {
-            "tools": [tool for tool in declared if tool["name"] not in taken],
+            "tools": [tool for tool in tools.declared(settings) if tool["name"] not in taken],
             "web": settings["enabled"] and settings["webApi"] and "pitfall_list" not in taken,
         }
     if kind == "web" and not snapshot.settings(root)["webApi"]:

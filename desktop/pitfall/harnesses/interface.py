@@ -21,6 +21,7 @@ class Harness(ABC):
 
     name: str
     line_based = True  # one process answers many events; else one process per event
+    takes_requests = False  # for tools and HTTP; the doctor's probe is answered by all
     context_limit = 0  # the most bytes of context that reach the model whole; 0 for no limit
 
     @abstractmethod
