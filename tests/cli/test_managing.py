@@ -49,7 +49,7 @@ def test_connect_and_disconnect(pitfall, home, tmp_path):
     assert [x["name"] for x in pitfall.json("connect") if x["connected"]] == ["claude-code"]
     assert pitfall.json("disconnect", "claude-code")["changed"]
     assert "not connected" in pitfall("disconnect", "claude-code")
-    assert pitfall.run("connect", "cursor").is_refusal(1, "Choose one of")
+    assert pitfall.run("connect", "cursor").is_refusal(2, "Choose one of")
 
 
 def test_doctor_fails_until_something_is_connected(pitfall):
@@ -69,6 +69,11 @@ def test_uninstall_keeps_only_the_store(pitfall, store):
     assert not any(x["connected"] for x in pitfall.json("connect"))
     assert (launcher.exists(), launchers.autostart_is_on()) == (False, False)
     assert len(pitfall.json("list")) == 1
+
+
+def test_a_session_s_id_may_be_cut_short(pitfall, shop):
+    hit_and_fix(shop, "4f1c-77aa")
+    assert pitfall.json("summary", "session", "4f1c")["key"] == "4f1c-77aa"
 
 
 def test_summary_and_usage(pitfall, shop, tmp_path):

@@ -77,7 +77,7 @@ def test_the_store_may_be_named_before_or_after_the_command(pitfall, tmp_path):
         (["export", "~nobody-at-all/x"], 1, "No such file"),
         (["tool", "recall", "9" * 5000], 2, "not JSON"),
         (["config", "captureTools", "x" * 70_000], 1, "at most 64 KB"),
-        (["mine", "x" * 70_000], 1, "x [...] x"),
+        (["mine", "x" * 70_000], 2, "x [...] x"),
     ],
     ids=lambda value: ascii(value)[:40],
 )

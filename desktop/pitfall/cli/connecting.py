@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from pitfall.cli import screen
-from pitfall.cli.invocation import Invocation, plain
+from pitfall.cli.invocation import Invocation, harness_named
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted
 from pitfall.harnesses import connecting, installable
 from pitfall.harnesses.connecting import Outcome, Standing
@@ -32,7 +32,7 @@ def connect(
     if harness is None:
         _offer(run, dry_run)
         return
-    outcome = connecting.connect(harness.lower(), run.root, dry_run)
+    outcome = connecting.connect(harness_named(run, harness), run.root, dry_run)
     if not run.answered(outcome):
         _show(outcome, "connect", dry_run)
 
@@ -43,7 +43,7 @@ def disconnect(
     dry_run: DryRun = False,
 ) -> None:
     """Take out exactly what connect put in."""
-    outcome = connecting.disconnect(harness.lower(), dry_run)
+    outcome = connecting.disconnect(harness_named(run, harness), dry_run)
     if not run.answered(outcome):
         _show(outcome, "disconnect", dry_run)
 
@@ -97,7 +97,7 @@ def _finding(finding: Finding) -> list[Cell]:
 
 def _offer(run: Invocation, dry_run: bool) -> None:
     standings = connecting.survey()
-    if run.answered(plain(standings)):
+    if run.answered(standings):
         return
     screen.table([(x.title, STRONG), x.name, _state(x)] for x in standings)
     offered = [x for x in standings if x.found and not x.connected and not x.problem]

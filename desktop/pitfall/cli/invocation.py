@@ -104,6 +104,15 @@ class Invocation(typer.Context):
             warn(f"Skipped {left_out} more; `pitfall audit --verify` lists them.")
 
 
+def harness_named(run: Invocation, name: str) -> str:
+    from pitfall.harnesses import named
+
+    try:
+        return named(name.lower()).name
+    except NotFound as error:
+        run.fail(str(error))
+
+
 def print_json(data: object) -> None:
     """ASCII, so that no console's code page can spoil it."""
     print(json.dumps(plain(data), indent=2))

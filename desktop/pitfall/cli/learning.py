@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from pitfall.cli import lessons, screen
-from pitfall.cli.invocation import Invocation
+from pitfall.cli.invocation import Invocation, harness_named
 from pitfall.cli.screen import DIM, GOOD, WARY, counted
 from pitfall.records.errors import Refused
 from pitfall.records.text import clip
@@ -37,7 +37,7 @@ def mine(
             run.store,
             project=run.named_project,
             current=run.project,
-            harnesses=[name.lower() for name in harness or ()],
+            harnesses=[harness_named(run, name) for name in harness or ()],
             progress=progress,
             cancelled=cancelled,
         )

@@ -16,7 +16,7 @@ from pitfall.memory import exporting
 from pitfall.memory import usage as using
 from pitfall.memory.layers import root_cause_label
 from pitfall.memory.periods import Period
-from pitfall.memory.summaries import Line, Summary, summarise
+from pitfall.memory.summaries import Line, Summary, available, summarise
 from pitfall.memory.summary_text import markdown
 from pitfall.memory.telling import told_line
 from pitfall.records.errors import NotFound
@@ -38,6 +38,9 @@ def summary(
 ) -> None:
     """Summarise a session, a day or a week, in every project."""
     only = run.named_project
+    if period == "session" and which:
+        begun = [x.key for x in available(run.store, period) if x.key.startswith(which)]
+        which = begun[0] if len(begun) == 1 else which
     summed = summarise(run.store, period, which, only.id if only else None)
     if period == "session" and not summed.since:
         raise NotFound(f"No session has the id {summed.key!r}. Leave it out for the latest.")
