@@ -15,6 +15,7 @@ from pitfall.records.errors import NotFound, Refused, Stale
 from tests.support.remembering import (
     MODEL,
     edit_by_hand,
+    fact,
     file_of,
     files_holding,
     happen,
@@ -76,6 +77,15 @@ def test_making_a_lesson_global_moves_its_file_and_undo_moves_it_back(store, pro
     undo(store, None, PERSON)
     assert current(store, lesson).path == lesson.path
     assert verify(store).ok
+
+
+@pytest.mark.parametrize(("topic", "why"), [("Indent", "already"), ("other", "userMaxBytes")])
+def test_a_fact_made_global_neither_contradicts_nor_overfills(store, project, topic, why):
+    configure(store, {"userMaxBytes": 512}, PERSON)
+    fact(store, "indent", "x" * 400)
+    local = fact(store, topic, "y" * 400, project=register(store, project).id).lesson
+    with pytest.raises(Refused, match=why):
+        make_global(store, [local], PERSON)
 
 
 def test_undo_walks_back_and_keeps_counts(store):

@@ -70,6 +70,7 @@ def test_a_file_reads_the_same_however_an_editor_saved_it(store, text):
         (CLEAN.replace("active", "done"), 4, "`status` must be one of active"),
         (CLEAN.replace('"no"', "a: b"), 5, "not valid YAML"),
         (CLEAN.replace('"2026-01-31T00:00:00.000Z"', "01/02/2026"), 6, "a date such as"),
+        (CLEAN.replace("2026-01-31T", "0001-01-01T"), 6, "a date such as"),
         (CLEAN.replace("---\n\n", "\n"), 1, "no closing `---`"),
         (CLEAN.encode("utf-16"), 1, "not UTF-8"),
         (CLEAN.encode("gbk"), 12, "not UTF-8"),

@@ -83,6 +83,10 @@ def make_global(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change
         require_right_to_change(store, lesson, actor)
         _require_unfrozen(store, lesson)
     moved = [x._replace(project=GLOBAL) for x in lessons if x.project != GLOBAL]
+    for fact in (x for x in moved if x.topic and x.status == "active"):
+        if any(x.status == "active" for x in store.lessons.by_topic(GLOBAL, fact.topic)):
+            raise Refused(f"There is a global fact on {fact.topic} already. Edit that one instead.")
+        require_room(store, fact, actor, freed=[])
     return store.commit("make-global", actor, put=moved) if moved else None
 
 

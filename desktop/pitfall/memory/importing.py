@@ -90,10 +90,11 @@ def take_in(
 def _fit(arrival: Arrival, haul: Haul) -> Arrival | None:
     """As the store will read it back: masked, and within its limits."""
     lesson = arrival.lesson._replace(created=arrival.lesson.created or times.now())
+    records: list[Lesson | Conflict] = [lesson, *arrival.conflicts]
     try:
         read: list[Any] = [
             documents.parse(documents.path_of(x), documents.render(x))._replace(path="", version="")
-            for x in (lesson, *arrival.conflicts)
+            for x in records
         ]
     except Unreadable as error:
         haul.skip(arrival.where, f"It cannot be stored: {error.cause}.")
@@ -142,7 +143,8 @@ class _Intake:
 
     def write(self) -> bool:
         """The journal goes first: its entries count once, so a run that was cut short is safe."""
-        store, records = self._store, [*self._lessons.values(), *self._conflicts]
+        store = self._store
+        records: list[Lesson | Conflict] = [*self._lessons.values(), *self._conflicts]
         for key in {record.project for record in records} & self._haul.projects.keys():
             register(store, self._haul.projects[key], self.actor)
         if self._entries:

@@ -1,6 +1,7 @@
 """Records to and from mappings, by the types that their fields declare."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -76,10 +77,11 @@ def _convert(name: str, declared: Any, value: Any, path: str) -> Any:
 
 
 def _time(text: str) -> str:
-    try:
-        return text and times.stamp(times.parse(text))
-    except (ValueError, OverflowError):
-        raise ValueError("a date such as 2026-01-31 or 2026-01-31T09:30:00Z") from None
+    with suppress(ValueError, OverflowError):
+        # Outside these years, a system cannot tell the local time.
+        if not text or 1970 <= times.parse(text).year < 9999:
+            return text and times.stamp(times.parse(text))
+    raise ValueError("a date such as 2026-01-31 or 2026-01-31T09:30:00Z")
 
 
 def _number(name: str, declared: Any, text: str) -> Any:
