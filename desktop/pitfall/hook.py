@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import gc
 import json
-import os
 import sys
 from _thread import allocate_lock
 
 from pitfall import __version__
 from pitfall.harnesses import adapter
-from pitfall.harnesses.deadline import Overdue, in_own_process, on_worker
+from pitfall.harnesses.deadline import Overdue, end_process, in_own_process, on_worker
 from pitfall.harnesses.fields import MAX_EVENT_BYTES, mapping, parse, text
 from pitfall.locations import store_root
 
@@ -50,8 +49,7 @@ def main() -> NoReturn:
             sys.stdout = sys.stderr  # one stray line would cost the model its context
             hook.serve()
     finally:
-        # Also skips the interpreter's slow farewell, and any worker that is stuck.
-        os._exit(0)
+        end_process()
 
 
 def _arguments(words: list[str]) -> tuple[Harness | None, str]:

@@ -91,6 +91,12 @@ def _run(command, event):
     )
 
 
+def _ask(child, line):
+    child.stdin.write(line)
+    child.stdin.flush()
+    return child.stdout.readline()
+
+
 def _check(case, answer):
     assert case != BRIEFING or b"Pitfall Memory" in answer, answer
     assert case != REPEAT or b"PYTHONPATH" in answer, answer
@@ -102,15 +108,16 @@ def _pitfalls(built):
             yield store.lessons.count(kinds=["pitfall"])
 
 
-def _medians(built, rounds, sample):
+def _medians(built, rounds, prepare):
     """In ms, by case and store. The stores take turns, so that a busy moment slows both alike."""
     samples, before = defaultdict(list), list(_pitfalls(built))
     for _ in range(rounds):
         for size, store in enumerate(built):
             session = f"session-{next(_numbers)}"
             for case, call in [(BARE, None), *_a_round()]:
+                send = prepare(store, session, case, call)
                 began = time.perf_counter()
-                answer = sample(store, session, case, call)
+                answer = send()
                 samples[case, size].append((time.perf_counter() - began) * 1000)
                 _check(case, answer)
     assert list(_pitfalls(built)) == [number + rounds for number in before]
@@ -118,19 +125,19 @@ def _medians(built, rounds, sample):
 
 
 def _whole_processes(report, title, python, hook, built, rounds, has_limits=True):
-    def sample(store, session, case, call, parent=()):
-        if case == BARE:
-            return _run([*parent, python, "-c", "pass"], {})
-        command = [*parent, *hook, "claude-code", "--store", store.root]
-        return _run(command, _claude(store, session, case, call))
+    def prepare(store, session, case, call, parent=(), stream="stdout"):
+        command, event = [python, "-c", "pass"], {}
+        if case != BARE:
+            command = [*hook, "claude-code", "--store", store.root]
+            event = _claude(store, session, case, call)
+        return lambda: getattr(_run([*parent, *command], event), stream)
 
-    found = _medians(built, rounds, lambda *arguments: sample(*arguments).stdout)
+    found = _medians(built, rounds, prepare)
     report.table(title, "100 lessons", "10,000 lessons", "growth", "memory", "at most")
     parent, session = [python, "-S", "-c", _PEAK_MEMORY], f"session-{next(_numbers)}"
     for case, call in [(BARE, None), *_a_round()]:
-        megabytes = (
-            0 if os.name == "nt" else float(sample(built[1], session, case, call, parent).stderr)
-        )
+        peak = prepare(built[1], session, case, call, parent, "stderr")
+        megabytes = 0 if os.name == "nt" else float(peak())
         ratios = [found[case, size] / found[BARE, size] for size in (0, 1)]
         cells = [f"{found[case, size]:.0f} ms, {ratios[size]:.1f}×" for size in (0, 1)]
         growth = found[case, 1] / found[case, 0]
@@ -150,15 +157,13 @@ def _long_lived_child(report, hook, built, rounds):
         subprocess.Popen([*hook, "dsh", "--store", built[1].root], **pipes) as large,
     ):
 
-        def sample(store, session, case, call):
+        def prepare(store, session, case, call):
             if case == BARE:
-                return b""
-            child = small if store is built[0] else large
-            child.stdin.write(json.dumps(_dsh(store, session, case, call)).encode() + b"\n")
-            child.stdin.flush()
-            return child.stdout.readline()
+                return bytes
+            line = json.dumps(_dsh(store, session, case, call)).encode() + b"\n"
+            return lambda: _ask(small if store is built[0] else large, line)
 
-        found = _medians(built, rounds, sample)
+        found = _medians(built, rounds, prepare)
     report.table("DSH's child, round trip", "100 lessons", "10,000 lessons", "growth", "at most")
     for case, _ in _a_round():
         few, many, most = found[case, 0], found[case, 1], MOST_CHILD_MILLISECONDS.get(case)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     import signal
     from collections.abc import Callable
     from queue import SimpleQueue
+    from typing import NoReturn
 
     Job = Callable[[], str]
 else:
@@ -20,6 +22,16 @@ class Overdue(BaseException):
     """Not an Exception, so that the work being interrupted does not swallow it."""
 
 
+def end_process() -> NoReturn:
+    """With status 0, skipping the interpreter's slow farewell and any worker that is stuck."""
+    if sys.platform == "win32":
+        import _winapi
+
+        # There even os._exit can hang, on a lock that a worker held when it was stopped.
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), 0)
+    os._exit(0)
+
+
 def in_own_process(seconds: float, job: Job) -> str:
     """For a main thread that is ours. An alarm stops even a runaway pattern; Windows has none.
 
@@ -27,7 +39,7 @@ def in_own_process(seconds: float, job: Job) -> str:
     where it is safe. That one gets up to twice the time.
     """
     if sys.platform == "win32":
-        return on_worker(seconds, job)
+        return on_worker(seconds, job, grace=seconds)
     loaded, latest = 0, time.monotonic() + 2 * seconds
 
     def interrupt(*_: object) -> None:
@@ -56,6 +68,14 @@ class _Worker:
         self.results: SimpleQueue[str | BaseException] = SimpleQueue()
         start_new_thread(self._work, ())
 
+    def result(self, wait: float) -> str | BaseException | None:
+        from _queue import Empty
+
+        try:
+            return self.results.get(timeout=wait)
+        except Empty:
+            return None
+
     def _work(self) -> None:
         while job := self.jobs.get():
             try:
@@ -67,20 +87,25 @@ class _Worker:
 _idle: list[_Worker] = []
 
 
-def on_worker(seconds: float, job: Job) -> str:
-    """For any thread of any process. A worker that is late is left to finish and end."""
-    from _queue import Empty
+def on_worker(seconds: float, job: Job, grace: float = 0) -> str:
+    """For any thread of any process. A worker that is late is left to finish and end.
 
+    One that is still loading its code gets `grace` seconds more.
+    """
     try:
         worker = _idle.pop()
     except IndexError:
         worker = _Worker()
     worker.jobs.put(job)
-    try:
-        result = worker.results.get(timeout=seconds)
-    except Empty:
+    result = worker.result(seconds * 0.75)
+    loaded = len(sys.modules)
+    if result is None:
+        result = worker.result(seconds * 0.25)
+    if result is None and len(sys.modules) > loaded:
+        result = worker.result(grace)
+    if result is None:
         worker.jobs.put(None)
-        raise Overdue from None
+        raise Overdue
     _idle.append(worker)
     if isinstance(result, BaseException):
         raise result
@@ -88,6 +113,4 @@ def on_worker(seconds: float, job: Job) -> str:
 
 
 if sys.platform != "win32":
-    from os import register_at_fork
-
-    register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_idle.clear)

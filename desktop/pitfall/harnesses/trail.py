@@ -41,7 +41,7 @@ class Trail:
     """Its marks are in the store's cache. Without them a log is read again, unless one `begin`s."""
 
     def __init__(self, root: str, log: str) -> None:
-        self.log = log
+        self.log = log = "" if "\0" in log else log
         self._root = root
         self._folder = os.path.join(root, "cache", "trails")
         self._stem = os.path.join(self._folder, os.path.basename(log)[-100:])

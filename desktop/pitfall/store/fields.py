@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -36,13 +37,14 @@ def from_mapping(
 ) -> Record:
     """From what `yaml_text.load` gave. Names match in any letter case; unknown ones are kept."""
     values: dict[str, Any] = {"extra": {}}
+    declared = kind.__annotations__
     for key, value in loaded.items():
         name = key.lower().replace("-", "_").replace(" ", "_")
-        if name not in kind.__annotations__ or name in never or name == "extra":
+        if name not in declared or name in never or name == "extra":
             values["extra"][str(key)] = typed(value)
         elif not getattr(value, "is_null", False):
             try:
-                values[name] = _convert(name, kind.__annotations__[name], value, path)
+                values[name] = _convert(name, declared[name], value, path)
             except ValueError as error:
                 raise Unreadable(path, key.line, f"`{key}` must be {error}") from None
     return kind(**values)
@@ -52,7 +54,7 @@ def _convert(name: str, declared: Any, value: Any, path: str) -> Any:
     """Raises ValueError with what was expected."""
     if declared is str and name not in _TIMES and isinstance(value, str):
         return str(value)
-    origin, arguments = get_origin(declared), get_args(declared)
+    origin, arguments = _taken_apart(declared)
     if origin in (UnionType, Union):
         return _convert(name, arguments[0], value, path)
     if origin is tuple:
@@ -74,6 +76,11 @@ def _convert(name: str, declared: Any, value: Any, path: str) -> Any:
             raise ValueError("true or false")
         return _TRUTHS[word]
     return _time(value.strip().upper()) if name in _TIMES else _number(name, declared, word)
+
+
+@cache
+def _taken_apart(declared: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(declared), get_args(declared)
 
 
 def _time(text: str) -> str:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+_decode = json.JSONDecoder().decode
+
 
 def encode(rows: Iterable[Mapping[str, Any]]) -> bytes:
     lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
@@ -13,7 +15,7 @@ def encode(rows: Iterable[Mapping[str, Any]]) -> bytes:
 def row(line: bytes) -> dict[str, Any] | None:
     """None for a torn or foreign line."""
     try:
-        value = json.loads(line.decode().removeprefix("\ufeff"))
+        value = _decode(line.decode().removeprefix("\ufeff"))
         if b"\\u" in line:  # half a surrogate pair is valid JSON, but no text
             json.dumps(value, ensure_ascii=False).encode()
     except (ValueError, RecursionError):

@@ -103,7 +103,7 @@ def typed(value: Any) -> Any:
 def _build(path: str, text: str, first_line: int) -> Any:
     # From events, because PyYAML's composer recurses in C and crashes on deep nesting.
     open_lists: list[list[Any]] = [[]]
-    for event in yaml.parse(text, yaml.CBaseLoader):
+    for event in iter(yaml.CBaseLoader(text).get_event, None):
         if isinstance(event, yaml.ScalarEvent):
             scalar = Scalar(event.value)
             scalar.line, scalar.bare = first_line + _line(event), not event.style
