@@ -65,7 +65,9 @@ class Session:
         self.table = self.lessons.browser.table
         self._show, self.lessons._show = self.lessons._show, self._show_and_paint
         self._painted = []
-        self.until(lambda: self._painted)
+        self.until(lambda: self.table.rows)
+        self._doing = "starting, with the self-check"
+        self.rest()
 
     def _show_and_paint(self, found):
         self._show(found)
@@ -180,7 +182,6 @@ def measure(report, root):
     row("first rows, in empty windows", full / empty, 3)
 
     session = Session(root)
-    session.do("the self-check at start", lambda: None)
     keystrokes = session.keystrokes()
     row("search keystroke, median ms", median(keystrokes), 50)
     row("search keystroke, slowest ms", max(keystrokes), 50)

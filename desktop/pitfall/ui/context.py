@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QObject, QSettings, QUrl, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from shiboken6 import isValid
 
@@ -76,22 +76,28 @@ class Context(QObject):
         self.demos: list[QObject] = []  # windows that have no parent to keep them alive
         self.verdict: Verdict | None = None
         self.is_checking = False
+        self._delays: list[QTimer] = []
         self._unseen: set[str] = set()
         self._is_refreshing = False
 
     @property
     def is_idle(self) -> bool:
-        return not (self.worker.pending or self.slow_worker.pending or self.watcher.is_gathering)
+        is_due = self.watcher.is_gathering or any(timer.isActive() for timer in self._delays)
+        return not (is_due or self.worker.pending or self.slow_worker.pending)
+
+    def delayed(self, milliseconds: int, work: Callable[[], None]) -> QTimer:
+        """Runs `work` that long after the timer was last started. `is_idle` waits for it."""
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(work)
+        self._delays.append(timer)
+        return timer
 
     def start(self) -> None:
         """Begins to watch, takes in what happened while the app was closed, and checks the log."""
-
-        def catch_up() -> None:
-            self.refresh({EVERYTHING})
-            if self.overview.settings["verifyOnStart"]:
-                self._when_free(self.check)
-
-        self._when_free(catch_up)
+        self._when_free(lambda: self.refresh({EVERYTHING}))
+        if self.overview.settings["verifyOnStart"]:
+            once = Qt.ConnectionType.SingleShotConnection
+            self.changed.connect(lambda: self._when_free(self.check), once)
 
     def _when_free(self, then: Callable[[], None]) -> None:
         """After the work that is waiting, so that what the window shows first comes first."""

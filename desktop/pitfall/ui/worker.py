@@ -48,6 +48,7 @@ class Worker(QObject):
         self._results: SimpleQueue[tuple[_Job, Any, Exception | None]] = SimpleQueue()
         self._newest: dict[tuple[int, str], _Job] = {}
         self._is_stopped = False
+        self._delivered = threading.Semaphore(0)
         self.pending = 0
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread = threading.Thread(target=self._serve, name="store", daemon=True)
@@ -73,6 +74,7 @@ class Worker(QObject):
         self._is_stopped = True
         self._newest.clear()
         self._jobs.put(None)
+        self._delivered.release()
         self._thread.join(wait)
 
     def _serve(self) -> None:
@@ -81,6 +83,8 @@ class Worker(QObject):
             del job  # so that no widget's last reference is dropped on this thread
             if not self._is_stopped:
                 self._finished.emit()
+                # Building a page takes twice as long while this thread wants the interpreter.
+                self._delivered.acquire()
         if self._store:
             self._store.close()
 
@@ -98,7 +102,12 @@ class Worker(QObject):
             return None, error
 
     def _deliver(self) -> None:
-        job, result, error = self._results.get()
+        try:
+            self._hand_over(*self._results.get())
+        finally:
+            self._delivered.release()
+
+    def _hand_over(self, job: _Job, result: Any, error: Exception | None) -> None:
         self.pending -= 1
         if job.key and self._newest.get(job.key) is job:
             del self._newest[job.key]

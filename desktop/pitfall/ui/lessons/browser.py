@@ -18,6 +18,8 @@ from pitfall.ui.widgets.layout import card, column, rule
 from pitfall.ui.widgets.panes import Sheet, Switch, empty_state, split
 from pitfall.ui.widgets.table import Table
 
+_PAGE_DELAY_MS = 35  # the list is painted first
+
 
 class Browser(QWidget):
     sorted = Signal()
@@ -25,6 +27,7 @@ class Browser(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
+        self._page_due = context.delayed(_PAGE_DELAY_MS, self._load_page)
         self.table: Table[Listed] = Table(tr("Lessons"), columns(context), attrgetter("id"))
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -46,6 +49,10 @@ class Browser(QWidget):
 
     def load_detail(self) -> None:
         self._actions.follow_selection()
+        if not self._page_due.isActive():
+            self._page_due.start()
+
+    def _load_page(self) -> None:
         rows = self.table.selected
         if len(rows) == 1:
             self._context.read(self, "story", lambda s: story_of(s, rows[0].id), self._show)

@@ -75,8 +75,10 @@ def draw_spans(painter: QPainter, box: QRectF, spans: list[Span], tone: str, fon
         painter.setFont(code_font(font) if span.is_code else font)
         side, metrics = 4 * span.is_code, painter.fontMetrics()
         whole, room = span.text[:400].replace("\n", " "), int(box.right() - left - 2 * side)
-        fitted = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, room)
-        width = metrics.horizontalAdvance(fitted) + 2 * side
+        fitted, width = whole, metrics.horizontalAdvance(whole) + 2 * side
+        if width > room + 2 * side:
+            fitted = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, room)
+            width = metrics.horizontalAdvance(fitted) + 2 * side
         if span.is_code and fitted:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
