@@ -51,6 +51,14 @@ def test_a_model_cannot_change_or_forget_what_a_person_wrote(store, by_hand):
             attempt()
 
 
+def test_what_a_person_saves_after_a_model_did_is_the_person_s(store):
+    first = note(store, "Use tabs")
+    again = note(store, "use tabs", PERSON)
+    assert (again.id, again.author) == (first.id, "person")
+    with pytest.raises(Refused, match="only a person"):
+        forget(store, [first], MODEL)
+
+
 def test_merging_passes_on_counts_signatures_and_fixes_and_undo_parts_them(store):
     kept, other = pitfall(store, "pytest"), pitfall(store, "py.test")
     for lesson in (kept, other, other):

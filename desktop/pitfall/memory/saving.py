@@ -52,8 +52,11 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
         for twin in store.lessons.duplicates_of(lesson):
             has_lost = not overrules and conflicts.was_ruled_against(store, twin, rivals)
             if twin.status not in ("superseded", "archived") or has_lost:
-                store.commit("duplicate", actor, about=twin.id, reason=reason)
-                return Saved("deduped", twin)
+                # What a person says too becomes theirs, so that no model can take it back.
+                adopts = actor.who == "person" and twin.status == "active" and not twin.personal
+                put = [twin._replace(author="person")] if adopts else []
+                store.commit("duplicate", actor, put, about=twin.id, reason=reason)
+                return Saved("deduped", store.lessons.get(twin.id))
         replaces = mode == "update" or lesson.kind == "pitfall" or lesson.source == "summary"
         guarded = (rival for rival in rivals if is_guarded(store, rival))
         protected = [] if actor.who == "person" else list(guarded)
