@@ -111,6 +111,27 @@ def test_undo_walks_back_and_keeps_counts(store):
         undo(store, None, PERSON)
 
 
+def test_a_setting_is_undone_like_any_other_change(store):
+    configure(store, {"maxLessons": 5, "captureTools": "bash"}, PERSON)
+    configure(store, {"maxLessons": 7}, PERSON)
+    with pytest.raises(Stale, match="later change to maxLessons"):
+        undo(store, store.changes.select()[1].id, PERSON)
+    for expected in ((5, ["bash"]), (12, [])):
+        last = undo(store, None, PERSON)
+        assert (store.settings["maxLessons"], store.settings["captureTools"]) == expected
+    undo(store, last.change.id, PERSON)
+    assert store.settings["maxLessons"] == 5
+
+
+def test_a_merged_pitfall_is_forgotten_only_with_its_survivor(store):
+    kept, other = pitfall(store, "pytest"), pitfall(store, "zanzibar")
+    merge(store, kept, [other], PERSON)
+    with pytest.raises(Refused, match=f"merged into {kept.id}"):
+        forget(store, [current(store, other)], PERSON)
+    forget(store, [current(store, kept)], PERSON)
+    assert files_holding(store, "zanzibar") == []
+
+
 def test_one_undo_takes_a_batch_back_except_what_was_changed_since(store):
     run = Actor("hook", batch="b1")
     note(store, "one", run)

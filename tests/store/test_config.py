@@ -43,7 +43,7 @@ def test_a_change_keeps_comments_and_writes_only_what_differs(store):
     path = write(store, "# mine\n" + CLEAN + "later: 1\n")
     configure(store, {"capture": "true", "captureTools": None, "theme": "Dark"}, PERSON)
     assert path.read_text() == "# mine\nformat: 1\nmaxLessons: 5\nlater: 1\ntheme: dark\n"
-    assert "theme: dark" in store.changes.reason(store.changes.select(op="config")[0])
+    assert 'theme: "auto" → "dark"' in store.changes.reason(store.changes.select(op="config")[0])
 
 
 @pytest.mark.parametrize("value", ["-1", "many", "1.5", "nan", 201])

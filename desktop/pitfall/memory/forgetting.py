@@ -33,6 +33,12 @@ def forget(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change:
     with store.locked():
         family = [x for one in lessons for x in (one, *store.lessons.merged_into(one))]
         for lesson in family:
+            survivor = store.lessons.survivor(lesson)
+            if lesson.kind == "pitfall" and survivor.id not in {x.id for x in family}:
+                raise Refused(
+                    f"{lesson.id} was merged into {survivor.id}, which holds its text now."
+                    " Forget that one, or undo the merge first."
+                )
             require_right_to_forget(store, lesson, actor)
         return _erase(store, list({x.id: x for x in (*family, *copies)}.values()), actor)
 

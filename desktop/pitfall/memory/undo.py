@@ -3,6 +3,7 @@
 from time import sleep
 from typing import NamedTuple
 
+from pitfall.memory.configuring import adjustments, change_back
 from pitfall.records.change import Actor, Change, FileChange
 from pitfall.records.errors import NotFound, Refused, Stale
 from pitfall.records.ids import new_id, sha256
@@ -37,6 +38,8 @@ def undo(store: Store, target: str | None, actor: Actor) -> Undone:
         _require_not_undone(store, change.id)
         if obstacle := obstacle_to_undoing(store, change):
             raise obstacle
+        if change.op == "config":
+            return Undone(change_back(store, change, actor), change, 1, ())
         writes = _reversal(store, _net_effect([change]))
         record = draft("undo", actor)._replace(about=change.about, undoes=change.id)
         return Undone(store.apply(record, writes), change, len(writes), ())
@@ -70,18 +73,24 @@ def _require_not_undone(store: Store, change_or_batch: str) -> None:
 def obstacle_to_undoing(store: Store, change: Change) -> Refused | Stale | None:
     if change.op == "forget":
         return Refused("Forgetting cannot be undone: the text is gone.")
-    if not _net_effect([change]):
+    if not _has_effect(store, change):
         return Refused(f"That {change.op} changed no lesson, so there is nothing to undo.")
-    for file in _net_effect([change]):
-        if not _reverting(store, file):
-            return Stale(f"A later change to {file.id} has overtaken this one. Undo that first.")
+    overtaken = [file.id for file in _net_effect([change]) if not _reverting(store, file)]
+    overtaken += [x.name for x in adjustments(store, change) if store.settings[x.name] != x.new]
+    if overtaken:
+        return Stale(f"A later change to {overtaken[0]} has overtaken this one. Undo that first.")
     return None
+
+
+def _has_effect(store: Store, change: Change) -> bool:
+    return bool(_net_effect([change]) or adjustments(store, change))
 
 
 def _latest(store: Store) -> Change:
     for change in store.changes.select(limit=_SEARCHED_FOR_THE_LATEST):
         is_deliberate = change.who != "hook" or change.batch
-        if is_deliberate and change.op not in ("undo", "conflict-shown") and _net_effect([change]):
+        is_own_step = not change.undoes and change.op not in ("undo", "conflict-shown")
+        if is_deliberate and is_own_step and _has_effect(store, change):
             undone = (store.changes.is_undone(key) for key in (change.id, change.batch))
             if not any(undone):
                 return change
