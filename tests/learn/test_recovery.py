@@ -525,6 +525,61 @@ FIXED = {
         "add `-Recurse -Force`",
         [1],
     ),
+    "a subcommand of the same kind": (
+        [
+            fails(
+                "npm ci",
+                "npm error The `npm ci` command can only install with an existing package-lock.json",
+            ),
+            ran("npm install --no-package-lock"),
+        ],
+        "`npm install --no-package-lock`",
+        [1],
+    ),
+    "a separator": (
+        [
+            fails("frob test cart --loud", "error: unexpected argument '--loud' found"),
+            ran("frob test cart -- --loud"),
+        ],
+        "`frob test … -- --loud`",
+        [1],
+    ),
+    "an option for a missing filter": (
+        [fails("git log | head -n 5", not_a_cmdlet("head")), ran("git log -n 5")],
+        "`git log -n 5`",
+        [1],
+    ),
+    "an argument of another type": (
+        [
+            used(
+                "mcp__git__add", "", "Input validation error: 'a' is not of type 'array'", files="a"
+            ),
+            used("mcp__git__add", "", files=["a"]),
+        ],
+        "`files=[…]`",
+        [1],
+    ),
+    "a sibling tool": (
+        [
+            used(
+                "mcp__db__read_query",
+                "",
+                "Error: Only SELECT queries are allowed",
+                sql="delete from a",
+            ),
+            used("mcp__db__write_query", "", sql="delete from a"),
+        ],
+        "`mcp__db__write_query` tool",
+        [1],
+    ),
+    "set-up rather than an incidental option": (
+        [
+            fails("flake8 a.py", not_found("flake8"), 127),
+            ran(". ~/env/bin/activate; flake8 --max-line-length 100 a.py"),
+        ],
+        "first run `. ~/env/bin/activate`",
+        [1],
+    ),
     "a cache inside the sandbox": (
         [
             fails(

@@ -6,7 +6,9 @@ _ALARMS = (
     "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
     "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
     "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
-    "does not ", "missing ", "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
+    "does not ", "err_",
+    "not ok ", " failed", ": fail",
+    "missing ", "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
 )  # fmt: skip
 # How harnesses say that they stopped waiting, whatever exit code they then report.
 _CUT_OFF = (

@@ -59,7 +59,7 @@ _CODE_WORDS = (
 )  # fmt: skip
 _TEST_TOTALS = (
     r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
-    r"|\bfail [1-9]|Failed: +[1-9]"
+    r"|\bfail [1-9]|Failed: +[1-9]|^not ok |^Result: FAIL"
 )
 _GUESS_WORDS = (
     "no such file", "does not exist", "cannot find path", "cannot find the path", "file not found",
@@ -102,9 +102,7 @@ def find_complaint(lines: list[str], from_shell: bool) -> Complaint:
         line = f"{line} {after[0].strip()}"  # a heading, with the message below it
     nature = nature_of(line)
     is_prose = nature == "lack" and not is_raised(line.strip()) and not line.startswith("E ")
-    if (nature in ("unclear", "trap") or is_prose) and re.search(
-        _TEST_TOTALS, "\n".join(lines[-15:])
-    ):
+    if (nature in ("unclear", "trap") or is_prose) and has_failed_tests(lines):
         nature = "code"
     return Complaint(line.strip(), nature, heaviest)
 
@@ -170,3 +168,7 @@ def nature_of(line: str) -> Nature:
 def is_raised(line: str) -> bool:
     """An exception from inside a program, as opposed to a refusal to start it."""
     return bool(re.match(_EXCEPTION, line))
+
+
+def has_failed_tests(lines: list[str]) -> bool:
+    return bool(re.search(_TEST_TOTALS, "\n".join(lines[-15:])))

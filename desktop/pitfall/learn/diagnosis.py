@@ -105,7 +105,7 @@ def _described(found: Diagnosis, call: Call, step: Step, timed_out: bool) -> Dia
         unreadable=unreadable,
         in_powershell=outcome.ran_in_powershell(call, step),
         nature=nature,
-        raised=is_raised(found.symptom) and not unreadable,
+        raised=step.is_shell and is_raised(found.symptom) and not unreadable,
     )
 
 

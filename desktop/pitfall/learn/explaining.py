@@ -39,6 +39,8 @@ def _worked(since: Sequence[Attempt]) -> int:
 def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
     """For a later job that is merely of the same kind."""
     found, worked = pair.found, _worked(since)
+    if not pair.failed.step.is_shell and pair.is_same_program and any(not a.found for a in since):
+        return False  # the tool's next use is for something else
     if pair.later.step.only_looks and sum(not attempt.found for attempt in since) > _SOON:
         return False  # an agent looks at things all the time
     if pair.was.activity == "install":
@@ -87,7 +89,7 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
         is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
         return [move for move in around if is_other_launcher and found.at_launch] + blamed
     if around and pair.is_same_program and not found.at_launch and pair.likeness > Likeness.KIN:
-        added = [move for move in options if move.kind == "add"]
+        added = [m for m in options if m.kind == "add" and m.what not in around[-1].what]
         return around + (added if all(move.kind == "use" for move in around) else blamed)
     if around:
         return around + [move for move in options if move in blamed or move.kind in _OF_THE_TOOL]
@@ -116,7 +118,8 @@ def _unnamed_steps(
         return []
     if any(move.kind not in _OF_OPTIONS for move in changes):
         return [deed for deed in done if deed.attempt is pair.later and deed.sets_up]
-    if changes and (found.at_launch or any(differences.answers(move, found) for move in changes)):
+    blames_the_call = found.at_launch and found.nature != "lack"
+    if changes and (blames_the_call or any(differences.answers(move, found) for move in changes)):
         return []
     steps = groundwork.likeliest(done, found)
     # Another target may never have met the trap, so its success says little about the steps.

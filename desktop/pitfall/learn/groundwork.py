@@ -139,13 +139,14 @@ def likeliest(done: Sequence[Deed], found: Diagnosis) -> list[Deed]:
 
 def for_a_tool(between: Sequence[Attempt], found: Diagnosis) -> list[Deed]:
     """What was done to the file that a tool refused: reading it if it asked, or making way."""
+    asks_for_reading = found.job.activity == "write" and "read" in terms(found.symptom)
     names = set(map(file_name, found.job.operands))
     done = (deed for attempt in between for deed in _succeeded(attempt))
     return [
         deed._replace(job=_on_any_file(deed.job))
         for deed in done
         if names & set(map(file_name, deed.job.operands))
-        if deed.sets_up or (deed.job.activity == "read" and "read" in terms(found.symptom))
+        if deed.sets_up or (deed.job.activity == "read" and asks_for_reading)
     ]
 
 

@@ -145,6 +145,8 @@ def _subcommand(name: str, arguments: tuple[str, ...], is_script: bool) -> tuple
             (word,) if is_word and not is_script and programs.activity_of(name, "") == "run" else ()
         )
     at = _past_options(arguments, 0)
+    if at and arguments[at:] and (is_path(arguments[at]) or "=" in arguments[at]):
+        at = _past_options(arguments, at + 1)  # the value of an option that is not known
     first, second = (*arguments[at : at + 2], "", "")[:2]
     if not first.strip() or is_path(first) or "=" in first:
         return ()

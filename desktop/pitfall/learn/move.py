@@ -13,6 +13,7 @@ Kind = Literal[
     "elsewhere", "form", "keyword",
 ]  # fmt: skip
 
+VAGUE = ("rewrite", "reword", "approve")  # they say that the call was put right, but not how
 _SHOW_IN_A_COMMAND = ("first", "set", "use", "add", "cd")
 
 
@@ -51,3 +52,16 @@ def traces(fix: Fix) -> list[Move]:
         return []  # any inline code would look like it
     fixed = [m._replace(what=m.what.partition("…")[0].partition("<")[0].strip()) for m in telling]
     return fixed if all(len(move.what) > 1 for move in fixed) else []
+
+
+def remedy_of(fix: Fix) -> str:
+    """Equal for fixes that make one change to the surroundings, and empty for all other fixes."""
+    moves = moves_of(fix)
+    if len(moves) != 1:
+        return ""
+    kind, what = moves[0].kind, "".join(char for char in moves[0].what if char not in "'\" ")
+    if kind == "first" and what.startswith(("export", "$env:")):
+        kind, what = "set", what.removeprefix("export").removeprefix("$env:")
+    if kind == "first" and what.endswith("activate"):
+        return "activate " + what.removeprefix("source").lstrip("./")
+    return f"{kind} {what}" if kind in ("set", "cd") and what else ""

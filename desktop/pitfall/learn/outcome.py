@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from pitfall.learn import programs
 from pitfall.learn.alarms import is_cut_off
-from pitfall.learn.complaint import Complaint
+from pitfall.learn.complaint import Complaint, has_failed_tests
 from pitfall.learn.step import Step
 from pitfall.records.call import Call
 
@@ -83,6 +83,8 @@ def ends_well(output: str, step: Step) -> bool:
 
 def betrays_failure(complaint: Complaint, lines: list[str], step: Step) -> bool:
     """With no exit code to go by. A program that went on talking for long was only grumbling."""
+    if complaint.nature == "code" and not step.only_looks and has_failed_tests(lines):
+        return True
     is_last = any(complaint.line.endswith(line.strip()) for line in lines[-_LAST_LINES:])
     if complaint.weight > _UNMISTAKABLE:
         is_logged = complaint.line[:4].isdigit()

@@ -11,7 +11,9 @@ from pitfall.learn.step import Step
 from pitfall.learn.words import file_name, is_path, mentions, overlap, terms
 
 _SAME_WORDS = 0.7
+_MOST_AT_ONCE = 300  # characters of output
 _MOST_SUSPECTS = 5
+_MEASURES = ("wc", "file", "stat", "du")  # they do not stand in for reading a file
 _PREPARING = ("install", "set-up")
 
 
@@ -46,6 +48,7 @@ def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
         Pair(failed, found, was, later, now, likeness(was, now, found.at_launch))
         for was in suspects
         for now in reversed(later.step.jobs)
+        if now.name not in _MEASURES or was.name not in programs.VIEWERS
         if was.piped or not now.piped or now.activity not in programs.IDLE
     ]
     best = max(
@@ -126,8 +129,19 @@ def gets_through(pair: Pair) -> bool:
         return found.nature != "guess" and not lacks_program
     if stop.verdict == "ordinary":
         return True
-    if found.key and mentions(stop.symptom, found.key):
+    if found.key and mentions(stop.symptom.removeprefix(f"{found.key}: error"), found.key):
         return False
     if found.rule and stop.rule and found.rule.group == stop.rule.group and not stop.key:
         return False
-    return is_same_job or not stop.at_launch or stop.verdict == "work"
+    if is_same_job or stop.verdict == "work":
+        return True
+    if stop.at_launch:  # a program that objects to an option has at least been found
+        return (
+            found.nature == "lack"
+            and found.at_launch
+            and stop.nature == "trap"
+            and pair.is_same_program
+            and not stop.unreadable
+        )
+    # An unknown complaint straight away may be the same trap in other words.
+    return stop.raised or bool(stop.rule) or len(pair.later.call.output) > _MOST_AT_ONCE

@@ -8,9 +8,12 @@ from pitfall.learn.attempt import Attempt
 from pitfall.learn.confirming import confirms
 from pitfall.learn.explaining import explain
 from pitfall.learn.intent import Likeness
-from pitfall.learn.move import Move
+from pitfall.learn.move import VAGUE, Move
 from pitfall.learn.pairing import Pair, gets_through, pair_of
+from pitfall.learn.rewording import rewording
 from pitfall.learn.slips import was_a_slip
+
+_MOST_LOOKS = 3
 
 
 class Recovery(NamedTuple):
@@ -37,7 +40,24 @@ def recovery(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> Rec
     is_retry = pair is not None and pair.likeness == Likeness.SAME
     if not is_retry and (freed := _terminal_freed(failed, since, later)):
         return freed
-    return _only_quoted(failed, later) or (_of_pair(pair, since) if pair else None)
+    found = _only_quoted(failed, later) or (_of_pair(pair, since) if pair else None)
+    if found is None or all(move.kind in VAGUE for move in found.moves):
+        return _reworded(between[again[-1]] if again else failed, since, later) or found
+    return found
+
+
+def _reworded(failed: Attempt, since: Sequence[Attempt], later: Attempt) -> Recovery | None:
+    """Only a call that was itself at fault, and only with nothing but looking in between."""
+    found, stop = failed.found, later.found
+    if found is None or found.verdict == "work" or found.raised or not found.is_clear:
+        return None
+    is_prompt = len(since) <= _MOST_LOOKS and all(attempt.step.only_looks for attempt in since)
+    if not is_prompt or (stop and (stop.verdict != "work" or not later.step.is_shell)):
+        return None
+    if not (moves := tuple(rewording(failed, later))):
+        return None
+    is_trap = found.nature != "guess" and not found.in_own_code
+    return Recovery(Likeness.CLOSE, moves, (later.call.id,), later.step.text, is_trap)
 
 
 def _best_pair(failures: list[Attempt], later: Attempt) -> Pair | None:

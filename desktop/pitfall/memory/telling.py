@@ -1,6 +1,6 @@
 """One lesson as one line that a model can act on."""
 
-from pitfall.learn.move import moves_of
+from pitfall.learn.move import VAGUE, moves_of
 from pitfall.learn.quoting import harmless
 from pitfall.memory.phrases import phrase
 from pitfall.records.lesson import Fix, Lesson, Score
@@ -40,9 +40,8 @@ def _best_fixes(lesson: Lesson) -> list[Fix]:
 
 
 def _is_vague(fix: Fix) -> bool:
-    """It says that the call was put right, but not how."""
     moves = moves_of(fix)
-    return bool(moves) and all(move.kind in ("rewrite", "reword", "approve") for move in moves)
+    return bool(moves) and all(move.kind in VAGUE for move in moves)
 
 
 def has_remedy(lesson: Lesson) -> bool:

@@ -52,3 +52,11 @@ def recent_environments(index: Index, project: str) -> list[tuple[str, str]]:
 def failures_in(index: Index, session: str) -> int:
     sql = "SELECT count(*) FROM entries WHERE session = ? AND kind = 'failure'"
     return int(index.rows(sql, [session], [LOGS])[0][0])
+
+
+def pitfalls_holding(index: Index, project: str, text: str, limit: int) -> list[str]:
+    sql = (
+        "SELECT id FROM lessons JOIN lesson_data USING (number) WHERE project = ?"
+        " AND status = 'active' AND kind = 'pitfall' AND instr(data, ?) ORDER BY created LIMIT ?"
+    )
+    return [key for (key,) in index.rows(sql, [project, text, limit], lessons_of([project]))]

@@ -95,6 +95,24 @@ def test_a_failure_that_an_edit_mended_does_not_count_towards_recurrence(session
     assert lessons() == []
 
 
+def test_two_messages_that_one_change_overcomes_are_one_lesson(session, lessons):
+    for module, setting in (("cart", "PYTHONPATH=src"), ("stock", "export PYTHONPATH='src' &&")):
+        agent = session()
+        agent.run("python app.py", f"ModuleNotFoundError: No module named '{module}'", 1)
+        agent.run(f"{setting} python app.py")
+
+    assert [x.tally.occurrences for x in lessons() if x.status == "active"] == [2]
+
+
+def test_the_tail_of_a_known_output_belongs_to_its_lesson(session, lessons):
+    last = "fatal: no email was given and auto-detection is disabled"
+    session().run("git commit -m a", f"Author identity unknown\n{last}", 128)
+
+    session().run("git commit -m b 2>&1 | tail -1", last)
+
+    assert [lesson.tally.occurrences for lesson in lessons()] == [2]
+
+
 def test_one_agents_call_is_no_fix_for_anothers_failure(session, lessons):
     agent = session()
     agent.lack("pytest", agent="helper")

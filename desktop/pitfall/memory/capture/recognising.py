@@ -1,19 +1,24 @@
 """Which lesson a call belongs to."""
 
+import json
+import re
 from typing import Any
 
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
+from pitfall.learn.move import remedy_of
 from pitfall.learn.rules import Rulebook
 from pitfall.learn.step import arguments_of
 from pitfall.learn.uses import is_used
 from pitfall.learn.words import is_scratch, terms
 from pitfall.memory.scratch import Scratch
 from pitfall.records.call import Call
-from pitfall.records.lesson import GLOBAL, Example, Lesson
+from pitfall.records.lesson import GLOBAL, Example, Fix, Lesson
+from pitfall.store import shortlists
 from pitfall.store.store import Store
 
 _MOST_RESIGNED = 8
+_FEWEST_TERMS = 4
 
 
 def lesson_with(store: Store, project_id: str, signature: str) -> Lesson | None:
@@ -25,6 +30,9 @@ def lesson_with(store: Store, project_id: str, signature: str) -> Lesson | None:
 def lesson_for(store: Store, project_id: str, found: Diagnosis, rules: Rulebook) -> Lesson | None:
     """Also one that was learned under other rules, imported, or written down with its symptom."""
     if lesson := lesson_with(store, project_id, found.signature):
+        return lesson
+    if lesson := _with_that_line(store, project_id, found):
+        store.lessons.sign(lesson, rules.stamp, [found.signature])
         return lesson
     said = terms(found.symptom)
     words = [word.strip("'\"`:.,()") for word in found.symptom.split()]
@@ -44,6 +52,37 @@ def lesson_for(store: Store, project_id: str, found: Diagnosis, rules: Rulebook)
         if found.signature in signatures:
             break
     return lesson_with(store, project_id, found.signature) if unsigned else None
+
+
+def _with_that_line(store: Store, project_id: str, found: Diagnosis) -> Lesson | None:
+    """`| tail` may have cut off the line that a lesson is known by, and left another of its own."""
+    if found.rule or found.verdict != "suspect" or len(terms(found.symptom)) < _FEWEST_TERMS:
+        return None
+    stored = json.dumps(found.symptom, ensure_ascii=False)[1:-1]
+    holding = shortlists.pitfalls_holding(store.index, project_id, stored, 2)
+    lesson = store.lessons.find(holding[0]) if len(holding) == 1 else None
+    example = lesson.example if lesson else None
+    return (
+        lesson
+        if example and found.symptom in example.output and found.job.name in example.command
+        else None
+    )
+
+
+def lesson_mended_by(store: Store, lesson: Lesson, fix: Fix) -> Lesson | None:
+    """Another lesson of the project that the same change overcame, and so has the same cause."""
+    remedy = remedy_of(fix)
+    clue = max(re.findall(r"\w+", remedy.partition(" ")[2]), key=len, default="")
+    ids = (
+        shortlists.pitfalls_holding(store.index, lesson.project, clue, _MOST_RESIGNED)
+        if clue
+        else []
+    )
+    for other in filter(None, map(store.lessons.find, ids)):
+        is_mended = any(remedy_of(known) == remedy and known.state == "ok" for known in other.fixes)
+        if is_mended and other.id != lesson.id and not (other.personal or other.promoted):
+            return other
+    return None
 
 
 def call_of(example: Example) -> Call:

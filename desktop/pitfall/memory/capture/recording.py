@@ -13,7 +13,7 @@ from pitfall.learn.trail import Trail
 from pitfall.learn.uses import is_used
 from pitfall.memory import environment
 from pitfall.memory.capture.occasion import Findings, Occasion
-from pitfall.memory.capture.recognising import lesson_for
+from pitfall.memory.capture.recognising import lesson_for, lesson_mended_by
 from pitfall.memory.projects import register
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry, Evidence
@@ -191,6 +191,7 @@ class Recorder:
             return None
         lesson = lesson or self.create(failed, found)
         fix = masked(fix_of(failed, recovery, language(self._store.settings)))
+        lesson = self._joined(lesson, fix)
         kept = next((known for known in lesson.fixes if known.key == fix.key), None)
         kept = kept or self._add(lesson, fix._replace(id=digest(lesson.id, fix.key)))
         if kept is None or kept.state == "wrong":
@@ -198,6 +199,20 @@ class Recorder:
         self._findings.fixed_by[failed.call.id] = recovery.calls
         key = digest(failed.call.id, "fixed")
         return self._occasion.entry(key, "fix_worked", lesson=lesson.id, fix=kept.id)
+
+    def _joined(self, lesson: Lesson, fix: Fix) -> Lesson:
+        """One cause shows in many messages. A new lesson joins the one that has its fix already."""
+        is_new = not lesson.fixes and lesson.tally.sessions <= 1 and lesson.status == "active"
+        if not is_new or lesson.author != "hook" or lesson.personal or lesson.project == GLOBAL:
+            return lesson
+        if not (other := lesson_mended_by(self._store, lesson, fix)):
+            return lesson
+        from pitfall.memory.editing import merge
+
+        merge(self._store, other, [lesson], self._actor)
+        linked = self._findings.lesson_of
+        linked.update({call: other.id for call, key in linked.items() if key == lesson.id})
+        return self._store.lessons.get(other.id)
 
     def _refuted(self, failed: Attempt, found: Diagnosis, lesson: Lesson | None) -> None:
         """It was a slip or the code's fault: it counts towards no lesson, and makes none."""
