@@ -48,7 +48,8 @@ def _of_arguments(failed: Attempt, later: Attempt) -> list[Move]:
 
 
 def _form(value: Any) -> str:
-    return {list: "[…]", dict: "{…}", str: '"…"'}.get(type(value)) or json.dumps(value)
+    forms: dict[type, str] = {list: "[…]", dict: "{…}", str: '"…"'}
+    return forms.get(type(value)) or json.dumps(value)
 
 
 def _of_command(failed: Attempt, was: Job, later: Attempt) -> list[Move]:
