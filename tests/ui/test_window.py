@@ -159,7 +159,7 @@ def test_the_tray_s_menu(open_app, full, qtbot):
 def test_odd_but_valid_files_show_on_every_tab(open_app, store):
     folder = Path(store.root, "lessons", "no-project-file")
     folder.mkdir(parents=True)
-    front = "kind: pitfall\ncreated: 0001-01-01\nroot_cause: '{mine}'\nreplaced_by: gone"
+    front = "kind: pitfall\ncreated: 2099-01-01\nroot_cause: '{mine}'\nreplaced_by: gone"
     (folder / "a.md").write_text(f"---\n{front}\n---\n# {{n}} ``` 😀\n", encoding="utf-8")
     (folder / "b.md").write_text("x" * 60_000)
     (folder / "c.md").write_text("A line\n" * 8_000)
