@@ -636,6 +636,10 @@ UNFIXED = {
         ),
         ran("git fetch"),
     ],
+    "a slip in a viewer's script": [
+        fails("sed -n '1,20' a.py", "sed: -e expression #1, char 4: missing command"),
+        ran("sed -n '1,20p' a.py"),
+    ],
     "another test": [
         fails("pytest tests/a.py", "E   KeyError: 'sku'\n1 failed"),
         ran("pytest tests/b.py -x"),

@@ -130,7 +130,9 @@ def _added(was: Job, now: Job) -> str:
             value = "…"
         elif is_scratch(value) or (is_path(value) and not has_its_targets and "*" not in value):
             value = ""
-        if option not in was.options or value not in ("", "…"):
+        # After a viewer's `-n` comes its pattern or its script, and no value.
+        has_new_value = value not in ("", "…") and now.activity not in programs.LOOKING
+        if option not in was.options or has_new_value:
             added.append(f"{option} '{value}'" if "*" in value else f"{option} {value}".strip())
     return " ".join(added[:_MOST_OPTIONS])
 
