@@ -12,6 +12,8 @@ from pitfall.store import files
 if sys.platform == "win32":
     import msvcrt
 
+    _TAKEN = OSError  # runtimes differ in the error number that they give
+
     def _try_to_lock(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
@@ -20,6 +22,8 @@ if sys.platform == "win32":
 
 else:
     import fcntl
+
+    _TAKEN = BlockingIOError
 
     def _try_to_lock(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -45,7 +49,7 @@ def _wait_for(descriptor: int, path: str, deadline: float) -> None:
     while True:
         try:
             return _try_to_lock(descriptor)
-        except (BlockingIOError, PermissionError):
+        except _TAKEN:
             if time.monotonic() >= deadline:
                 raise Busy(
                     f"Another process holds {path}. Try again, and if this lasts, end the"

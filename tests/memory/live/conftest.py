@@ -35,6 +35,12 @@ class Session:
         return self
 
 
+@pytest.fixture(autouse=True)
+def on_linux(monkeypatch):
+    """The sessions here use bash, and a briefing depends on the system and its usual shell."""
+    monkeypatch.setattr("pitfall.memory.environment.system", lambda: "linux")
+
+
 @pytest.fixture
 def session(store, shop):
     names = (f"s{number}" for number in itertools.count(1))
