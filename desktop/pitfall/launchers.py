@@ -132,7 +132,8 @@ def _write_entry(path: Path, command: list[str]) -> None:
             creationflags=subprocess.CREATE_NO_WINDOW,
             capture_output=True,
         )
-        path.stat()  # raises if PowerShell made nothing
+        if not path.exists():
+            raise Unusable(f"PowerShell did not create {path}. Make that shortcut by hand.")
     else:
         _write(path, os.fsencode(desktop_entry(command, resource("icons", "pitfall.svg"))))
 

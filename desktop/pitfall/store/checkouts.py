@@ -9,8 +9,6 @@ from pitfall.store import files
 _MARKERS = ("AGENTS.md", "CLAUDE.md")
 _MOST_CONFIG_BYTES = 256 * 1024
 
-_LONGEST_FOLDER = 4096
-
 
 class Checkout(NamedTuple):
     top: str  # the top of this working tree
@@ -20,7 +18,7 @@ class Checkout(NamedTuple):
 
 
 def checkout_at(folder: str) -> Checkout:
-    folder = folder.replace("\0", "")[:_LONGEST_FOLDER]
+    folder = folder.replace("\0", "")
     if not os.path.isdir(folder):
         # A replayed or mined session may name a folder of another disk, or a deleted one.
         folder = folder.rstrip("/\\") or folder
