@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from pitfall.memory import editing
+from pitfall.memory.configuring import configure
 from pitfall.records.change import PERSON
 from tests.support.remembering import note, pitfall
 
@@ -47,6 +48,14 @@ def test_before_and_after_and_undo(person, lesson):
     assert person.rows(1)[0] == "Undone"
     assert "That was undone already" in person.reads()
     assert not person.find("Undo this").isEnabled()
+
+
+def test_a_change_of_settings_can_be_undone(person, store):
+    configure(store, {"maxLessons": 3}, PERSON)
+    person.until(lambda: person.rows(1)[0] == "Settings")
+    person.select(person.rows()[0])
+    person.click("Undo this")
+    assert store.settings["maxLessons"] == 12
 
 
 def test_there_and_back_between_a_change_and_its_lesson(person):

@@ -36,7 +36,7 @@ def subject_of(row: AuditRow) -> str:
 def record_of(store: Store, row: AuditRow) -> Record:
     change = row.change
     obstacle = reworded(str(undo.obstacle_to_undoing(store, change) or ""))
-    if not change.files:
+    if obstacle and not change.files and change.op != "config":
         obstacle = tr("It changed no lesson, so there is nothing to undo.")
     elif store.changes.is_undone(change.id):
         obstacle = tr("That was undone already.")
