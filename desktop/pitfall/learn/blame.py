@@ -6,25 +6,38 @@ from pitfall.learn.job import Job, program_name
 from pitfall.learn.step import Step
 from pitfall.learn.words import mentions, terms
 
+_LAST_WORDS = 2000  # characters, with room for a harness's notes in brackets
+
 
 def culprit(step: Step, line: str, key: str, output: str = "") -> Job:
     """The job that `line` is about; failing that, the last one that does real work."""
     said = terms(line)
 
-    def blame(job: Job) -> tuple[bool, bool, bool, bool, int, bool]:
+    def blame(job: Job) -> tuple[int, ...]:
         names = (word for word in (job.name, job.launcher[0], job.verb) if len(word) > 1)
         return (
             bool(key) and key.lower() in map(program_name, job.launcher),
             job.activity != "nothing" and any(mentions(line, word) for word in names),
+            _broke_the_chain(step, job, output),
             job.activity not in programs.IDLE | {"write", "set-up"},
             bool(job.verb) and job.title in output,
             len(said & terms(job.text)),
             job.activity != "nothing" and not job.piped,
+            job.activity != "probe",
         )
 
     if len(step.jobs) == 1:
         return step.jobs[0]
     return max(reversed(step.jobs), key=blame, default=Job(""))
+
+
+def _broke_the_chain(step: Step, job: Job, output: str) -> bool:
+    """A set-up step that complained last, so that what follows its `&&` never ran."""
+    after = step.jobs[step.jobs.index(job) + 1 :]
+    if job.activity != "set-up" or not after or after[0].joiner != "&&":
+        return False
+    said = [line for line in output[-_LAST_WORDS:].splitlines() if line[:1] not in "["]
+    return bool(said) and said[-1].startswith(f"{job.launcher[0]}: ")
 
 
 def objects_to_call(job: Job, line: str) -> bool:

@@ -7,6 +7,7 @@ from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Kind, Move
 from pitfall.learn.pairing import Pair
+from pitfall.learn.slips import is_typo
 from pitfall.learn.words import file_name, is_source, mentions
 
 _MOST_TYPO = 3  # characters
@@ -21,6 +22,8 @@ def confirms(pair: Pair, done: Sequence[Deed], moves: Sequence[Move]) -> bool:
     edits = [deed.move for deed in done if deed.edits_code]
     if kinds == {"quotes"}:
         return found.in_powershell
+    if kinds == {"background"} and found.timed_out and not edits:
+        return True
     if kinds == {"keyword"}:
         return is_trap_like and stop is None
     if found.nature == "guess":
@@ -84,7 +87,7 @@ def _is_more_than_a_slip(pair: Pair, moves: Sequence[Move]) -> bool:
     if kinds <= {"avoid", "like"} and pair.was.title != "git commit":
         avoided = [move.what for move in moves if move.kind == "avoid"]
         return found.in_powershell or any(form in found.symptom for form in avoided if form != "`")
-    return not any(m.kind == "use" and sorted(m.what) == sorted(m.instead_of) for m in moves)
+    return not any(m.kind == "use" and is_typo(m.instead_of, m.what) for m in moves)
 
 
 def _is_same_folder(pair: Pair) -> bool:

@@ -2,29 +2,27 @@
 
 import posixpath
 import re
-from collections import Counter
 
 from pitfall.learn import programs
 from pitfall.learn.attempt import Attempt
-from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.job import Job, is_option
 from pitfall.learn.move import Move
+from pitfall.learn.options import is_blamed, own_options
 from pitfall.learn.pairing import Pair
-from pitfall.learn.programs import names
-from pitfall.learn.shapes import MOST_WORD, launcher, opening, outline
+from pitfall.learn.shapes import MOST_WORD, launcher, opening, outline, push_target, without_files
 from pitfall.learn.step import NOTEBOOK_TOOLS
-from pitfall.learn.words import file_name, is_absolute, is_path, is_scratch, mentions, relative
-
-# They change what is printed, or how soon a run stops, but never whether it can run.
-_COSMETIC = names(
-    "-v -vv -vvv -q -qq -x -s -xvs -vs -sv --verbose --verbosity --quiet --tb --color --no-color"
-    " --no-header --maxfail --silent --durations --nocapture"
+from pitfall.learn.words import (
+    file_name,
+    is_absolute,
+    is_path,
+    is_scratch,
+    mentions,
+    new_extension,
+    relative,
 )
-_SELECTORS = names("-k -t -run --grep --filter --tests --test --testnamepattern --deselect")
+
 _SYNTAX = ("<<", "&&", "||", '\\"', "/dev/null", "$(", "*", "`", "!")
 _KEYWORD = r"""(?<=[(, ])\w{2,30}=(?:'[^'\n]{0,30}'|"[^"\n]{0,30}"|\w{1,20})"""
-_PACING = ("time", "max_output", "wait")
-_MOST_OPTIONS = 4
 
 
 def surroundings(pair: Pair) -> list[Move]:
@@ -36,7 +34,16 @@ def surroundings(pair: Pair) -> list[Move]:
         moves.append(Move("cd", folders[1]))
     if added := [variable for variable in now.variables if variable not in was.variables]:
         moves.append(Move("set", " ".join(added).replace(f"{failed.call.cwd or '?'}/", "$PWD/")))
-    return moves + _program(pair)
+    return moves + _program(pair) + _feeder(pair)
+
+
+def _feeder(pair: Pair) -> list[Move]:
+    """The stage that now prepares the same program's input."""
+    was, now = pair.was, pair.now
+    if was.piped or not now.piped or not pair.is_same_program:
+        return []
+    pipeline = pair.later.step.pipeline(now)
+    return [Move("pipe", " | ".join(map(without_files, pipeline[: pipeline.index(now)])))]
 
 
 def _folder(attempt: Attempt, job: Job, base: str) -> str:
@@ -54,11 +61,13 @@ def _program(pair: Pair) -> list[Move]:
         is_other = failed.step.tool != later.step.tool
         return [Move("tool", later.step.tool, opening(was))] if is_other else []
     if was.script and now.script:
-        interpreters = [" ".join(launcher(job)[:-1]) for job in (now, was)]
-        if interpreters[0] != interpreters[1] and (pair.is_same_program or found.at_launch):
-            return [Move("use", *interpreters)]
+        is_comparable = pair.is_same_program or found.at_launch
+        if is_comparable and (moves := _interpreter(pair)):
+            return moves
+        if extension := new_extension(was.script, now.script):
+            return [Move("extension", extension)]
     if opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
-        refused = [option for option in was.options if _is_blamed(option, found)]
+        refused = [option for option in was.options if is_blamed(option, found)]
         if was.name == "sed":  # `sed -n` and `sed -i` have different stand-ins
             refused = list(was.options[:1])
         return [Move("use", _stand_in(pair), " ".join((opening(was), *refused)))]
@@ -68,13 +77,24 @@ def _program(pair: Pair) -> list[Move]:
     return [Move("tool", later.step.tool, failed.step.tool)] if is_other_shell else []
 
 
+def _interpreter(pair: Pair) -> list[Move]:
+    """An option that was tried on the way is no part of what the new interpreter replaces."""
+    was, now = launcher(pair.was)[:-1], launcher(pair.now)[:-1]
+    tried = [word for word in was if is_option(word) and word not in now]
+    plain = [word for word in was if word not in tried]
+    if plain == now:
+        return [Move("drop", " ".join(tried), " ".join(now))] if tried else []
+    is_added_to = set(plain) < set(now)
+    return [Move("use", " ".join(now), " ".join(plain if is_added_to else was))]
+
+
 def _stand_in(pair: Pair) -> str:
     """One for a simple program is of little use without its options and pipes: `grep -rn …`."""
     was, now = pair.was, pair.now
     if was.name == now.name and was.typed[:1] != ("",):
         return opening(now)
     if now.activity in ("run", "test", "build", "install") and not now.body:
-        return opening(now)
+        return " ".join((opening(now), *own_options(was, now)))
     text = pair.later.step.text.strip()
     if (
         pair.found.in_powershell
@@ -89,68 +109,6 @@ def _stand_in(pair: Pair) -> str:
     piped = [job for job in pair.later.step.pipeline(now) if job is now or job.name not in kept]
     shown = piped if now.activity in programs.LOOKING else [now]
     return " | ".join(outline(job._replace(variables=())) for job in shown[:3])
-
-
-def arguments(pair: Pair) -> list[Move]:
-    """Changes to the options of one program, or of the tool that ran it."""
-    failed, _, was, later, now, _ = pair
-    moves = _options(pair) if pair.is_same_program and was.verb == now.verb else []
-    if later.step.tool == failed.step.tool:
-        moves += _switches(pair)
-    return moves + ([Move("background")] if now.background and not was.background else [])
-
-
-def _options(pair: Pair) -> list[Move]:
-    was, now, kept = pair.was, pair.now, set(map(_name, pair.now.options))
-    added = _added(was, now)
-    dropped = [option for option in was.options if _name(option) not in kept | _COSMETIC]
-    blamed = [option for option in dropped if _is_blamed(option, pair.found)]
-    moves = [Move("add", added, was.title)] if added else []
-    if dropped:
-        moves.append(Move("drop", " ".join((blamed or dropped)[:_MOST_OPTIONS]), was.title))
-    if added and dropped and not any(answers(move, pair.found) for move in moves):
-        return [Move("form", outline(now._replace(variables=())))]
-    return moves
-
-
-def _added(was: Job, now: Job) -> str:
-    """The new options, and those with a new value."""
-    if now.title == "git push" and len(now.operands) > max(len(was.operands), 1):
-        return " ".join((*now.options, now.operands[0], "<branch>"))
-    new_words = Counter(now.operands) - Counter(was.operands)
-    # Once the targets have changed too, a word after a cluster of letters may be one of them.
-    has_its_targets = not Counter(was.operands) - Counter(now.operands)
-    added = []
-    for option, after in zip(now.arguments, (*now.arguments[1:], ""), strict=False):
-        if not is_option(option) or _name(option) in _COSMETIC:
-            continue
-        takes_it = has_its_targets or len(option) == 2 or option[1] == "-" or after.isdigit()
-        value = after if after in new_words and "=" not in option and takes_it else ""
-        if value and (option.lower() in _SELECTORS or len(value) > MOST_WORD or " " in value):
-            value = "…"
-        elif is_scratch(value) or (is_path(value) and not has_its_targets and "*" not in value):
-            value = ""
-        # After a viewer's `-n` comes its pattern or its script, and no value.
-        has_new_value = value not in ("", "…") and now.activity not in programs.LOOKING
-        if option not in was.options or has_new_value:
-            added.append(f"{option} '{value}'" if "*" in value else f"{option} {value}".strip())
-    return " ".join(added[:_MOST_OPTIONS])
-
-
-def _switches(pair: Pair) -> list[Move]:
-    was, now, found = pair.failed.step.switches, pair.later.step.switches, pair.found
-
-    def matters(switch: str) -> bool:
-        if mentions(found.symptom, _name(switch)):
-            return True
-        if any(word in _name(switch).lower() for word in _PACING):
-            return found.timed_out
-        return not switch.endswith("…")
-
-    if added := [switch for switch in now if switch not in was and matters(switch)]:
-        return [Move("pass", ", ".join(added))]
-    dropped = [_name(s) for s in was if _name(s) not in map(_name, now) and matters(s)]
-    return [Move("omit", ", ".join(dropped))] if dropped else []
 
 
 def syntax(pair: Pair) -> list[Move]:
@@ -182,6 +140,8 @@ def operands(pair: Pair) -> list[Move]:
     if was.title == "git commit":
         prefix = new.partition(" ")[0]
         return [] if prefix.isalpha() else [Move("like", f'git commit -m "{prefix} …"')]
+    if was.title == "git push" and now.operands[1:] and new == now.operands[-1]:
+        return [Move("like", f"git push {push_target(now)}")]
     folder = gone.removesuffix(file_name(gone))
     is_barred = is_absolute(folder) and folder in found.symptom and found.nature != "guess"
     if is_barred and was.activity in ("write", "set-up") and not new.startswith(folder):
@@ -212,18 +172,3 @@ def longer_path(was: Job, now: Job) -> str:
             if new.replace("\\", "/").endswith("/" + old.replace("\\", "/")) and new != f"./{old}":
                 return new[: -len(old)]
     return ""
-
-
-def answers(move: Move, found: Diagnosis) -> bool:
-    """Whether it adds or drops an option that the complaint names."""
-    words = move.what.split()
-    return any(_is_blamed(word, found) for word in words if is_option(word) or "=" in word)
-
-
-def _is_blamed(option: str, found: Diagnosis) -> bool:
-    name = _name(option)
-    return mentions(found.symptom, name) or f"'{name.lstrip('-')}'" in found.symptom
-
-
-def _name(option: str) -> str:
-    return option.partition("=")[0]

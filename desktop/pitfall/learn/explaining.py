@@ -7,6 +7,7 @@ from pitfall.learn.attempt import Attempt
 from pitfall.learn.groundwork import Deed
 from pitfall.learn.intent import Likeness
 from pitfall.learn.move import Move
+from pitfall.learn.options import answers, arguments
 from pitfall.learn.pairing import Pair
 from pitfall.learn.words import is_scratch, mentions, terms
 
@@ -54,7 +55,8 @@ def _is_stand_in(pair: Pair, since: Sequence[Attempt], prepared: bool) -> bool:
         and not _is_same_chore(pair)
     ):
         # Only a subcommand that was itself refused has another for its stand-in.
-        is_refused = pair.was.name != "git" and mentions(found.symptom, pair.was.verb)
+        is_named = all(mentions(text, pair.was.verb) for text in (found.symptom, found.key) if text)
+        is_refused = pair.was.name != "git" and is_named
         if not is_refused and (pair.was.verb or not found.at_launch):
             return False
     scripts = (pair.was.script, pair.now.script)
@@ -70,11 +72,11 @@ def _is_same_chore(pair: Pair) -> bool:
 
 def _changes(pair: Pair, prepared: bool) -> list[Move]:
     found = pair.found
-    around, options = differences.surroundings(pair), differences.arguments(pair)
+    around, options = differences.surroundings(pair), arguments(pair)
     has_other_reader = bool(pair.was.script) or any(move.kind == "tool" for move in around)
     if found.unreadable and not pair.is_same_call and not (around and has_other_reader):
         return differences.syntax(pair) if _is_reworded(pair) else []
-    blamed = [move for move in options if differences.answers(move, found)]
+    blamed = [move for move in options if answers(move, found)]
     if pair.likeness == Likeness.KIN:
         # On another target, only what plainly answers the complaint can be the fix.
         options = [move for move in options if move in blamed or move.kind in _OF_THE_TOOL]
@@ -88,6 +90,8 @@ def _changes(pair: Pair, prepared: bool) -> list[Move]:
     if prepared:
         is_other_launcher = pair.is_same_program and pair.was.launcher[0] != pair.now.launcher[0]
         return [move for move in around if is_other_launcher and found.at_launch] + blamed
+    if around and found.at_launch and blamed and all(move.kind == "drop" for move in blamed):
+        return blamed  # the refused option is gone, whatever else changed
     if around and pair.is_same_program and not found.at_launch and pair.likeness > Likeness.KIN:
         added = [m for m in options if m.kind == "add" and m.what not in around[-1].what]
         return around + (added if all(move.kind == "use" for move in around) else blamed)
@@ -118,8 +122,12 @@ def _unnamed_steps(
         return []
     if any(move.kind not in _OF_OPTIONS for move in changes):
         return [deed for deed in done if deed.attempt is pair.later and deed.sets_up]
-    blames_the_call = found.at_launch and found.nature != "lack"
-    if changes and (blames_the_call or any(differences.answers(move, found) for move in changes)):
+    # Agents leave options out for no reason, so that counts only if the complaint names one.
+    only_drops = all(move.kind == "drop" for move in changes)
+    prepares_itself = any(deed.attempt is pair.later and deed.sets_up for deed in done)
+    is_incidental = only_drops and prepares_itself
+    blames_the_call = found.at_launch and found.nature != "lack" and not is_incidental
+    if changes and (blames_the_call or any(answers(move, found) for move in changes)):
         return []
     steps = groundwork.likeliest(done, found)
     # Another target may never have met the trap, so its success says little about the steps.

@@ -36,6 +36,8 @@ _WORDING: dict[Kind, tuple[str, str]] = {
     "elsewhere": ("write somewhere other than {what}", "不要写入 {what}，换个位置"),
     "form": ("run it as {what}", "改为运行 {what}"),
     "keyword": ("pass {what} in the code", "在代码中传入 {what}"),
+    "extension": ("give the file the extension {what}", "把文件的扩展名改为 {what}"),
+    "pipe": ("pipe its input from {what}", "用管道从 {what} 传入输入"),
     "reword": ("make the call in the form that the error asks for", "按错误信息要求的格式调用"),
 }
 _JOINERS: dict[Kind, str] = {"first": " && ", "edit": ", "}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pitfall.learn import programs
+from pitfall.learn import outcome, programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.intent import Likeness, likeness
@@ -16,6 +16,7 @@ from pitfall.learn.words import (
     is_configuration,
     is_path,
     is_scratch,
+    new_extension,
     relative,
     terms,
 )
@@ -24,6 +25,7 @@ _MOST_STEPS = 3
 _MOST_GUESSED_STEPS = 2
 _MOST_STEP = 130  # characters
 _FEWEST_STEM = 4
+_RENAMERS = ("mv", "move-item", "rename-item")
 
 
 class Deed(NamedTuple):
@@ -55,6 +57,9 @@ class Deed(NamedTuple):
             return Move("cd", relative(job.folder, self.attempt.call.cwd))
         if job.activity == "read":
             return Move("read")
+        is_renamed = job.name in _RENAMERS and len(job.operands) == 2
+        if is_renamed and (extension := new_extension(*job.operands)):
+            return Move("extension", extension)
         if job.activity != "write" or self.repairs_file:
             # `curl … | sh` is one step, but a `| tail` after it is no part of that.
             piped = self.attempt.step.pipeline(job)
@@ -78,7 +83,19 @@ def deeds(failed: Attempt, between: Sequence[Attempt], retry: Attempt, job: Job)
         if (deed.job.activity not in programs.IDLE or _stays_elsewhere(deed))
         and (deed.job.activity == "write" or not deed.job.piped)
         and not (deed.attempt.step.is_shell and (deed.job.text, deed.job.body) in had)
+        and not (deed.attempt is retry and deed.job in retry.step.pipeline(job))
+        and not _installs_a_sibling(deed.job, failed.found)
     ]
+
+
+def _installs_a_sibling(job: Job, found: Diagnosis | None) -> bool:
+    """When an install wants `torch`, installing `torch-sparse` is the next task and no remedy."""
+    if found is None or not job.activity == found.job.activity == "install":
+        return False
+    wanted = terms(found.key)
+    offered = [terms(word) for word in job.operands if not is_path(word)]
+    is_kin = any(wanted & words for words in offered)
+    return job.name == found.job.name and is_kin and wanted not in offered
 
 
 def _stays_elsewhere(deed: Deed) -> bool:
@@ -158,6 +175,8 @@ def _succeeded(attempt: Attempt) -> Iterator[Deed]:
     jobs = attempt.step.jobs
     if attempt.found:
         jobs = jobs[: jobs.index(attempt.found.job)] if attempt.found.job in jobs else ()
+    elif outcome.is_doubtful(attempt.call, attempt.step):
+        jobs = ()
     output = attempt.call.output
     was_installed = output.startswith("Requirement already") and "Successfully" not in output
     return (Deed(attempt, job) for job in jobs if not (was_installed and job.activity == "install"))

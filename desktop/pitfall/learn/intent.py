@@ -74,6 +74,8 @@ def _has_same_operands(failed: Job, later: Job) -> bool:
 def _could_stand_in(failed: Job, later: Job, never_ran: bool) -> bool:
     """Looking at a file does not run it, and neither does editing it."""
     was, now = failed.activity, later.activity
+    if later.name in programs.GENERATORS and failed.name not in programs.GENERATORS:
+        return False
     if was == now or now in _LOOKS_ALIKE.get(was, ()):
         return True
     if was in programs.LOOKING or was in ("write", "fetch"):

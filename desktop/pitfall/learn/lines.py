@@ -75,7 +75,10 @@ def _refused(step: Step, output: str, failed: bool) -> bool:
     """A failed viewer with little to say displayed nothing, whatever language it says it in."""
     if failed:
         return len(output) < 1500 or any(sign in output for sign in _POWERSHELL_SPEAKS)
-    return False
+    # Behind a pipe, a search that cannot read its pattern opens by quoting it under an error.
+    heading, _, rest = output.lstrip().partition("\n")
+    patterns = (word for job in step.jobs if job.activity == "search" for word in job.operands[:1])
+    return heading.endswith("error:") and any(word in rest.partition("\n")[0] for word in patterns)
 
 
 def _from_the_viewer(step: Step, line: str, failed: bool) -> bool:

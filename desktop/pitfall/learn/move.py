@@ -10,7 +10,7 @@ from pitfall.records.lesson import Fix
 Kind = Literal[
     "first", "edit", "rewrite", "read", "cd", "set", "use", "tool", "add", "drop", "pass", "omit",
     "background", "narrow", "avoid", "like", "reword", "path", "wait", "approve", "quotes", "quote",
-    "elsewhere", "form", "keyword",
+    "elsewhere", "form", "keyword", "extension", "pipe",
 ]  # fmt: skip
 
 VAGUE = ("rewrite", "reword", "approve")  # they say that the call was put right, but not how

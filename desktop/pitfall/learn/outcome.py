@@ -5,6 +5,7 @@ from itertools import pairwise
 from pitfall.learn import programs
 from pitfall.learn.alarms import is_cut_off
 from pitfall.learn.complaint import Complaint, has_failed_tests
+from pitfall.learn.job import Job
 from pitfall.learn.step import Step
 from pitfall.records.call import Call
 
@@ -22,6 +23,7 @@ _UNREADABLE_WORDS = (
 _OTHER_PARSERS = (".parsererror", "grep: ", "sed: ", "awk: ", "jq: ")
 _POWERSHELL_WORDS = ("parsererror:", "categoryinfo", "cmdlet", "\nline |")
 _SUCCESS_WORDS = (" passed", "succeeded", "successful", "built in ", "done in ", "build success")
+_PARTING_ADVICE = ("hint:", "note:", "usage:", "npm error", "npm ERR!")
 _FEW_LAST_WORDS = 6  # lines
 _TIMEOUT_EXIT = 124
 _KILLED_EXITS = (143, -1)
@@ -79,6 +81,20 @@ def ends_well(output: str, step: Step) -> bool:
     last = "\n".join(output.lower().splitlines()[-_FEW_LAST_WORDS:])
     is_good = any(word in last for word in _SUCCESS_WORDS)
     return is_good and not any(word in last.replace(" 0 failed", "") for word in ("fail", "error"))
+
+
+def is_doubtful(call: Call, step: Step) -> bool:
+    """Its exit code is hidden, and it ends as a refusal does once `tail` has cut off the error."""
+    last = call.output.strip().splitlines()[-_FEW_LAST_WORDS:]
+    if not last or any(word in line.lower() for line in last for word in _SUCCESS_WORDS):
+        return False
+    return last[-1].startswith(_PARTING_ADVICE) and may_hide_failure(call, step)
+
+
+def script_stumbled(call: Call, job: Job) -> bool:
+    """A shell script goes on after an error, and exits with the code of its last line."""
+    script = job.script or job.launcher[-1]
+    return any(line.startswith(f"{script}: line ") for line in call.output.splitlines())
 
 
 def betrays_failure(complaint: Complaint, lines: list[str], step: Step) -> bool:

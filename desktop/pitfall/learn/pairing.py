@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pitfall.learn import programs
+from pitfall.learn import outcome, programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.diagnosis import Diagnosis
 from pitfall.learn.intent import Likeness, likeness
@@ -51,14 +51,17 @@ def pair_of(failed: Attempt, later: Attempt) -> Pair | None:
         if now.name not in _MEASURES or was.name not in programs.VIEWERS
         if was.piped or not now.piped or now.activity not in programs.IDLE
     ]
-    best = max(
-        pairs, key=lambda pair: (pair.likeness, pair.was.piped == pair.now.piped), default=None
-    )
+    best = max(pairs, key=_closeness, default=None)
     if best and best.likeness < Likeness.CLOSE and not failed.step.is_shell:
         best = max((_by_file(pair) for pair in pairs), key=lambda pair: pair.likeness)
     elif best and best.likeness < Likeness.CLOSE and found.at_launch:
         best = _by_words(best) or best
     return best if best and best.likeness else None
+
+
+def _closeness(pair: Pair) -> tuple[Likeness, bool, bool]:
+    """Other jobs of the call may name the same file, so the same program comes first."""
+    return pair.likeness, pair.was.title == pair.now.title, pair.was.piped == pair.now.piped
 
 
 def _by_file(pair: Pair) -> Pair:
@@ -106,7 +109,7 @@ def gets_through(pair: Pair) -> bool:
     """The trap is gone, even if the job then fails for another reason."""
     stop, jobs, found = pair.later.found, pair.later.step.jobs, pair.found
     if stop is None:
-        return True
+        return not outcome.script_stumbled(pair.later.call, pair.now)
     if pair.later.call.cancelled or stop.unreadable:
         return False
     if not pair.later.step.is_shell:  # as when a patch, now well formed, does not match

@@ -21,6 +21,8 @@ SHELLS = names("bash sh zsh dash pwsh powershell cmd wsl")
 INTERPRETERS = SHELLS | names("python py pypy node tsx ts-node ruby perl php rscript lua")
 VIEWERS = names("cat head tail less more nl sed bat type get-content gc select-object select read")
 C_COMPILERS = names("cc gcc clang")
+# They write the files that a build needs, and build nothing.
+GENERATORS = names("configure autogen autoreconf bootstrap makefile.pl build.pl extconf")
 CHANGE_FOLDER = names("cd pushd chdir set-location push-location sl")
 # Programs that run the command that follows them; the second set does so after one more word.
 WRAPPERS = names(

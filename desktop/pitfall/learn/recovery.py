@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitfall.learn import groundwork, programs
+from pitfall.learn import groundwork, outcome, programs
 from pitfall.learn.attempt import Attempt
 from pitfall.learn.confirming import confirms
 from pitfall.learn.explaining import explain
@@ -54,6 +54,8 @@ def _reworded(failed: Attempt, since: Sequence[Attempt], later: Attempt) -> Reco
     is_prompt = len(since) <= _MOST_LOOKS and all(attempt.step.only_looks for attempt in since)
     if not is_prompt or (stop and (stop.verdict != "work" or not later.step.is_shell)):
         return None
+    if any(outcome.script_stumbled(later.call, job) for job in later.step.jobs):
+        return None
     if not (moves := tuple(rewording(failed, later))):
         return None
     is_trap = found.nature != "guess" and not found.in_own_code
@@ -80,6 +82,8 @@ def _of_pair(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     is_retry = pair.likeness == Likeness.SAME
     may_be_code = is_retry and pair.found.verdict == "suspect" and pair.found.nature != "lack"
     was_code = may_be_code and any(deed.edits_code for deed in done)
+    if not moves and _was_a_wrong_import(pair, done):
+        return Recovery(pair.likeness, refutes=True)
     if not moves or _only_moved_the_trap(pair, moves):
         has_passed = is_retry and not pair.later.found
         return Recovery(pair.likeness, refutes=was_code) if has_passed else None
@@ -87,6 +91,14 @@ def _of_pair(pair: Pair, since: Sequence[Attempt]) -> Recovery | None:
     command = " ".join((*pair.now.variables, pair.now.text)) if pair.now.typed else ""
     is_trap = confirms(pair, done, moves)
     return Recovery(pair.likeness, moves, tuple(calls), command, is_trap, was_code and not is_trap)
+
+
+def _was_a_wrong_import(pair: Pair, done: Sequence[groundwork.Deed]) -> bool:
+    """The same job no longer lacks the module, and only the code has changed."""
+    found, stop = pair.found, pair.later.found
+    is_past_it = pair.likeness == Likeness.SAME and (stop is None or stop.verdict == "work")
+    is_only_code = bool(done) and all(deed.edits_code for deed in done)
+    return found.raised and found.nature == "lack" and is_past_it and is_only_code
 
 
 def _only_quoted(failed: Attempt, later: Attempt) -> Recovery | None:
@@ -115,7 +127,7 @@ def _terminal_freed(failed: Attempt, since: Sequence[Attempt], later: Attempt) -
 
 
 def _only_moved_the_trap(pair: Pair, moves: tuple[Move, ...]) -> bool:
-    """An edit after which the same rule fires on another name has not got the job going."""
+    """If the same rule then fires on another name, an edit or an option got nothing going."""
     stop, rule = pair.later.found, pair.found.rule
-    edited = all(move.kind in ("edit", "rewrite") for move in moves)
-    return edited and stop is not None and rule is not None and stop.rule == rule
+    is_tweak = all(move.kind in ("edit", "rewrite", "add") for move in moves)
+    return is_tweak and stop is not None and rule is not None and stop.rule == rule

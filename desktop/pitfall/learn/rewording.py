@@ -71,7 +71,8 @@ def _of_command(failed: Attempt, was: Job, later: Attempt) -> list[Move]:
     is_same_work = first.verb == now.verb or first.activity == now.activity != "run"
     if not (keeps_targets and is_same_work and (gone or new)) or len(after) > _MOST_WORDS:
         return []
-    shown = ["…" if _is_the_tasks(word, now) and word in before else word for word in after]
+    had = {*before, *failed.step.text.split()}  # also a file that was given by redirection
+    shown = ["…" if _is_the_tasks(word, now) and word in had else word for word in after]
     kept = (word for at, word in enumerate(shown) if word != "…" or shown[at - 1] != "…")
     return [Move("form", " ".join(kept))]
 

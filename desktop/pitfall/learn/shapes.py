@@ -1,10 +1,11 @@
 """A command as a fix shows it: without the files, texts and code of one task."""
 
+from collections.abc import Collection
 from itertools import dropwhile
 
 from pitfall.learn import programs
 from pitfall.learn.job import Job, is_option
-from pitfall.learn.words import is_scratch
+from pitfall.learn.words import is_path, is_scratch
 
 MOST_WORD = 60
 
@@ -29,8 +30,8 @@ def opening(job: Job) -> str:
     return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
-def outline(job: Job) -> str:
-    """Its opening and its options, with an ellipsis for all else."""
+def outline(job: Job, values: Collection[str] = ()) -> str:
+    """Its opening, its options and `values`, with an ellipsis for all else."""
     words = [*job.variables, opening(job)]
     if job.typed[:1] == ("",):
         return job.text
@@ -40,10 +41,26 @@ def outline(job: Job) -> str:
         words.append("…")
     for word in job.arguments:
         kept = word if is_option(word) and len(word) < MOST_WORD else "…"
+        if word in values:
+            kept = f"'{word}'" if "*" in word else word
         if word not in job.verb.split() and kept != words[-1] and word != "run":
             words.append(kept)
     redirects = job.writes and job.name in ("cat", "echo", "printf")
     return " ".join((*words, "> …") if redirects else words)
+
+
+def without_files(job: Job) -> str:
+    """As it was typed, with an ellipsis for each file and each text."""
+    rest = (
+        "…" if is_path(word.strip("'\"")) or " " in word or len(word) > MOST_WORD else word
+        for word in job.typed[1:]
+    )
+    return " ".join((*job.typed[:1], *rest))
+
+
+def push_target(job: Job) -> str:
+    """The remote and the refspec of a `git push`, whichever branch it names."""
+    return f"{job.operands[0]} {'HEAD:' if ':' in job.operands[-1] else ''}<branch>"
 
 
 def _is_inline(job: Job) -> bool:

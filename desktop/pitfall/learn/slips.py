@@ -15,9 +15,16 @@ def was_a_slip(failed: Attempt, between: Sequence[Attempt], later: Attempt) -> b
 
 
 def _is_mistyped(name: str, later: Attempt) -> bool:
-    """`gti` for `git`: the same letters in another order."""
     words = (word for job in later.step.jobs for word in (job.launcher[0], job.verb))
-    return len(name) > 2 and any(word != name and sorted(word) == sorted(name) for word in words)
+    return len(name) > 2 and any(is_typo(name, word) for word in words)
+
+
+def is_typo(typed: str, meant: str) -> bool:
+    """`gti` or `comit`. A letter more at either end makes another program: `pnpm`, `gradlew`."""
+    short, long = sorted((typed, meant), key=len)
+    inner = (at for at in range(1, len(long) - 1) if long[at].isalpha())
+    is_one_off = len(short) > 3 and any(long[:at] + long[at + 1 :] == short for at in inner)
+    return typed != meant and (is_one_off or sorted(typed) == sorted(meant))
 
 
 def _was_written(name: str, failed: Attempt, between: Sequence[Attempt], later: Attempt) -> bool:

@@ -61,6 +61,12 @@ def without_extension(name: str) -> str:
     return stem if stem and extension in _EXTENSIONS else name
 
 
+def new_extension(old: str, new: str) -> str:
+    """`.mjs`, if that is all that sets `new` apart from `old`."""
+    stem = without_extension(new)
+    return new.removeprefix(stem) if old != new and without_extension(old) == stem else ""
+
+
 def is_path(word: str) -> bool:
     return "/" in word or "\\" in word or without_extension(word) != word
 

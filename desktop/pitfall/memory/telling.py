@@ -26,9 +26,9 @@ def _best_fixes(lesson: Lesson) -> list[Fix]:
         worked, failed = score_of(lesson, fix)
         return failed >= 2 and failed > worked
 
-    def merit(fix: Fix) -> tuple[bool, float]:
+    def merit(fix: Fix) -> tuple[bool, bool, float]:
         worked, failed = score_of(lesson, fix)
-        return not _is_vague(fix), (worked + 1) / (worked + failed + 2)
+        return not _is_vague(fix), not _is_partial(fix), (worked + 1) / (worked + failed + 2)
 
     usable = [
         fix for fix in lesson.fixes if fix.state == "ok" and fix.text and not keeps_failing(fix)
@@ -42,6 +42,12 @@ def _best_fixes(lesson: Lesson) -> list[Fix]:
 def _is_vague(fix: Fix) -> bool:
     moves = moves_of(fix)
     return bool(moves) and all(move.kind in VAGUE for move in moves)
+
+
+def _is_partial(fix: Fix) -> bool:
+    """It says what to avoid or which file was edited, but not what to write."""
+    moves = moves_of(fix)
+    return bool(moves) and all(move.kind in ("avoid", "edit") for move in moves)
 
 
 def has_remedy(lesson: Lesson) -> bool:
