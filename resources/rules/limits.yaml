@@ -14,7 +14,7 @@
     - no new output after
   pattern: |-
     ^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout|terminated command after exceeding timeout|^\[The command has no new output after
-  also: '^[^\n]{0,40}(?:Serving HTTP on|(?:listening|running|started|serving) (?:on|at) (?:port|http|localhost|[\d:])|Local: {1,6}http|Starting development server|(?:watching|waiting) for (?:file )?changes|Watch Usage|--watch\b|Press CTRL.C to)'
+  also: '^[^\n]{0,40}(?:Serving HTTP on|(?:listening|running|started|serving) (?:on|at) (?:port|http|localhost|[\d:])|Local: {1,6}http|Starting development server|(?:watching|waiting) for (?:file )?changes|Watch Usage|Press CTRL.C to)'
   title:
     en: "`{key}` starts a server or watcher that never exits"
     zh: "`{key}` 会启动不会退出的服务或监视进程"
@@ -23,9 +23,6 @@
     zh: 在后台启动并把输出写入文件，或使用只运行一次的模式。
   examples:
     match:
-      - command: npm run dev
-        output: "> node --watch test.js\n# ok\n[timed out after 5000ms]"
-        timed_out: true
       - command: python3 -m http.server
         output: "Serving HTTP on 127.0.0.1 port 8000 (http://127.0.0.1:8000/) ...\n[timed out after 60000ms]"
         timed_out: true
