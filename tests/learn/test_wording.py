@@ -8,7 +8,7 @@ from pitfall.learn.attempt import Attempt
 from pitfall.learn.move import Move, key_of
 from pitfall.learn.slips import is_typo
 from pitfall.learn.trail import Trail
-from pitfall.memory.telling import best_fix
+from pitfall.memory.telling import best_fix, told_line
 from pitfall.records.lesson import Fix, Lesson
 from tests.learn.agent import fails, learned, ran, shipped_rules, times_out, used
 
@@ -37,6 +37,10 @@ STORIES = {
     "a renamed file loses its name": (
         [fails("node a.js", NOT_A_MODULE), ran("mv a.js a.mjs && node a.mjs")],
         "give the file the extension `.mjs`",
+    ),
+    "one scratch script for another": (
+        [fails("./repro.sh", no_module("hypothesis")), ran("./repro_alone.sh")],
+        "write the script so that it avoids this",
     ),
     "an install that was refused behind a pipe": (
         [
@@ -219,3 +223,13 @@ def test_a_later_partial_fix_does_not_displace_one_that_says_what_to_write(parti
     later = Fix(id="b", text="partial", key=key_of([partial]))
 
     assert best_fix(Lesson(id="c", kind="pitfall", fixes=(whole, later))) == whole
+
+
+def test_two_spellings_of_one_fix_are_told_once():
+    fixes = tuple(
+        Fix(id=command, text=f"use `{command}`", key=key_of([Move("use", command)]))
+        for command in ("bash ci.sh", "bash ./ci.sh")
+    )
+    lesson = Lesson(id="c", kind="pitfall", title="It is not executable", fixes=fixes)
+
+    assert told_line(lesson) == "It is not executable: use `bash ./ci.sh`."

@@ -66,6 +66,8 @@ def _program(pair: Pair) -> list[Move]:
             return moves
         if extension := new_extension(was.script, now.script):
             return [Move("extension", extension)]
+    if was.name != now.name and all(is_scratch(job.launcher[0]) for job in (was, now)):
+        return [Move("rewrite")]  # neither script will be there next time
     if opening(was) != opening(now) and not longer_path(was._replace(operands=()), now):
         refused = [option for option in was.options if is_blamed(option, found)]
         if was.name == "sed":  # `sed -n` and `sed -i` have different stand-ins

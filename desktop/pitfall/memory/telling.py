@@ -74,7 +74,8 @@ def told_line(lesson: Lesson, language: str = "en", counts: bool = True) -> str:
 
 def _remedy(lesson: Lesson, fix: Fix, language: str, counts: bool) -> str:
     first = _best_fixes(lesson)[0]
-    if first is not fix and all(map(_is_stand_in, (first, fix))):
+    is_another = first.text.replace("./", "") != fix.text.replace("./", "")
+    if is_another and all(map(_is_stand_in, (first, fix))):
         # What stands in for a program depends on what it was used for.
         return phrase("or", language, first=first.text, second=fix.text)
     worked, failed = score_of(lesson, fix)
