@@ -8,7 +8,8 @@ import pytest
 
 from pitfall.memory.configuring import configure
 from pitfall.memory.editing import merge
-from pitfall.memory.summaries import available, highlights, summarise
+from pitfall.memory.highlights import highlights
+from pitfall.memory.summaries import available, summarise
 from pitfall.memory.summary_files import catch_up, write, write_session
 from pitfall.records import times
 from pitfall.records.change import PERSON
@@ -134,8 +135,8 @@ def test_highlights_are_what_hit_several_sessions_of_this_project(store):
     often, once = pitfall(store, "pytest", "p1"), pitfall(store, "yarn", "p1")
     for lesson, session in ((often, "a"), (often, "b"), (once, "a"), (once, "a")):
         happen(store, lesson, session)
-    assert highlights(store, "p1") == [("day", often.id, 2)]
-    assert highlights(store, "p2") == []
+    assert highlights(store, "p1") == {often.id: ("day", 2)}
+    assert highlights(store, "p2") == {}
 
 
 def test_a_sessions_name_cannot_lead_out_of_the_folder(store):

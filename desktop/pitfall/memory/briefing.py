@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from pitfall.learn.move import moves_of
 from pitfall.learn.quoting import as_code, harmless
-from pitfall.memory import environment, layers, phrases, starters, summaries, telling
+from pitfall.memory import environment, layers, phrases, starters, telling
+from pitfall.memory.highlights import highlights
 from pitfall.memory.phrases import phrase
 from pitfall.memory.projects import folder_of
 from pitfall.records import times
@@ -119,11 +120,7 @@ def _fit_to_tell(
 def _pitfall_items(store: Store, project: Project, pitfalls: list[Lesson]) -> list[_Item]:
     """The rules, then the other pitfalls. Lessons whose fixes install packages share a line."""
     spoken = language(store.settings)
-    # The day's and the week's worst offender; said of every line, it would tell nothing.
-    worst = {
-        h.period: h for h in reversed(summaries.highlights(store, project.id) if pitfalls else [])
-    }
-    lately = {found.lesson_id: found for found in worst.values()}
+    lately = highlights(store, project.id) if pitfalls else {}
     rules, unsolved = [], []
     for group in _grouped(pitfalls):
         lesson = group[0]
@@ -133,8 +130,9 @@ def _pitfall_items(store: Store, project: Project, pitfalls: list[Lesson]) -> li
             continue
         if lesson.reoffended:
             line += phrase("came back", spoken)
-        elif (found := lately.get(lesson.id)) and not group[1:]:
-            line += phrase(found.period, spoken, sessions=found.sessions)
+        elif lesson.id in lately and not group[1:]:
+            period, sessions = lately[lesson.id]
+            line += phrase(period, spoken, sessions=sessions)
         rules.append(_Item(0, f"- {line}", tuple(group)))
     others = [*rules[MOST_RULES:], *unsolved[:_MOST_UNSOLVED]][: store.settings["maxLessons"]]
     alike: dict[str, tuple[Lesson, ...]] = {}

@@ -1,13 +1,15 @@
 """The start and the end of a session."""
 
+from __future__ import annotations
+
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pitfall.memory import briefing, environment, hurry, watching
 from pitfall.memory.projects import project_at, register
-from pitfall.memory.scratch import Scratch, checksum
+from pitfall.memory.scratch import Scratch
 from pitfall.records import times
 from pitfall.records.errors import PitfallError
-from pitfall.records.event import Event
 from pitfall.records.ids import digest, new_id, session_id
 from pitfall.records.journal import Entry, EntryKind
 from pitfall.records.lesson import GLOBAL
@@ -15,6 +17,9 @@ from pitfall.records.project import Project
 from pitfall.store import inbox
 from pitfall.store.index import lessons_of
 from pitfall.store.store import Store
+
+if TYPE_CHECKING:
+    from pitfall.records.event import Event
 
 _SUMMARY_BUDGET = 0.15
 
@@ -78,7 +83,7 @@ def _briefing(store: Store, project: Project, event: Event, scratch: Scratch) ->
         return briefing.Briefing()
     told = briefing.render(store, project, event.get("limit"), event.get("harness", ""))
     # A resumed session still has its briefing, and needs another only if there is news.
-    mark = f"briefed {checksum(' '.join((agent, project.id, *sorted(told.told))))}"
+    mark = f"briefed {digest(agent, project.id, *sorted(told.told))}"
     if event["event"] == "start" and event.get("session") and mark in scratch.marks():
         return briefing.Briefing()
     if told.text:

@@ -75,12 +75,6 @@ class Heading(NamedTuple):
     project: str = ""  # only for a session
 
 
-class Highlight(NamedTuple):
-    period: Period
-    lesson_id: str
-    sessions: int
-
-
 def summarise(
     store: Store, period: Period, key: str | None = None, project: str | None = None
 ) -> Summary:
@@ -114,17 +108,6 @@ def available(store: Store, period: Period) -> list[Heading]:
         counts[first_day(period, day)] += failures
     newest_first = sorted(counts.items(), reverse=True)
     return [Heading(key_of(period, day), times.start_of(day), n) for day, n in newest_first]
-
-
-def highlights(store: Store, project_id: str) -> list[Highlight]:
-    """What hit several of a project's sessions since yesterday, or in the last seven days."""
-    found: dict[str, Highlight] = {}
-    spans: tuple[tuple[Period, int, int], ...] = (("day", 1, 2), ("week", 6, 3))
-    for period, days_back, least in spans:
-        since = times.start_of(date.today() - timedelta(days=days_back))
-        for lesson_id, sessions in figures.most_repeated(store.index, project_id, since, least):
-            found.setdefault(lesson_id, Highlight(period, lesson_id, sessions))
-    return list(found.values())
 
 
 def _latest_session(store: Store, project: str | None) -> str:

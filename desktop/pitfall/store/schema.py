@@ -17,7 +17,7 @@ CREATE TABLE lessons (
 );
 CREATE TABLE lesson_data (number INTEGER PRIMARY KEY, data TEXT);
 CREATE INDEX lessons_by_id ON lessons (id);
-CREATE INDEX lessons_by_project ON lessons (project, status);
+CREATE INDEX lessons_by_project ON lessons (project, status, kind);
 CREATE INDEX lessons_by_status ON lessons (status);
 CREATE INDEX lessons_by_fingerprint ON lessons (fingerprint);
 CREATE INDEX lessons_by_origin ON lessons (origin) WHERE origin != '';
