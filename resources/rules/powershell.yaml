@@ -318,6 +318,34 @@
     no_match:
       - {tool: pwsh, command: python3 a.py, output: "SyntaxError: '(' was never closed", exit_code: 1}
 
+- id: powershell-escaped-quote-unnamed-shell
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 2
+  group: powershell-escaped-quote
+  needles: [syntaxerror]
+  pattern: '^SyntaxError: '
+  # Some harnesses call every shell bash. Only PowerShell cuts inline code off at the backslash.
+  also: '\S\\$'
+  command: ' -[ce] "[^"]{0,2000}\\"'
+  title:
+    en: A backslash does not escape `"` in PowerShell
+    zh: 在 PowerShell 中反斜杠不能转义 `"`
+  advice:
+    en: Use single quotes inside or outside, or put the code in a here-string or a file.
+    zh: 内层或外层改用单引号，或把代码放进 here-string 或文件。
+  examples:
+    match:
+      - command: python3 -c "print(\"a b\")"
+        output: "  File \"<string>\", line 1\n    print(\\\n         ^\nSyntaxError: '(' was never closed"
+        exit_code: 1
+    no_match:
+      - command: python3 -c "print(\"a b\""
+        output: "  File \"<string>\", line 1\n    print(\"a b\"\n         ^\nSyntaxError: '(' was never closed"
+        exit_code: 1
+
 - id: powershell-variable-colon
   class: shell
   root_cause: shell-dialect

@@ -93,6 +93,8 @@ def _is_source(line: str) -> bool:
     text = line.lstrip()
     if text.startswith(_KEPT_STARTS) or (text is line and text.startswith('"')):
         return False
+    if text.endswith("\\") and not text.endswith(" \\"):
+        return False  # inline code that the shell cut short, as its interpreter quotes it
     return text.startswith(_SOURCE_STARTS) or (
         text[:1] in "-0123456789" and bool(re.match(_NUMBERED, line))
     )

@@ -33,7 +33,8 @@ class Rule(NamedTuple):
 
     def applies_to(self, step: Step) -> bool:
         tools = self.tools
-        return "any" in tools or step.tool in tools or (step.is_shell and "shell" in tools)
+        as_shell = step.is_shell and ("shell" in tools or (step.powershell and "pwsh" in tools))
+        return as_shell or "any" in tools or step.tool in tools
 
 
 class Match(NamedTuple):
