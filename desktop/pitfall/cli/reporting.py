@@ -165,7 +165,7 @@ def _show_effect(used: using.Usage, days: int) -> None:
     if used.costs:
         screen.title("Briefing cost")
         size, sessions = used.median_briefing, counted(len(used.costs), "session")
-        tokens = round(size / using.BYTES_PER_TOKEN)
+        tokens = using.estimated_tokens(size)
         screen.say(f"{size:,} bytes, about {tokens:,} tokens (median of {sessions}).", indent=2)
 
 

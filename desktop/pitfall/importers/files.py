@@ -8,7 +8,7 @@ from typing import Any
 
 from pitfall.memory.haul import Haul
 from pitfall.records import times
-from pitfall.records.errors import Refused, Unreadable
+from pitfall.records.errors import Refused, Unreadable, line_of
 
 MOST_BYTES = 128 * 1024 * 1024
 BULLET = re.compile(r"\s*-\s+")
@@ -43,7 +43,7 @@ def read_json(path: Path) -> Any:
 
 
 def _not_utf8(path: Path, error: UnicodeDecodeError) -> Unreadable:
-    line = error.object.count(b"\n", 0, error.start) + 1
+    line = line_of(error)
     return Unreadable(str(path), line, "it is not saved as UTF-8")
 
 

@@ -15,6 +15,7 @@ _CUT_OFF = (
     "after exceeding timeout", "has no new output after", "still running after",
     "exceeded the timeout", "cancelled because it took more than",
 )  # fmt: skip
+_ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification")
 
 
 def is_alarming(output: str, more_alarms: list[str]) -> bool:
@@ -26,3 +27,8 @@ def is_alarming(output: str, more_alarms: list[str]) -> bool:
 def is_cut_off(output: str) -> bool:
     ends = f"{output[:200]}\n{output[-500:]}".lower()
     return any(words in ends for words in _CUT_OFF)
+
+
+def opens_with_error(output: str) -> bool:
+    """How a tool other than the shell reports a failure without flagging it."""
+    return output.lstrip()[:200].lower().startswith(_ERROR_OPENINGS)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from pitfall.learn import programs
-from pitfall.learn.alarms import is_cut_off
+from pitfall.learn.alarms import is_cut_off, opens_with_error
 from pitfall.learn.complaint import Complaint, has_failed_tests
 from pitfall.learn.job import Job
 from pitfall.learn.step import Step
@@ -65,9 +65,8 @@ def ran_out_of_time(call: Call, step: Step) -> bool:
 def may_hide_failure(call: Call, step: Step) -> bool:
     """An exit code of 0 speaks only for the last command, and a missing one for nothing."""
     if not step.is_shell:
-        output = call.output.lstrip().lower()
-        begins_badly = output.startswith(("error", "<tool_use_error>", "apply_patch verification"))
-        return begins_badly and (len(output) < 600 or not step.only_looks)
+        is_short = len(call.output.lstrip()) < 600
+        return opens_with_error(call.output) and (is_short or not step.only_looks)
     return call.exit_code is None or any(
         job.activity not in ("nothing", "write") and after.joiner != "&&"
         for job, after in pairwise(step.jobs)

@@ -51,8 +51,11 @@ def harmless(text: str, most: int) -> str:
 
 
 def as_code(text: str, most: int = 160) -> str:
-    """A code span that its content cannot close."""
-    line = clip(visible(text), most)
+    return code_span(clip(visible(text), most))
+
+
+def code_span(line: str) -> str:
+    """One that its content cannot close."""
     fence = "`"
     while fence in line:
         fence += "`"

@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pitfall.learn.quoting import code_span
+from pitfall.memory.layers import root_cause_label, root_cause_of
+from pitfall.memory.projects import project_names
+from pitfall.memory.telling import told_line
 from pitfall.records import times
 from pitfall.records.lesson import Lesson
 from pitfall.records.text import one_line
@@ -45,8 +49,6 @@ def as_json(store: Store, projects: Iterable[str] | None = None) -> dict[str, An
 
 def as_markdown(store: Store, projects: Iterable[str] | None = None) -> str:
     """For each project: its rules, a card for every pitfall, then its facts and notes."""
-    from pitfall.memory.projects import project_names
-
     spoken, names = language(store.settings), project_names(store)
     by_project: dict[str, list[Lesson]] = {}
     for lesson in _oldest_first(store.lessons.select(projects, ["active", "resolved", "muted"])):
@@ -70,8 +72,6 @@ def _plain(value: Any) -> Any:
 
 
 def _sections(lessons: list[Lesson], spoken: str) -> Iterable[str]:
-    from pitfall.memory.telling import told_line
-
     pitfalls = [lesson for lesson in lessons if lesson.kind == "pitfall"]
     pitfalls.sort(key=lambda lesson: (-lesson.tally.occurrences, -lesson.severity))
     rules = (f"- {told_line(x, spoken)}" for x in pitfalls if x.status == "active")
@@ -86,8 +86,6 @@ def _sections(lessons: list[Lesson], spoken: str) -> Iterable[str]:
 
 
 def _card(lesson: Lesson, spoken: str) -> str:
-    from pitfall.memory.layers import root_cause_label, root_cause_of
-
     symptom, failed, fix, advice = _HEADINGS[spoken][4:8]
     cause = root_cause_label(root_cause_of(lesson), spoken)
     rows = [
@@ -109,8 +107,5 @@ def _item(lesson: Lesson) -> str:
 
 
 def _code(text: str) -> str:
-    """A code span, fenced with more backticks than the text has in a row."""
-    line, fence = one_line(text), "`"
-    while fence in line:
-        fence += "`"
-    return line and (f"`{line}`" if fence == "`" else f"{fence} {line} {fence}")
+    line = one_line(text)
+    return line and code_span(line)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pitfall.learn.alarms import is_alarming, is_cut_off
+from pitfall.learn.alarms import is_alarming, is_cut_off, opens_with_error
 from pitfall.store import files, snapshot
 
 TYPE_CHECKING = False
@@ -47,8 +47,7 @@ def may_hide_failure(root: str, event: Event) -> bool:
     """`cmd | tail` exits with 0 whatever `cmd` did, and some harnesses give no code at all."""
     output, command = event.get("output") or "", command_in(event)
     if not command:
-        opening = output[:200].lstrip().lower()
-        return opening.startswith(("error", "<tool_use_error>", "apply_patch verification"))
+        return opens_with_error(output)
     if event.get("exit_code") == 0 and not any(joiner in command for joiner in "|;\n"):
         return is_cut_off(output)
     return is_cut_off(output) or is_alarming(output, _own_needles(root))

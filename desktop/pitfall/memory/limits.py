@@ -7,6 +7,8 @@ from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.store.store import Store
 
+IN_FORCE = ("active", "resolved")
+
 
 class Room(NamedTuple):
     """The bytes that one scope's facts take, and may take."""
@@ -22,6 +24,12 @@ def room(store: Store, project_id: str) -> Room:
     facts = store.lessons.select([project_id], ["active", "pending"], ["fact"])
     limit = store.settings["userMaxBytes" if project_id == GLOBAL else "projectMaxBytes"]
     return Room(sum(map(fact_bytes, facts)), limit)
+
+
+def lessons_under_cap(store: Store) -> int:
+    """How many count towards `maxLessonsStored`. Mined notes do not."""
+    mined = store.lessons.count(statuses=IN_FORCE, sources=["mined"])
+    return store.lessons.count(statuses=IN_FORCE) - mined
 
 
 def fact_bytes(fact: Lesson) -> int:

@@ -2,13 +2,12 @@
 
 import difflib
 import os
-import stat
 from typing import NamedTuple
 
 from pitfall.memory.projects import folder_of, project_at
 from pitfall.memory.telling import has_remedy, told_line
 from pitfall.records.change import Actor
-from pitfall.records.errors import NotFound, Refused, Stale, Unreadable, Unusable
+from pitfall.records.errors import NotFound, Refused, Stale, Unreadable, Unusable, line_of
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.store import files
 from pitfall.store.checkouts import checkout_at
@@ -81,8 +80,7 @@ def _read(path: str) -> str:
     try:
         return data.decode()  # a byte order mark and the line ends stay in the text
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(path, line, "it is not UTF-8 text; save it as UTF-8") from None
+        raise Unreadable(path, line_of(error), "it is not UTF-8 text; save it as UTF-8") from None
 
 
 def _with_rule(path: str, text: str, rule: str, lesson_id: str, heading: str) -> str:
@@ -109,10 +107,7 @@ def _with_rule(path: str, text: str, rule: str, lesson_id: str, heading: str) ->
 
 
 def _write(path: str, text: str) -> None:
-    target = os.path.realpath(path)  # AGENTS.md is often a link to CLAUDE.md
     try:
-        mode = stat.S_IMODE(os.stat(target).st_mode) if os.path.exists(target) else 0o644
-        files.replace(target, text.encode())
-        os.chmod(target, mode)
+        files.replace_users_file(path, text.encode(), mode_if_new=0o644)
     except OSError as error:
         raise Unusable(f"Cannot write {path}: {error.strerror}. Check its permissions.") from error

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pitfall.memory import conflicts
 from pitfall.memory.editing import superseded_by
-from pitfall.memory.limits import reject, require_room
+from pitfall.memory.limits import IN_FORCE, lessons_under_cap, reject, require_room
 from pitfall.memory.rights import is_guarded
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor
@@ -111,11 +111,10 @@ def is_known(store: Store, lesson: Lesson) -> bool:
 
 def archive_overflow(store: Store) -> None:
     """Archives the longest-quiet captured lessons while there are more than `maxLessonsStored`."""
-    most, in_force = store.settings["maxLessonsStored"], ["active", "resolved"]
-    while store.lessons.count(statuses=in_force) > most:
+    most = store.settings["maxLessonsStored"]
+    while store.lessons.count(statuses=IN_FORCE) > most:
         with store.locked():
-            mined = store.lessons.count(statuses=in_force, sources=["mined"])
-            over = store.lessons.count(statuses=in_force) - mined - most
+            over = lessons_under_cap(store) - most
             quiet = store.lessons.least_recent(max(0, min(over, _ARCHIVED_AT_ONCE)))
             if not quiet:
                 return

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
-from pitfall.memory.periods import Period, week_of
+from pitfall.memory.hurry import LOCK_WAIT
+from pitfall.memory.periods import Period, bounds, first_day, week_of
 from pitfall.records.errors import Busy, Unusable
 from pitfall.store import figures, files
 from pitfall.store.store import Store
 
 _PREFIXES = {"session": "session", "day": "daily", "week": "weekly"}
-_HOOK_WAIT = 0.2
 _FAILURES_IN_A_HURRY = 5000
 
 
@@ -36,8 +36,8 @@ def write_session(store: Store, session: str) -> None:
     if store.settings["summaries"]:
         for last in store.entries.select(kind="failure", session=session, limit=1):
             with suppress(Busy, Unusable):
-                write(store, "session", session, _HOOK_WAIT)
-                write(store, "day", str(local_day(last.time)), _HOOK_WAIT)
+                write(store, "session", session, LOCK_WAIT)
+                write(store, "day", str(local_day(last.time)), LOCK_WAIT)
 
 
 def catch_up(store: Store, budget: float | None = None) -> None:
@@ -56,7 +56,7 @@ def catch_up(store: Store, budget: float | None = None) -> None:
     deadline = None if budget is None else time.monotonic() + budget
     with suppress(Busy, Unusable, OSError):
         for period, key in _due(store, recent, last_day, today):
-            write(store, period, key, 5.0 if budget is None else _HOOK_WAIT)
+            write(store, period, key, 5.0 if budget is None else LOCK_WAIT)
             if deadline and time.monotonic() > deadline:
                 break
         files.replace(marker, f"{today} {position}".encode(), durable=False)
@@ -73,8 +73,6 @@ def _last_time(marker: str, today: date) -> tuple[date, int]:
 def _due(
     store: Store, recent: list[tuple[str, str]], last_day: date, today: date
 ) -> Iterable[tuple[Period, str]]:
-    from pitfall.memory.periods import bounds, first_day
-
     days = sorted({day for day, _ in recent}, reverse=True)
     weeks = {week_of(date.fromisoformat(day)) for day in days}
     # The week that was still running last time may have had all its failures before then.

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from statistics import median_low
 from typing import NamedTuple
 
-from pitfall.memory.limits import room
+from pitfall.memory.limits import lessons_under_cap, room
 from pitfall.memory.projects import project_names
 from pitfall.records import times
 from pitfall.records.journal import Entry
@@ -15,7 +15,7 @@ from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.store import figures, files, heartbeat
 from pitfall.store.store import Store
 
-BYTES_PER_TOKEN = 4  # a rule of thumb; no tokenizer is run
+_BYTES_PER_TOKEN = 4  # a rule of thumb; no tokenizer is run
 _MOST_EFFECTS = 500
 
 
@@ -80,11 +80,9 @@ def usage(store: Store, project: str | None = None, days: int = 30) -> Usage:
     first = date.today() - timedelta(days=days - 1)
     since, names = times.start_of(first), project_names(store)
     briefings = store.entries.select(kind="briefing", project=project, since=since)
-    in_force = ["active", "resolved"]
-    mined = store.lessons.count(statuses=in_force, sources=["mined"])
     return Usage(
         _scopes(store, project, names),
-        store.lessons.count(statuses=in_force) - mined,
+        lessons_under_cap(store),
         store.settings["maxLessonsStored"],
         {name: size for name in files.names_in(store.root) if (size := _size(store.root, name))},
         figures.lessons_by(store.index, "kind", project),
@@ -97,6 +95,10 @@ def usage(store: Store, project: str | None = None, days: int = 30) -> Usage:
         _effects(store, project, since, briefings),
         heard_from(store),
     )
+
+
+def estimated_tokens(size: int) -> int:
+    return round(size / _BYTES_PER_TOKEN)
 
 
 def _scopes(store: Store, project: str | None, names: dict[str, str]) -> list[Scope]:
@@ -139,7 +141,7 @@ def _costs(briefings: list[Entry]) -> list[SessionCost]:
     for entry in briefings:
         cost = costs.get(entry.session, SessionCost(entry.session, entry.project, entry.time, 0, 0))
         size = cost.size + entry.size
-        costs[entry.session] = cost._replace(size=size, tokens=round(size / BYTES_PER_TOKEN))
+        costs[entry.session] = cost._replace(size=size, tokens=estimated_tokens(size))
     return list(costs.values())
 
 

@@ -35,3 +35,7 @@ class Unusable(PitfallError):
 
 class NewerFormat(PitfallError):
     """A later release wrote the store, so this one leaves it untouched."""
+
+
+def line_of(error: UnicodeDecodeError) -> int:
+    return error.object.count(b"\n", 0, error.start) + 1

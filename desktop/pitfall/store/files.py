@@ -43,7 +43,7 @@ def open_private(path: str, flags: int) -> int:
     return os.open(path, flags | os.O_CREAT | _BINARY, 0o600)
 
 
-def replace(path: str, data: bytes, *, durable: bool = True) -> None:
+def replace(path: str, data: bytes, *, durable: bool = True, mode: int | None = None) -> None:
     folder = os.path.dirname(path)
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
     try:
@@ -52,12 +52,21 @@ def replace(path: str, data: bytes, *, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        if mode is not None:
+            os.chmod(temporary, mode)
         _rename(temporary, path)
     except BaseException:
         remove(temporary)
         raise
     if durable:
         _sync_folder(folder)
+
+
+def replace_users_file(path: str, data: bytes, mode_if_new: int | None = None) -> None:
+    """A link stays a link, and permissions stay."""
+    target = os.path.realpath(path)
+    mode = os.stat(target).st_mode & 0o7777 if os.path.exists(target) else mode_if_new
+    replace(target, data, mode=mode)
 
 
 def remove_temporaries(folder: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from pitfall.records.errors import Unreadable
+from pitfall.records.errors import Unreadable, line_of
 
 _DEEPEST = 20
 _GIT_MARKERS = ("<<<<<<< ", ">>>>>>> ")
@@ -50,8 +50,7 @@ def decode(path: str, data: bytes) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(path, line, "it is not UTF-8 text; save it as UTF-8") from None
+        raise Unreadable(path, line_of(error), "it is not UTF-8 text; save it as UTF-8") from None
 
 
 def refuse_unfinished_merge(path: str, text: str) -> None:

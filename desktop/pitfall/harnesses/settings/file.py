@@ -3,13 +3,12 @@
 import codecs
 import difflib
 import os
-import shutil
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import NamedTuple
 
-from pitfall.records.errors import Refused, Stale, Unreadable
-from pitfall.records.ids import new_id
+from pitfall.records.errors import Refused, Stale, Unreadable, line_of
+from pitfall.store import files
 
 SERVER = "pitfall"
 
@@ -141,8 +140,7 @@ def _decode(path: str, data: bytes | None) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(path, line, "the file is not saved as UTF-8") from error
+        raise Unreadable(path, line_of(error), "the file is not saved as UTF-8") from error
     return text.replace("\r\n", "\n") if _is_crlf(data) else text
 
 
@@ -153,21 +151,10 @@ def _encode(text: str, like: bytes | None) -> bytes:
 
 
 def _write(path: str, data: bytes | None) -> None:
-    """Atomic. A link stays a link, permissions stay, and a new file is its owner's alone."""
+    """Atomic. A new file is its owner's alone."""
     target = Path(path).resolve()
     if data is None:
         target.unlink(missing_ok=True)
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{target.name}.{new_id()}")
-    try:
-        temporary.touch(0o600)
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+    files.replace_users_file(path, data)

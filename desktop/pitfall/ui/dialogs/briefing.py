@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout, QWidget
 
 from pitfall.memory import briefing
-from pitfall.memory.usage import BYTES_PER_TOKEN
+from pitfall.memory.usage import estimated_tokens
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.project import Project
 from pitfall.ui import labels
@@ -41,7 +41,7 @@ class BriefingPreview(Dialog):
     def _show(self, told: briefing.Briefing) -> None:
         limit = self._context.overview.settings["maxInjectBytes"]
         size = tr("{size} of {limit} bytes", size=f"{told.size:,}", limit=f"{limit:,}")
-        tokens = tr("about {n} tokens", n=f"{round(told.size / BYTES_PER_TOKEN):,}")
+        tokens = tr("about {n} tokens", n=f"{estimated_tokens(told.size):,}")
         self._size.setText(labels.joined(labels.lessons(len(told.told)), size, tokens))
         self._sheet.present(self._project.value, told.text, lambda: _page(told.text))
 

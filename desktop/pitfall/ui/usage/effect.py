@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall.memory.usage import BYTES_PER_TOKEN, Effect, Usage
+from pitfall.memory.usage import Effect, Usage, estimated_tokens
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
@@ -62,7 +62,7 @@ def _cost(figures: Usage) -> QWidget:
     name, size = tr("Briefing cost per session"), figures.median_briefing
     if not figures.costs:
         return _tile(name, "–", tr("No session has been briefed yet"))
-    tokens = tr("about {n} tokens", n=f"{round(size / BYTES_PER_TOKEN):,}")
+    tokens = tr("about {n} tokens", n=f"{estimated_tokens(size):,}")
     median = counted(len(figures.costs), "Median of {n} session", "Median of {n} sessions")
     return _tile(name, labels.size(size), labels.joined(median, tokens))
 
