@@ -9,8 +9,8 @@ from pitfall.learn.job import Job, is_option
 from pitfall.learn.move import Move
 from pitfall.learn.options import is_blamed, own_options
 from pitfall.learn.pairing import Pair
+from pitfall.learn.runners import NOTEBOOK_TOOLS
 from pitfall.learn.shapes import MOST_WORD, launcher, opening, outline, push_target, without_files
-from pitfall.learn.step import NOTEBOOK_TOOLS
 from pitfall.learn.words import (
     file_name,
     is_absolute,

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from pitfall.learn import programs, shell
 from pitfall.learn.job import Job, is_assignment, program_name, read_job
 from pitfall.learn.programs import names
+from pitfall.learn.runners import NOTEBOOK_TOOLS, runs_commands
 from pitfall.learn.words import is_absolute
 from pitfall.records.text import head_and_tail
 
-SHELL_TOOLS = names("bash pwsh powershell sh zsh cmd shell")
-NOTEBOOK_TOOLS = names("ipython jupyter python execute_ipython_cell")
 MOST_COMMAND = 6000
 _MOST_JOBS = 60
 _MOST_WORDS = 200
@@ -48,10 +47,6 @@ class Step(NamedTuple):
     @property
     def only_looks(self) -> bool:
         return all(job.activity in programs.IDLE for job in self.jobs)
-
-
-def runs_commands(tool: str) -> bool:
-    return tool in SHELL_TOOLS or tool in NOTEBOOK_TOOLS
 
 
 def command_of(tool: str, arguments: Mapping[str, Any]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from pitfall.learn.alarms import is_alarming, is_cut_off, opens_with_error
+from pitfall.learn.runners import runs_commands
 from pitfall.store import files, snapshot
 
 TYPE_CHECKING = False
@@ -13,18 +14,6 @@ if TYPE_CHECKING:
 
     from pitfall.records.event import Event
 
-_SHELLS = (
-    "bash",
-    "pwsh",
-    "powershell",
-    "sh",
-    "zsh",
-    "cmd",
-    "shell",
-    "ipython",
-    "jupyter",
-    "python",
-)
 _MOST_MISSES = 2
 _PREPARES = (
     "install", "activate", "export ", "$env:", "chmod", " sync", " add ", " ci", "config", "venv",
@@ -38,7 +27,7 @@ def has_failed(event: Event) -> bool:
 def command_in(event: Event) -> str:
     """Empty unless the tool runs commands."""
     arguments = event.get("arguments") or {}
-    if event.get("tool") not in _SHELLS:
+    if not runs_commands(event.get("tool", "")):
         return ""
     return str(arguments.get("command") or arguments.get("cmd") or arguments.get("code") or "")
 

@@ -309,3 +309,11 @@ def test_a_plain_success_loads_nothing_heavy(session, store, shop):
     loaded = subprocess.check_output(command, text=True).split()
 
     assert not {"typing", "sqlite3", "yaml", "hashlib", "pitfall.store.lock"} & set(loaded)
+
+
+@pytest.mark.parametrize("tool", ["ipython", "jupyter", "python", "execute_ipython_cell"])
+def test_a_notebook_cell_that_fails_with_no_exit_code_is_noticed(session, lessons, tool):
+    output = "Traceback (most recent call last):\nModuleNotFoundError: No module named 'torch'"
+    code = "import torch\nmodel = torch.load(path)\ntrain(model)"
+    session().send("call", tool=tool, arguments={"code": code}, output=output)
+    assert [lesson.title for lesson in lessons()] == ["Python cannot import `torch`"]

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pitfall.learn.rules import Rulebook
-from pitfall.learn.step import MOST_COMMAND, runs_commands
+from pitfall.learn.runners import runs_commands
+from pitfall.learn.step import MOST_COMMAND
 from pitfall.records import times
 from pitfall.records.call import Call
 from pitfall.records.change import Actor
