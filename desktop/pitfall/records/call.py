@@ -16,4 +16,5 @@ class Call(NamedTuple):
     cwd: str = ""
     root: str = ""  # the top of its project's working tree
     made: tuple[str, ...] = ()  # the names in it of files that the agent made in this session
-    is_slow: bool = False
+    time: str = ""  # when it ended
+    seconds: int = 0  # how long it took, if its start was announced

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 EntryKind = Literal[
     "start", "briefing", "failure", "fix_worked", "fix_failed", "unaided", "reoffence", "end",
-    "asked", "answered", "stop", "false_stop",
+    "asked", "answered", "stop", "false_stop", "hint", "cost",
 ]  # fmt: skip
 
 
@@ -24,8 +24,8 @@ class Entry(NamedTuple):
     fix: str = ""
     signature: str = ""  # a digest; empty for a failure that is ordinary work
     target: str = ""  # a digest of what the failed call was aimed at
-    times: int = 1  # an imported count stands for many failures
-    size: int = 0  # a briefing's bytes
+    times: int = 1  # an imported count stands for many failures; for a cost, the further calls
+    size: int = 0  # the bytes that were told; for a cost, seconds
     told: tuple[str, ...] = ()  # a briefing's lessons
 
 
@@ -38,5 +38,6 @@ class Evidence(NamedTuple):
     output: str = ""
     exit_code: int | None = None
     symptom: str = ""
-    # Each has `tool` and `command`, and may have `output`, `failed`, `folder` and `in_fix`.
+    # Each has `tool` and `command`, and may have `failed` with `output`, `folder` and `in_fix`.
     episode: Sequence[Mapping[str, Any]] = ()
+    said: str = ""  # what the model was told, or what it answered

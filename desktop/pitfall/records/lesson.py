@@ -12,10 +12,12 @@ Author = Literal["person", "model", "hook"]
 FixState = Literal["ok", "held", "wrong"]
 Standing = Literal["unconfirmed", "proven", "written"]
 Tell = Literal["nothing", "title", "advice"]
-PartKind = Literal["folder", "use", "set", "add", "drop", "quote", "first", "tool", "pass", "omit"]
 
 GLOBAL = "global"
+ROOT = "<root>"  # stands for the top of the working tree
+RECIPE = "recipe"  # the category and the source of a line on how to set up, build, test or check
 TEAM = "team"  # the source of a lesson that is a copy of a file in its repository
+SHARED = "shared"  # the reason for the standing of a fix that such a file holds
 MAX_LESSON_BYTES = 64 * 1024
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 
@@ -35,16 +37,17 @@ class Example(NamedTuple):
     is_error: bool = False
     timed_out: bool = False
     folder: str = ""  # where it ran, relative to the project's root
-    is_slow: bool = False  # it took ten seconds or more to fail
+    job: str = ""  # the opening of the command that failed, if that and the symptom are sure
+    key: str = ""  # what the error names, such as a missing program or a refused option
+    absent: str = ""  # what was missing from the PATH or the checkout, and may have come since
     size: int = 0  # of the file that a tool refused, in bytes
     extra: Mapping[str, Any] = NOTHING
 
 
 class FixPart(NamedTuple):
-    """One change to a call. `fix_wording` shows what each kind means."""
+    """One change to a call. The classes in learn/remedies/ word each kind."""
 
-    kind: PartKind = "first"
-    what: str = ""
+    kind:     what: str = ""
     instead_of: str = ""
     extra: Mapping[str, Any] = NOTHING
 
@@ -57,15 +60,15 @@ class Fix(NamedTuple):
     command: str = ""  # the call that got past the trap, as it was run
     steps: tuple[str, ...] = ()  # set-up commands that came before it
     key: str = ""  # equal for the same fix learned twice; the learner owns its form
-    state: FixState = "ok"  # "held" waits for a person's approval; "wrong" is never told again
+    state: FixState = "ok"  # "held" waits for a person, whatever the gate finds; "wrong" is never told
     risk: str = ""  # why it was held
     portable: bool = False  # names nothing of its project, so others may borrow it
     standing: Standing = "unconfirmed"
-    reason: str = ""  # why it has that standing: a key of `fix_wording.REASONS`
+    reason: str = ""  # why it has that standing: a key of `gate.wording.REASONS`
     parts: tuple[FixPart, ...] = ()
     job: str = ""  # what it is for, such as "go test"
     folder: str = ""  # where it applies, if it does only there
-    needs: tuple[str, ...] = ()  # files that it names, and that were there when it was learned
+    needs: tuple[str, ...] = ()  # files, or `file#word`, that it relied on when it was learned
     rejudged: bool = False  # the first release learned it, and counted too generously
     extra: Mapping[str, Any] = NOTHING
 
@@ -98,6 +101,8 @@ class Tally(NamedTuple):
     environments: tuple[str, ...] = ()  # such as "linux/bash"
     scores: Mapping[str, Score] = NOTHING  # by `Fix.score_key`
     failing: tuple[str, ...] = ()  # the keys of those that failed when they were last used
+    lost_calls: int = 0
+    lost_seconds: int = 0
 
 
 class Lesson(NamedTuple):
@@ -119,9 +124,10 @@ class Lesson(NamedTuple):
     origin: str = ""  # what it was imported or mined from, so that a second run adds nothing
     replaced_by: str = ""
     merged_into: str = ""  # the survivor, which takes over its counts and signatures
-    promoted: bool = False  # `as_they_stand` reads it from the instruction files
+    promoted: bool = False  # as the first release stored it; the instruction files are the truth
     reviewed: str = ""  # when a person last ruled on it in review
 
+    approved: str = ""  # a digest of the words that a person approved
     root_cause: str = ""
     severity: int = 2
     rule: str = ""
@@ -162,15 +168,16 @@ class Lesson(NamedTuple):
 
     @property
     def has_words(self) -> bool:
-        """It holds something that may be told. Most that are merely noticed do not."""
-        told = (fix.standing != "unconfirmed" or fix.risk or not fix.key for fix in self.fixes)
-        return self.author != "hook" or bool(self.content) or self.tell != "nothing" or any(told)
+        """It holds more than a failure that was noticed."""
+        return self.author != "hook" or bool(self.content or self.fixes) or self.tell != "nothing"
 
     @property
-    def is_unjudged(self) -> bool:
-        """The first release captured it, or one of its fixes."""
-        is_old = bool(self.rule) and not self.tell_after
-        return is_old or any(fix.key and not fix.reason for fix in self.fixes)
+    def machine_cause(self) -> str:
+        """Its signature, if its cause lies in the shell, the PATH or the system's own tools."""
+        is_off_the_path = bool(self.example and self.example.absent == self.example.key != "")
+        is_of_the_system = self.category in ("shell", "command") or is_off_the_path
+        is_sure = self.status == "active" and self.environmental and self.tell != "nothing"
+        return "".join(self.signatures[:1]) if is_sure and is_of_the_system else ""
 
     @property
     def headline(self) -> str:

@@ -9,9 +9,10 @@ from typing import Any
 
 from pitfall.records.change import Change
 from pitfall.records.errors import Unreadable
-from pitfall.records.lesson import Lesson
+from pitfall.records.ids import digest
+from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.secrets import MASK
-from pitfall.store.disk import atomic, evidence, history, traces
+from pitfall.store.disk import atomic, evidence, history, runs, traces
 from pitfall.store.index.scopes import LOGS, Index
 from pitfall.store.queries.audit import Changes
 from pitfall.store.queries.journal import Entries
@@ -52,8 +53,7 @@ def erase_after_sync(index: Index, forgettings: list[Change]) -> None:
 
 def erase_scratch(root: str) -> None:
     """These hold commands, output and folders too, under no lesson's name."""
-    for name in ("sessions", "passes"):
-        shutil.rmtree(os.path.join(root, "cache", name), ignore_errors=True)
+    shutil.rmtree(os.path.join(root, "cache", "sessions"), ignore_errors=True)
 
 
 def mask_in_evidence(
@@ -76,11 +76,26 @@ def _ids(forgetting: Change) -> set[str]:
 
 def _erase_files(index: Index, ids: set[str], whole_project: str, until: str | None) -> None:
     # History goes last, since a second run after a crash reads the fixes from it.
+    _erase_runs(index, ids, whole_project, until)
     if _erase_evidence(index, ids, whole_project, until):
         erase_scratch(index.root)
         _erase_fix_values(index, ids, whole_project)
     _erase_summaries(index.root, ids)
     _erase_history(index, ids)
+
+
+def _erase_runs(index: Index, ids: set[str], whole_project: str, until: str | None) -> None:
+    """The calls that failed with the lessons' causes, and those that ran their remedies."""
+    texts: dict[str, set[str]] = {whole_project: {""}}
+    for lesson in (lesson for key in ids for lesson in _versions(index, key)):
+        said = [x for fix in lesson.fixes for x in (fix.command, *fix.steps)]
+        said += [part.what for fix in lesson.fixes for part in fix.parts if part.kind != "folder"]
+        pieces = [piece.strip() for text in said for piece in text.split("…")]
+        for key in runs.projects(index.root) if lesson.project == GLOBAL else [lesson.project]:
+            texts.setdefault(key, set()).update(map(digest, lesson.signatures))
+            texts[key].update(piece for piece in pieces if len(piece) >= _RARE)
+    for key in texts.keys() & runs.projects(index.root):
+        runs.erase(index.root, key, texts[key], until)
 
 
 def _erase_fix_values(index: Index, ids: set[str], whole_project: str) -> None:
@@ -149,6 +164,7 @@ def _erase_evidence(index: Index, ids: set[str], whole_project: str, until: str 
                 project=project, signature=signature, until=until, unlinked=True
             )
     found += entries.select(project=whole_project, until=until)
+    found += [entry for key in ids for entry in entries.that_told(key)]
     evidence.erase(index.root, {entry.id for entry in found})
     return bool(found)
 

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor, Change
 from pitfall.records.errors import Refused, Unreadable, Unusable
-from pitfall.records.ids import digest
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.phrases import from_data
 from pitfall.store.disk import atomic, json_cache, lock, ndjson
-from pitfall.store.disk.machine import machine_id
+from pitfall.store.disk.machine import machine_id, writer_name
 from pitfall.store.index.file_index import CONFLICTS, PROJECTS
 from pitfall.store.index.scopes import ALL_LESSONS, LOGS, Index, lessons_of
 from pitfall.store.queries.audit import Changes
@@ -67,8 +66,7 @@ class Store:
 
     @cached_property
     def writer_name(self) -> str:
-        """Names this machine's logs. Two copies of a store differ even on one machine."""
-        return digest(self.machine, os.path.realpath(self.root))
+        return writer_name(self.root)
 
     @contextmanager
     def locked(self, wait: float = 5.0, budget: float | None = None) -> Iterator[None]:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from pitfall.records.journal import Evidence
 from pitfall.records.secrets import masked
 from pitfall.records.text import head_and_tail
-from pitfall.store.disk import atomic, ndjson
+from pitfall.store.disk import atomic, ndjson, runs
 
 _MAX_CHARACTERS = 4000
 
@@ -19,7 +19,7 @@ def append(root: str, log: str, evidence: Iterable[Evidence]) -> None:
             command=head_and_tail(item.command, _MAX_CHARACTERS),
             output=head_and_tail(item.output, _MAX_CHARACTERS),
         )
-        for item in map(masked, evidence)
+        for item in map(_masked, evidence)
     ]
     if rows:
         data = ndjson.encode(map(ndjson.sparse, rows))
@@ -51,16 +51,26 @@ def erase(root: str, ids: set[str]) -> None:
 
 
 def expire(root: str, today: date, days: int) -> None:
-    """Counts from the last earlier day of use, so that a clock that jumps ahead deletes nothing."""
+    """Removes evidence and runs older than `days`.
+
+    It counts from the last earlier day of use, so that a clock that jumps ahead deletes nothing.
+    """
     used = [name[:10] for name in atomic.names_in(os.path.join(root, "journal"))]
     earlier = [day for day in used if day < today.isoformat()]
     try:
         oldest_kept = date.fromisoformat(max(earlier)) - timedelta(days=days - 1)
     except (ValueError, OverflowError):
         return
-    for name in atomic.names_in(os.path.join(root, "evidence")):
-        if name.endswith(".ndjson") and name[:10] < oldest_kept.isoformat():
-            atomic.remove(os.path.join(root, "evidence", name))
+    for folder in ("evidence", *(f"runs/{key}" for key in runs.projects(root))):
+        for name in atomic.names_in(os.path.join(root, folder)):
+            if name.endswith(".ndjson") and name[:10] < oldest_kept.isoformat():
+                atomic.remove(os.path.join(root, folder, name))
+
+
+def _masked(item: Evidence) -> Evidence:
+    """What was told is made of masked text already, and is kept exactly."""
+    cleaned: Evidence = masked(item._replace(said=""))
+    return cleaned._replace(said=item.said)
 
 
 def _id_of(line: bytes) -> bytes:

@@ -8,6 +8,11 @@ from pitfall.records.ids import digest, new_id
 from pitfall.store.disk import atomic, lock
 
 
+def writer_name(root: str) -> str:
+    """Names this machine's logs in a store. Two copies of a store differ even on one machine."""
+    return digest(machine_id(), os.path.realpath(root))
+
+
 def machine_id() -> str:
     path = os.path.join(state_folder(), "machine-id")
     with suppress(OSError):

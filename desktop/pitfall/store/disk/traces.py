@@ -7,7 +7,7 @@ from typing import Any
 
 from pitfall.store.disk import atomic
 
-KEPT = ("evidence", "passes")
+KEPT = ("evidence", "runs")
 CACHED = ("cache/sessions", "cache/heartbeat")
 
 

@@ -198,14 +198,13 @@ def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | 
 
     number = connection.execute(
         "INSERT INTO lessons (path, id, project, kind, status, source, topic, fingerprint, origin,"
-        " merged_into, importance, created, category, has_words, unjudged, forbids, is_slow)"
-        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        " merged_into, importance, created, category, has_words, forbids, of_machine)"
+        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         [
             *(lesson.path, lesson.id, lesson.project, lesson.kind, lesson.status, lesson.source),
             *(topic_key(lesson.topic), fingerprint(lesson), lesson.origin, lesson.merged_into),
             *(lesson.importance, lesson.created, lesson.category),
-            *(lesson.has_words, lesson.is_unjudged, bool(lesson.forbids)),
-            bool(lesson.example and (lesson.example.is_slow or lesson.example.timed_out)),
+            *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause),
         ],
     ).lastrowid
     connection.execute("INSERT INTO lesson_data VALUES (?, ?)", [number, pack(lesson)])

@@ -31,11 +31,11 @@ INSERT INTO counts
 SELECT lesson, kind, iif(kind = 'failure', environment, fix), sum(times), sum(NOT EXISTS (
     SELECT 1 FROM entries INDEXED BY entries_by_lesson
     WHERE lesson = new.lesson AND session = new.session AND rowid < new.rowid AND kind = new.kind
-)), min(time), max(time)
+)), min(time), max(time), sum(size)
 FROM entries AS new NOT INDEXED WHERE rowid > ? AND lesson != '' GROUP BY 1, 2, 3
 ON CONFLICT (lesson, kind, detail) DO UPDATE SET
     times = times + excluded.times, sessions = sessions + excluded.sessions,
-    first = min(first, excluded.first), last = max(last, excluded.last)
+    first = min(first, excluded.first), last = max(last, excluded.last), size = size + excluded.size
 """
 
 

@@ -14,7 +14,7 @@ CREATE TABLE lessons (
     number INTEGER PRIMARY KEY, path TEXT UNIQUE, id TEXT, project TEXT, kind TEXT, status TEXT,
     source TEXT, topic TEXT, fingerprint TEXT, origin TEXT, merged_into TEXT, importance REAL,
     created TEXT, category TEXT, is_copy INTEGER DEFAULT 0, signed TEXT DEFAULT '',
-    has_words INTEGER, unjudged INTEGER, forbids INTEGER, is_slow INTEGER
+    has_words INTEGER, forbids INTEGER, of_machine TEXT, is_cleared INTEGER DEFAULT 0
 );
 CREATE TABLE lesson_data (number INTEGER PRIMARY KEY, data TEXT);
 CREATE INDEX lessons_by_id ON lessons (id);
@@ -22,9 +22,9 @@ CREATE INDEX lessons_by_project ON lessons (project, status, kind);
 CREATE INDEX lessons_by_status ON lessons (status);
 CREATE INDEX lessons_by_fingerprint ON lessons (fingerprint);
 CREATE INDEX lessons_by_origin ON lessons (origin) WHERE origin != '';
-CREATE INDEX lessons_unjudged ON lessons (project) WHERE unjudged;
+CREATE INDEX lessons_uncleared ON lessons (project) WHERE has_words AND NOT is_cleared;
 CREATE INDEX lessons_forbidding ON lessons (project) WHERE forbids;
-CREATE INDEX lessons_slow ON lessons (project) WHERE is_slow;
+CREATE INDEX lessons_of_machine ON lessons (of_machine, project, id) WHERE of_machine != '';
 CREATE INDEX lessons_merged ON lessons (id, merged_into) WHERE merged_into != '';
 CREATE TABLE signatures (
     signature TEXT, number INTEGER, PRIMARY KEY (signature, number)
@@ -54,7 +54,7 @@ CREATE INDEX hits ON entries (project, time, lesson, session, kind)
     WHERE kind = 'failure' AND lesson != '';
 CREATE TABLE counts (
     lesson TEXT, kind TEXT, detail TEXT, times INTEGER, sessions INTEGER, first TEXT, last TEXT,
-    PRIMARY KEY (lesson, kind, detail)
+    size INTEGER, PRIMARY KEY (lesson, kind, detail)
 ) WITHOUT ROWID;
 
 CREATE TABLE changes (

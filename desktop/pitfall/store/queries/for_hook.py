@@ -1,5 +1,7 @@
 """Small answers for the hook, which must not load a project's lessons or journal whole."""
 
+import json
+
 from pitfall.store.index.scopes import LOGS, Index, lessons_of, one_of
 
 # A rough order that SQLite can compute; the briefing ranks the shortlist properly.
@@ -9,8 +11,7 @@ SELECT id FROM (
         sum(sessions * iif(counts.kind = 'failure', 1, 2)) AS weight
     FROM lessons LEFT JOIN counts ON lesson = id AND +counts.kind IN ('failure', 'fix_worked')
     WHERE {where} AND status = 'active' AND lessons.kind = 'pitfall' AND NOT is_copy
-        AND (has_words OR id IN hand_edited)
-    GROUP BY project, number
+    GROUP BY project, number HAVING has_words OR weight > 1 OR id IN hand_edited
 ) ORDER BY source = 'capture' AND id NOT IN hand_edited,
     coalesce(weight, 1) / (1 + max(0, julianday(?) - julianday(coalesce(last, created))) / 7) DESC,
     last DESC LIMIT ?
@@ -27,7 +28,7 @@ def notes(index: Index, projects: list[str], limit: int) -> list[str]:
     """The summary, then the most important and the newest. Mined notes are only for recall."""
     sql = (
         f"SELECT id FROM lessons WHERE {one_of('project', projects)} AND status = 'active'"
-        " AND kind = 'note' AND source != 'mined' AND NOT is_copy"
+        " AND kind = 'note' AND source != 'mined' AND category != 'recipe' AND NOT is_copy"
         " ORDER BY source != 'summary', importance DESC, created DESC LIMIT ?"
     )
     return [key for (key,) in index.rows(sql, [*projects, limit], lessons_of(projects))]
@@ -41,12 +42,29 @@ def facts(index: Index, projects: list[str], limit: int) -> list[str]:
     return [key for (key,) in index.rows(sql, [*projects, limit], lessons_of(projects))]
 
 
-def topics(index: Index, projects: list[str], limit: int) -> list[str]:
+def recipes(index: Index, project: str) -> list[str]:
+    """The project's lines on what works there, of any status."""
+    sql = "SELECT id FROM lessons WHERE project = ? AND category = 'recipe' AND NOT is_copy"
+    return [key for (key,) in index.rows(sql, [project], lessons_of([project]))]
+
+
+def rules(index: Index, projects: list[str]) -> list[str]:
+    """The guard's rules, oldest first."""
     sql = (
-        f"SELECT topic FROM lessons WHERE {one_of('project', projects)} AND status = 'active'"
-        " AND kind = 'fact' AND topic != '' GROUP BY topic ORDER BY max(created) DESC LIMIT ?"
+        f"SELECT id FROM lessons WHERE forbids AND +{one_of('project', projects)}"
+        " AND +status = 'active' AND NOT is_copy ORDER BY created"
     )
-    return [topic for (topic,) in index.rows(sql, [*projects, limit], lessons_of(projects))]
+    return [key for (key,) in index.rows(sql, projects, lessons_of(projects))]
+
+
+def machine_causes(index: Index, lenders: list[str], limit: int) -> list[list[str]]:
+    """For each cause of the machine that two of these projects have met, a few of its lessons."""
+    sql = (
+        "SELECT group_concat(id, ' ') FROM lessons INDEXED BY lessons_of_machine"
+        " WHERE of_machine != '' AND project IN (SELECT value FROM json_each(?))"
+        " GROUP BY of_machine HAVING count(DISTINCT project) > 1 ORDER BY count(*) DESC LIMIT ?"
+    )
+    return [ids.split()[:3] for (ids,) in index.rows(sql, [json.dumps(lenders), limit])]
 
 
 def recent_environments(index: Index, project: str) -> list[tuple[str, str]]:

@@ -56,6 +56,10 @@ class Entries:
         found = self._load(newest, [*values, -1 if limit is None else limit])
         return list({entry.id: entry for entry in reversed(found)}.values())
 
+    def that_told(self, lesson: str) -> list[Entry]:
+        """The briefings that held a lesson."""
+        return self._load("kind = 'briefing' AND instr(told, ?)", [lesson])
+
     def session_starts(self, project: str, limit: int) -> list[str]:
         """The times at which the project's latest sessions began, newest first."""
         sql = (

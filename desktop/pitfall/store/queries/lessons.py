@@ -7,18 +7,13 @@ from typing import Any
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import Lesson
 from pitfall.records.sameness import fingerprint, topic_key
-from pitfall.store.index.packing import pack, unpack_lesson
+from pitfall.store.index.packing import unpack_lesson
 from pitfall.store.index.scopes import ALL_LESSONS, LOGS, Index, lessons_of, one_of
 from pitfall.store.queries.tallies import merged_lessons, tallies
 
 Choice = Iterable[str] | None
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
-_MARK_JUDGED = "UPDATE lessons SET unjudged = 0, has_words = ? WHERE path = ? AND changes()"
-_KEEP_JUDGED = """
-UPDATE lesson_data SET data = ?
-WHERE number = (SELECT number FROM lessons JOIN files USING (path) WHERE path = ? AND version = ?)
-"""
 
 
 class Lessons:
@@ -172,22 +167,20 @@ class Lessons:
 
         self._index.database.attempt(work)
 
-    def unjudged(self, projects: Choice, limit: int) -> list[Lesson]:
-        """Those of the first release that `keep_judged` has not had yet, the newest first."""
-        where, values, needs = _filter(project=projects)
-        sql = f"SELECT id FROM lessons WHERE unjudged AND NOT is_copy AND +{where}"
-        ids = self._index.rows(f"{sql} ORDER BY created DESC LIMIT ?", [*values, limit], needs)
-        wanted = [json.dumps([key for (key,) in ids])]
-        return self._load(f"id {_IN_LIST}", wanted, needs) if ids else []
+    def uncleared(self) -> list[Lesson]:
+        """Those in force that have words, and that `clear` has not had since they last changed."""
+        return self._load("has_words AND NOT is_cleared AND +status = 'active'", [], [ALL_LESSONS])
 
-    def keep_judged(self, lessons: Sequence[Lesson]) -> None:
-        """In the index only, so that opening a store changes none of its files."""
+    def clear(self, lessons: Sequence[Lesson]) -> None:
+        """Notes in the index that nothing in these versions could wait for a person."""
+        sql = (
+            "UPDATE lessons SET is_cleared = 1 WHERE path = ?1"
+            " AND (SELECT version FROM files WHERE files.path = ?1) = ?2"
+        )
 
         def work() -> None:
             with self._index.database.writing() as connection:
-                for lesson in lessons:
-                    connection.execute(_KEEP_JUDGED, [pack(lesson), lesson.path, lesson.version])
-                    connection.execute(_MARK_JUDGED, [lesson.has_words, lesson.path])
+                connection.executemany(sql, [(x.path, x.version) for x in lessons])
 
         self._index.database.attempt(work)
 

@@ -50,12 +50,12 @@ def _sessions(index: Index, family: list[str]) -> int:
 def tally_of(rows: list[Any]) -> Tally:
     if not rows:
         return _UNCOUNTED
-    occurrences = sessions = reoffences = 0
+    occurrences = sessions = reoffences = further_calls = lost_seconds = 0
     first_seen = last_seen = last_used = last_unaided = ""
     environments: set[str] = set()
     scores: dict[str, Score] = {}
     latest: dict[str, tuple[str, str]] = {}  # a fix's last use: its time and its kind
-    for _, kind, detail, times, new_sessions, first, last in rows:
+    for _, kind, detail, times, new_sessions, first, last, size in rows:
         if kind in ("fix_worked", "fix_failed"):
             latest[detail] = max(latest.get(detail, ("", "")), (last, kind))
         if kind == "failure":
@@ -72,9 +72,13 @@ def tally_of(rows: list[Any]) -> Tally:
             last_unaided = max(last_unaided, last)
         elif kind == "reoffence":
             reoffences += times
+        elif kind == "cost":
+            further_calls, lost_seconds = further_calls + times, lost_seconds + size
     return Tally(
         *(occurrences, sessions, first_seen, last_seen, last_used, last_unaided, reoffences),
         environments=tuple(sorted(environments - {""})),
         scores=scores,
         failing=tuple(key for key, (_, kind) in latest.items() if kind == "fix_failed"),
+        lost_calls=occurrences + further_calls,
+        lost_seconds=lost_seconds,
     )

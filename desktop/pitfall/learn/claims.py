@@ -1,0 +1,117 @@
+"""A lesson as a claim that the record can narrow or refute: this form fails here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pitfall.learn import remedies
+from pitfall.learn.record import BARE_GLOB, Claim, Record, Run
+from pitfall.records.ids import digest
+from pitfall.records.lesson import Fix, Lesson
+
+_SLOW_SECONDS = 10
+_MISHAP_PASSES = 3
+_QUIET_SESSIONS = 12  # in which a form that sometimes fails has only passed
+
+
+class Support(NamedTuple):
+    """A claim with the runs for it and against it, each oldest first."""
+
+    claim: Claim
+    failures: list[Run]
+    passes: list[Run]  # of the failing form, with no remedy and no set-up
+
+    @property
+    def is_mixed(self) -> bool:
+        """The form passes too, so something that it does not show decides the outcome."""
+        last = self.failures[-1]
+        return self.claim.is_exact and any(
+            run.time < last.time or run.session == last.session for run in self.passes
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        since = {run.session for run in self.passes if run.time > self.failures[-1].time}
+        return len(since) >= (_QUIET_SESSIONS if self.is_mixed else 1)
+
+    @property
+    def is_a_mishap(self) -> bool:
+        """It failed in one session, where the same form had often passed before."""
+        first = self.failures[0]
+        earlier = sum(run.time < first.time for run in self.passes)
+        return earlier >= _MISHAP_PASSES and all(x.session == first.session for x in self.failures)
+
+    @property
+    def is_certain(self) -> bool:
+        """It has failed in two sessions, or slowly, and has not passed since."""
+        passed = max((run.time for run in self.passes), default="")
+        since = [run for run in self.failures if run.time > passed]
+        is_slow = any(run.seconds >= _SLOW_SECONDS for run in since)
+        return not self.is_mixed and (is_slow or len({run.session for run in since}) > 1)
+
+
+def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support]:
+    """One for each form that has failed with the lesson's cause. `fix` is the one that is told."""
+    failures = [run for key in lesson.signatures for run in record.failing(digest(key))]
+    by_claim: dict[Claim, list[Run]] = {}
+    for run in sorted(failures or _first_failure(lesson), key=lambda run: run.time):
+        if claim := _claim_of(run, fix, is_of_the_shell=lesson.category == "shell"):
+            by_claim.setdefault(claim, []).append(run)
+    return [
+        Support(claim, runs, list(_passes(claim, fix, record))) for claim, runs in by_claim.items()
+    ]
+
+
+def _claim_of(run: Run, fix: Fix | None, is_of_the_shell: bool) -> Claim | None:
+    """None if the form has nothing to do with it, as with most of the shell's own errors."""
+    words = run.opening.split()
+    if run.outcome != "failed":
+        run = run._replace(blamed="")
+    if run.blamed.endswith(BARE_GLOB):
+        return Claim("", marks=run.blamed)
+    if is_of_the_shell:
+        return None
+    if run.blamed in words:
+        prefix = words[: words.index(run.blamed) + 1]
+        # A program on the PATH is the same in every folder, unlike a script.
+        is_anywhere = len(prefix) == 1 and "/" not in run.blamed
+        return Claim(" ".join(prefix), is_prefix=True, folder=None if is_anywhere else run.folder)
+    if run.blamed:
+        return Claim(run.opening, marks=run.blamed)
+    if fix and remedies.changes_the_launch(fix):
+        return Claim(run.opening, marks=" ".join(run.variables), folder=run.folder)
+    return Claim(run.opening, marks=run.marks, is_exact=True, folder=run.folder)
+
+
+def _first_failure(lesson: Lesson) -> list[Run]:
+    """From the lesson's own file, for one whose runs have expired or were never recorded."""
+    example, when = lesson.example, lesson.tally.last_seen or lesson.created
+    words = example.command.split() if example else []
+    missing = next((word for word in words[:1] if f"missing:{word}" in lesson.signatures), "")
+    if not (example and (example.job or missing)):
+        return []
+    opening = example.job.removeprefix("./") or missing
+    blamed = missing or (example.key if example.key in opening.split() else "")
+    return [Run(opening, folder=example.folder, outcome="failed", blamed=blamed, time=when)]
+
+
+def _passes(claim: Claim, fix: Fix | None, record: Record) -> Iterable[Run]:
+    for run in record.starting(claim.opening) if claim.opening else ():
+        has_passed = run.outcome == "passed" or (run.got_under_way and not claim.is_exact)
+        is_unaided = not (run.is_prepared or (fix and remedies.was_used(fix, run)))
+        if has_passed and is_unaided and claim.covers(run):
+            yield run
+
+
+def uses_of(fix: Fix, record: Record) -> list[Run]:
+    """The latest runs that followed a fix and whose outcome is known, oldest first."""
+    opening = remedies.opening_of(fix)
+    runs = record.starting(opening) if opening else ()
+    return [run for run in runs if run.outcome != "unknown" and remedies.was_used(fix, run)]
+
+
+def refutes(run: Run, lesson: Lesson, fix: Fix) -> bool:
+    """True if a run that followed the fix met the pitfall anyway, or was refused for it."""
+    is_same_trap = run.signature in map(digest, lesson.signatures)
+    return run.outcome == "failed" and (is_same_trap or remedies.brings(fix, run.blamed))

@@ -1,1 +1,0 @@
-"""What got past a failure, and whether that is proven."""

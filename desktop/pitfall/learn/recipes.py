@@ -1,0 +1,254 @@
+"""What works in a project, read from its record: how to set up, build, test and check it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from pitfall.learn.command import outline, places
+from pitfall.learn.command.job import Job, is_option
+from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.record import KEEP_THEIR_TEXT, Record, Run, changes_environment, run_of
+from pitfall.learn.remedies.folder import place
+from pitfall.learn.remedies.option import COSMETIC
+from pitfall.learn.remedies.remedy import code
+from pitfall.records.call import Call
+from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.phrases import Phrase, translate
+from pitfall.records.untrusted import quoted
+
+# A recipe is a Fix: `job` is one of these, and each part a command with its folder.
+_WORDINGS = {
+    "shell": Phrase("Start each shell with {steps}."),
+    "set-up": Phrase("To set up a new checkout, run {steps}."),
+    "build": Phrase("Build with {steps}."),
+    "test": Phrase("Test with {steps}."),
+    "check": Phrase("Check with {steps}."),
+    "broken": Phrase("{steps} already fails in {file} with {symptom}."),
+}
+ORDER = tuple(_WORDINGS)
+_MAX_CALLS = 150  # of each activity
+_MAX_STEPS = 5
+_BROKEN_AFTER = 3  # sessions
+_USUAL_SCRIPTS = ("test", "build", "lint", "check", "typecheck", "")
+_USUAL_LAUNCHERS = ("npx", "bunx", "python", "python3", "pnpm", "yarn", "timeout", "time", "rtk")
+_WHOLE = (".", "./...", "--")
+_SELECTORS = ("-k", "-m", "-t", "-g", "-run", "--grep", "--lf", "--test", "--exact", "--list")
+_SETTINGS_FILE = r"\.(?:ini|toml|cfg|json|ya?ml|txt|sln|\w+proj|config\.\w+)$"
+_OWN_ENVIRONMENT = r"(?i)env\b|worktree|node_modules"
+
+IsSafe = Callable[[str], bool]
+
+
+def derive(record: Record, is_safe: IsSafe, since: str = "") -> list[Fix]:
+    """The recipes that are news, from the runs after `since`. Each has a `key` that it keeps."""
+    runs = [run for kind in KEEP_THEIR_TEXT for run in record.of_activity(kind, _MAX_CALLS)]
+    runs = sorted((x for x in runs if x.time > since), key=lambda x: (x.time, len(x.after)))
+    passed = [run for run in runs if run.outcome == "passed" and _travels(run)]
+    found = [*_shell(passed), *_set_up(passed), *_ways(passed), *_broken(runs)]
+    return [fix for fix in found if all(map(is_safe, fix.steps))]
+
+
+def worded(fix: Fix, language: str) -> str:
+    def step(part: FixPart) -> str:
+        command, folders = code(part.what), part.instead_of.split("\n")
+        if folders[1:]:
+            where = place(folders[0], language)
+            wording = "{command} in a package's folder, such as {where}"
+            return translate(wording, language, command=command, where=where)
+        if not folders[0]:
+            return command
+        return translate("{command} in {where}", language, command=command, where=place(folders[0], language))
+
+    steps = translate(", then ", language).join(step(x) for x in fix.parts if x.kind == "step")
+    _, symptom, file, _ = fix.parts[-1]
+    wording = _WORDINGS[fix.job]
+    return translate(wording, language, steps=steps, file=code(file), symptom=quoted(symptom))
+
+
+def standing(fix: Fix, record: Record, language: str) -> tuple[str, str]:
+    """Why the record no longer bears a recipe out, or nothing; and its count, in brackets."""
+    if fix.job not in _WORDINGS or not fix.parts:
+        return "unproven", ""
+    each = [_runs_like(part, record) for part in fix.parts if part.kind == "step"]
+    if fix.job == "broken":
+        same = [run for run in each[0] if run.text == fix.steps[0]]
+        sessions = len({run.session for run in same if run.blamed})
+        counts = translate(" ({n} sessions, none edited that file)", language, n=sessions)
+        return "ended" if same and same[-1].outcome == "passed" else "", counts
+    if any(runs and runs[-1].outcome == "failed" and _was_ready(runs[-1], record) for runs in each):
+        return "failed", ""
+    sessions = len({run.session for run in each[-1] if run.outcome == "passed"})
+    return "", translate(" (passed in {n} sessions)", language, n=sessions) * (sessions > 1)
+
+
+def has_had(fix: Fix, record: Record, checkout: str) -> bool:
+    """True for a set-up that this checkout has been through, or in which tests have run."""
+    tested = (run for kind in ("test", "check") for run in record.of_activity(kind, _MAX_CALLS))
+    done = _runs_like(fix.parts[-1], record)
+    return any(run.checkout == checkout and run.outcome == "passed" for run in (*done, *tested))
+
+
+def _was_ready(run: Run, record: Record) -> bool:
+    """False for a test or check that failed in a checkout where nothing had been set up."""
+    runs = (x for kind in KEEP_THEIR_TEXT for x in record.of_activity(kind, _MAX_CALLS))
+    is_set_up = any(x.checkout == run.checkout and x.outcome == "passed" for x in runs)
+    return is_set_up or run.activity not in ("test", "check")
+
+
+def _runs_like(part: FixPart, record: Record) -> list[Run]:
+    form = run_of(_job(part.what))
+    start, folders = form.opening.partition(" …")[0], part.instead_of.split("\n")
+    return [
+        run
+        for run in record.starting(start)
+        if run.outcome != "unknown" and set(form.marks.split()) <= set(run.marks.split())
+        if run.folder in folders or (folders[1:] and run.folder)
+    ]
+
+
+def _job(text: str) -> Job:
+    jobs = parse_call(Call("", "bash", {"command": text})).jobs
+    return jobs[0] if jobs else Job("")
+
+
+def _travels(run: Run) -> bool:
+    """False if it, or the environment that it ran in, belongs to one checkout or one task."""
+    for each in (run, *filter(changes_environment, run.after)):
+        paths = (x for word in each.text.split() for x in re.split("[=:]", word.strip("'\"")))
+        outside = [x for x in paths if x.startswith(("/", "~", "$HOME", "..")) and len(x) > 2]
+        if any(places.is_temporary(x) or re.search(_OWN_ENVIRONMENT, x) for x in outside):
+            return False
+    return bool(run.text) and not places.is_absolute(run.folder) and "…" not in run.text
+
+
+def _recipe(kind: str, key: str, steps: Iterable[tuple[str, str]]) -> Fix:
+    parts = tuple(FixPart("step", text, folder) for text, folder in steps)
+    return Fix(key=f"{kind} {key}".strip(), job=kind, parts=parts, steps=tuple(x.what for x in parts))
+
+
+def _sessions(runs: Iterable[Run]) -> int:
+    return len({run.session for run in runs})
+
+
+def _in_use(rivals: Iterable[list[Run]]) -> list[Run]:
+    """The way that most sessions took, unless another has passed in two sessions since."""
+    ways = sorted(rivals, key=lambda runs: (_sessions(runs), len(runs)), reverse=True)
+    for runs in ways:
+        later = ([run for run in other if run.time > runs[-1].time] for other in ways)
+        if all(_sessions(each) < 2 for each in later):
+            return runs
+    return []
+
+
+def _shell(passed: list[Run]) -> Iterator[Fix]:
+    """Exports and activations without which the commands after them have not passed since."""
+    work = [run for run in passed if not _is_activation(run)]
+    needed: dict[str, list[Run]] = {}
+    for run in work:
+        for earlier in filter(_is_activation, run.after):
+            needed.setdefault(earlier.text, []).append(run)
+    steps = []
+    for text, runs in needed.items():
+        openings, calls = {run.opening for run in runs}, {run.time for run in runs}
+        without = (x for x in work if x.opening in openings and x.time not in calls)
+        finds_programs = not text.startswith("export") or "PATH=" in text
+        is_usual = len(calls) > 1 and (finds_programs or _sessions(runs) > 1)
+        if is_usual and not any(x.time > runs[0].time and not x.is_prepared for x in without):
+            steps.append((runs[-1].time, text))
+    latest = [(text, "") for time, text in steps if time == max(steps)[0]]
+    if latest:
+        yield _recipe("shell", "", latest[:_MAX_STEPS])
+
+
+def _is_activation(run: Run) -> bool:
+    return run.activity == "set-up" and changes_environment(run)
+
+
+def _set_up(passed: list[Run]) -> Iterator[Fix]:
+    """What was run in a checkout before its first test or check passed, if that installs."""
+    by_checkout: dict[str, list[Run]] = {}
+    for run in passed:
+        by_checkout.setdefault(run.checkout, []).append(run)
+    ways: dict[tuple[tuple[str, str], ...], list[Run]] = {}
+    for runs in by_checkout.values():
+        first = next((x for x in runs if x.activity in ("test", "check")), None)
+        before = [x for x in runs[: runs.index(first)] if x.session == first.session] if first else []
+        steps = tuple(dict.fromkeys((_plain(x), x.folder) for x in before if _is_a_step(x)))
+        if first and any(run.activity == "install" for run in before) and len(steps) <= _MAX_STEPS:
+            ways.setdefault(steps, []).append(first)
+    chosen = _in_use(ways.values())
+    for steps in (steps for steps, runs in ways.items() if runs is chosen and steps):
+        if steps[1:] or steps[0][1] or len(steps[0][0].split()) > 2:
+            yield _recipe("set-up", "", steps)
+
+
+def _is_a_step(run: Run) -> bool:
+    job = _job(run.text)
+    if run.activity == "set-up":  # generating code or making an environment, but not `mkdir`
+        return bool(job.stack or job.is_own_script) or run.text.startswith(("source", ". "))
+    return run.activity == "install" or (run.activity == "build" and job.is_own_script)
+
+
+def _plain(run: Run) -> str:
+    return " ".join(word for word in run.text.split() if word not in COSMETIC)
+
+
+def _ways(passed: list[Run]) -> Iterator[Fix]:
+    """For each activity and stack, the way that is in use, if a newcomer would not guess it."""
+    groups: dict[tuple[str, str], dict[tuple[str, ...], list[Run]]] = {}
+    for run in (run for run in passed if run.activity in ("build", "test", "check")):
+        job = _job(run.text)
+        named = (word for before, word in pairwise(("", *run.opening.split())) if before[:2] != "--")
+        way = (*run.variables, *(word for word in named if word not in ("timeout", "time", "run")))
+        groups.setdefault((run.activity, job.stack), {}).setdefault(way, []).append(run)
+    for (activity, stack), ways in groups.items():
+        # A variable is not needed if the same command has passed without it.
+        bare = {tuple(x for x in way if x[-1] != "="): way for way in sorted(ways, key=len)[::-1]}
+        runs = _in_use(ways[way] for way in bare.values())
+        folders = list(dict.fromkeys(run.folder for run in reversed(runs)))
+        folders = [""] if "" in folders else sorted(folders, key=[x.folder for x in runs].count)[::-1]
+        if runs and (activity == "test" or _sessions(runs) > 1):
+            text = _for_any_task(runs)
+            if folders[0] or _is_news(_job(text)):
+                yield _recipe(activity, stack, [(text, "\n".join(folders[:2]))])
+
+
+def _for_any_task(runs: list[Run]) -> str:
+    """The latest command, with the options that all had. One task's file or name becomes `…`."""
+    job, has_recurred = _job(runs[-1].text), _sessions(runs) > 1
+    shared = set.intersection(*(set(run.text.split()) for run in runs))
+    opening = outline.opening(job)
+    words = [*job.variables, *(x if x in shared or len(runs) == 1 else "…" for x in opening)]
+    rest = outline.rest(job)
+    for before, word in pairwise(("", *rest)):
+        is_kept = word in shared and word.partition("=")[0] not in (*COSMETIC, *_SELECTORS)
+        if is_option(word):
+            words += [word] * is_kept
+        elif is_kept and (has_recurred or word in _WHOLE or re.search(_SETTINGS_FILE, word)):
+            words += [word] * (not is_option(before) or before == words[-1] or word in _WHOLE)
+        elif words[-1] != "…":
+            words.append("…")
+    return " ".join(words).removesuffix(" --").replace(" … -- …", " …")
+
+
+def _is_news(job: Job) -> bool:
+    launcher = outline.launcher(job)
+    has_runner = len(launcher) > 1 and launcher[0] not in _USUAL_LAUNCHERS
+    is_by_path = "/" in launcher[0].removeprefix("./") or launcher[0].startswith(ROOT)
+    is_named = job.is_own_script and job.verb not in _USUAL_SCRIPTS
+    return bool(job.variables or job.script or job.names_its_place) or has_runner or is_by_path or is_named
+
+
+def _broken(runs: list[Run]) -> Iterator[Fix]:
+    """What fails alike in three sessions, in a file that none of them had edited."""
+    alike: dict[tuple[str, str, str], list[Run]] = {}
+    for run in (run for run in runs if run.outcome == "work" and run.blamed and _travels(run)):
+        alike.setdefault((run.signature, run.text, run.folder), []).append(run)
+    for (signature, text, folder), failed in alike.items():
+        passes = (x.time for x in runs if (x.text, x.folder, x.outcome) == (text, folder, "passed"))
+        passed = max(passes, default="")
+        if _sessions(run for run in failed if run.time > passed) >= _BROKEN_AFTER:
+            fix = _recipe("broken", signature, [(text, folder)])
+            yield fix._replace(parts=(*fix.parts, FixPart("error", "", failed[-1].blamed)))

@@ -1,0 +1,62 @@
+"""Starting the job another way: through a runner, by its path, or with a program like it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pitfall.learn.command import outline
+from pitfall.learn.command.words import file_name, is_path, mentions
+from pitfall.learn.record import Run
+from pitfall.learn.remedies.remedy import Proposal, Remedy, is_advised
+from pitfall.records.lesson import Fix, FixPart
+from pitfall.records.phrases import Phrase
+
+if TYPE_CHECKING:
+    from pitfall.learn.episodes import Retry
+
+
+class Launcher(Remedy):
+    wordings = {"use": Phrase("use {what}, not {old}")}  # noqa: RUF012
+    changes_the_launch = True
+
+    def proposals(self, retry: Retry) -> Iterator[Proposal]:
+        was, now = retry.was, retry.now
+        old, new = outline.opening(was), outline.opening(now)
+        if not retry.failed.parsed.is_shell:
+            return
+        if was.script and old[-1] == new[-1] and old[1:] and new[1:]:
+            old, new = old[:-1], new[:-1]  # which script it ran does not matter
+        if _bare(old) == _bare(new):
+            return
+        if not retry.is_same_program:  # a stand-in may need its options, as `tsc --noEmit` does
+            new += [option for option in now.options if option.startswith("--") and "=" not in option]
+        part = FixPart("use", outline.joined(new), outline.joined(old))
+        yield Proposal(part, ("launcher",) if retry.is_same_program else ("program",))
+
+    def is_named(self, proposal: Proposal, retry: Retry) -> bool:
+        failure, (_, new, old, _) = retry.failure, proposal.part
+        gone = [word for word in old.split() if word not in new.split() and word[0] != "-"]
+        gone += new.split()[:1] if old.endswith(f" {new}") else []  # a wrapper refused it
+        about = failure.key or failure.symptom.partition(": ")[2] or failure.symptom
+        is_objected_to = failure.never_ran and any(mentions(about, file_name(x)) for x in gone)
+        return is_objected_to or is_advised(new, retry)
+
+    def is_portable(self, proposal: Proposal) -> bool:
+        """A runner such as `uv run` works only where its project is."""
+        new, old = proposal.part.what.split(), proposal.part.instead_of.split()
+        is_own = any(is_path(word) and not word.startswith("/") for word in new)
+        return not is_own and (new[0] in ("npx", "python3") or len(new) <= min(len(old), 2))
+
+    def applied(self, part: FixPart, fix: Fix) -> str:
+        return part.what
+
+    def was_used(self, part: FixPart, run: Run) -> bool:
+        return not run.starts_with(part.instead_of) or part.what.startswith(part.instead_of)
+
+
+def _bare(words: list[str]) -> list[str]:
+    return [word.removeprefix("./") for word in words if word != "run"]
+
+
+REMEDY = Launcher()

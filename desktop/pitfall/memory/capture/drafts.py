@@ -1,0 +1,152 @@
+"""A failure as a lesson: the one that it belongs to, or a new one, and whether it deserves one."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pitfall.learn.command import places
+from pitfall.learn.command.job import program_name
+from pitfall.learn.command.parsed_call import arguments_of, parse_call
+from pitfall.learn.command.words import terms
+from pitfall.learn.episodes import Attempt
+from pitfall.learn.failure.diagnosis import Diagnosis, diagnose, worded_by_rule
+from pitfall.learn.failure.rules import Rulebook
+from pitfall.memory.capture.calls import form_of
+from pitfall.memory.checkout import files
+from pitfall.memory.gate import wording
+from pitfall.records.call import Call
+from pitfall.records.ids import digest
+from pitfall.records.journal import Entry
+from pitfall.records.lesson import GLOBAL, Example, Lesson, Tell
+from pitfall.records.text import head_and_tail
+from pitfall.store.store import Store
+
+_MAX_EXAMPLE = 1500
+_MAX_RESIGNED = 8
+_HALF = 8
+
+
+def draft(failed: Attempt, failure: Diagnosis, language: str) -> Lesson:
+    """A new lesson, from its first failure."""
+    tell, tell_after = _certain_part(failed, failure)
+    cause = "command-execution" if failed.parsed.is_shell else "tool-contract"
+    lesson = Lesson(
+        kind="pitfall",
+        author="hook",
+        source="capture",
+        category="command" if failed.parsed.is_shell else "tooling",
+        root_cause="time-limit" if failure.timed_out else cause,
+        symptom=failure.symptom,
+        signatures=(failure.signature,),
+        example=example_of(failed, failure),
+        tell=tell,
+        tell_after=tell_after,
+    )
+    if not (rule := failure.rule):
+        job = form_of(failure.job, failed.call.root).opening
+        return lesson._replace(title=wording.fact(lesson._replace(title=f"`{job}`"), failure.symptom, language))
+    return lesson._replace(
+        title=worded_by_rule(rule.title[language], failure),
+        category=rule.category,
+        root_cause=rule.root_cause,
+        severity=rule.severity,
+        rule=rule.id,
+        environmental=rule.environmental,
+        advice=worded_by_rule(rule.advice[language], failure),
+    )
+
+
+def example_of(failed: Attempt, failure: Diagnosis) -> Example:
+    call, job = failed.call, failure.job
+    output = head_and_tail(call.output, _MAX_EXAMPLE)
+    if failure.symptom not in " ".join(output.split()) and not failure.timed_out:
+        output = output.replace("\n[...]\n", f"\n[...]\n{failure.symptom}\n[...]\n", 1)
+    # A line about one task's script, or about another machine, would not hold in another task.
+    is_general = not (failure.in_own_code or job.is_scratch or failed.parsed.is_remote)
+    is_missing = failure.rule is not None and failure.never_ran and failure.nature == "lack"
+    return Example(
+        call.tool,
+        head_and_tail(failed.parsed.text, _MAX_EXAMPLE),
+        output,
+        *(call.exit_code, call.is_error, call.timed_out),
+        folder="" if places.is_absolute(job.folder) else job.folder,
+        job=form_of(job, call.root).opening if failure.is_sure and is_general else "",
+        key=failure.key,
+        absent=files.absent_for(call.root, job, failure.key) if is_missing else "",
+        size=_size(failed, failure),
+    )
+
+
+def _size(failed: Attempt, failure: Diagnosis) -> int:
+    """Of the file that a rule is about, so that the guard can tell whether it has shrunk."""
+    if failure.rule and failure.rule.key == "file" and not failed.parsed.is_shell:
+        with suppress(OSError, ValueError, IndexError):
+            return os.path.getsize(os.path.join(failed.call.cwd, failure.job.operands[0]))
+    return 0
+
+
+def _certain_part(failed: Attempt, failure: Diagnosis) -> tuple[Tell, int]:
+    """What its rule allows to be told with no fix, and after how many sessions."""
+    rule, job = failure.rule, failure.job
+    if rule is None or rule.personal:
+        return (rule.tell, rule.tell_after) if rule else ("nothing", 1)
+    target = "".join(job.operands[:1]) * (not failed.parsed.is_shell)
+    place = places.place_of(target, failed.call.root) if target else job.folder
+    is_outside = bool(failed.call.root) and places.is_absolute(place)
+    if failed.parsed.is_remote or (target and is_outside and rule.key == "file"):
+        return "nothing", 1
+    # What says little about the project by itself must happen again.
+    is_aside = failure.in_own_code or job.is_scratch or is_outside
+    is_indirect = rule.group == "missing" and failure.key.lower() not in map(program_name, job.launcher)
+    is_doubtful = is_indirect or not failure.is_sure or (is_aside and not rule.environmental)
+    return rule.tell, max(rule.tell_after, 2 if is_doubtful else 1)
+
+
+def target_of(attempt: Attempt, failure: Diagnosis) -> str:
+    """Half a digest of what the call was aimed at, and half a digest of the whole call."""
+    job = failure.job
+    aim = digest(job.title, *job.operands, *job.writes)
+    return aim[:_HALF] + digest(attempt.parsed.tool, attempt.parsed.text)[:_HALF]
+
+
+def is_a_lesson(failure: Diagnosis, alike: Sequence[Entry]) -> bool:
+    """True if a failure needs no cure to be a lesson. `alike` have its signature, itself last."""
+    if failure.verdict != "suspect":
+        return failure.verdict == "pitfall"
+    if failure.in_own_code and failure.nature != "lack":
+        return False
+    is_refusal = failure.rule is not None and failure.nature != "code" and not failure.timed_out
+    targets = {entry.target[:_HALF] for entry in alike}
+    return is_refusal or len({entry.session for entry in alike}) > 1 or len(targets) > 2
+
+
+def attempt_of(example: Example, rules: Rulebook) -> Attempt:
+    """A stored failure, diagnosed by today's rules."""
+    call = Call("", example.tool, arguments_of(example.tool, example.command), *example[2:6])
+    parsed = parse_call(call)
+    return Attempt(call, parsed, diagnose(call, parsed, rules))
+
+
+def lesson_with(store: Store, project_id: str, signature: str) -> Lesson | None:
+    """One in force before one that was replaced, and the project's own before a global one."""
+    found = store.lessons.by_signature(signature, [project_id, GLOBAL])
+    return min(found, key=lambda x: (x.status == "superseded", x.project == GLOBAL), default=None)
+
+
+def lesson_for(store: Store, project_id: str, failure: Diagnosis, rules: Rulebook) -> Lesson | None:
+    """Also one that was learned under other rules, imported, or written down with its symptom."""
+    if lesson := lesson_with(store, project_id, failure.signature):
+        return lesson
+    said = terms(failure.symptom)
+    words = [word.strip("'\"`:.,()") for word in failure.symptom.split()]
+    clue = failure.key or max((w for w in words if w.lower() in said), key=len, default="")
+    scopes = (project_id, GLOBAL) if clue else ()
+    unsigned = [x for key in scopes for x in store.lessons.unsigned(key, rules.stamp, clue)]
+    unsigned.sort(key=lambda lesson: -len(said & terms(lesson.symptom)))
+    for lesson in unsigned[:_MAX_RESIGNED]:
+        again = attempt_of(lesson.example or Example(output=lesson.symptom, exit_code=1), rules)
+        signatures = [again.failure.signature] if again.failure and lesson.status != "pending" else []
+        store.lessons.sign(lesson, rules.stamp, filter(None, signatures))
+        if failure.signature in signatures:
+            return lesson_with(store, project_id, failure.signature)
+    return None

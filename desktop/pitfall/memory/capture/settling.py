@@ -1,0 +1,118 @@
+"""Draws what follows from a project's new runs: its recipes, and how its told fixes have fared."""
+
+import os
+from contextlib import suppress
+
+from pitfall.learn import claims, recipes, safety
+from pitfall.learn.command.parsed_call import parse_call
+from pitfall.memory.capture.origin import Origin
+from pitfall.memory.checkout import files
+from pitfall.memory.gate import Gate
+from pitfall.records import times
+from pitfall.records.call import Call
+from pitfall.records.change import HOOK
+from pitfall.records.ids import digest
+from pitfall.records.lesson import GLOBAL, RECIPE, Fix, Lesson
+from pitfall.records.project import Project
+from pitfall.store.disk import atomic, runs
+from pitfall.store.queries import for_hook
+from pitfall.store.store import Store
+
+_MAX_PITFALLS = 40
+
+
+def settle(store: Store, project: Project, top: str = "", wait: float = 5) -> None:
+    """Does nothing if the project has no new runs. `top` is the checkout that was last used."""
+    stamp, marker = runs.stamp(store.root, project.id).encode(), _marker(store.root, project.id)
+    if not is_due(store.root, project.id) or project.mode == "ignored" or not project.path:
+        return
+    gate = Gate(store, project, top)
+    with store.locked(wait):
+        _count_uses(store, gate)
+        _keep_recipes(store, gate)
+    with suppress(OSError):  # it is then merely done again
+        atomic.replace(marker, stamp, durable=False)
+
+
+def is_due(root: str, project_id: str) -> bool:
+    stamp = runs.stamp(root, project_id)
+    return stamp != "0" and stamp.encode() != atomic.read(_marker(root, project_id))
+
+
+def _marker(root: str, project_id: str) -> str:
+    return os.path.join(root, "cache", "settled", project_id)
+
+
+def _count_uses(store: Store, gate: Gate) -> None:
+    project, record, entries = gate.place.project, gate.place.record, {}
+    ids = for_hook.pitfalls(store.index, [project.id, GLOBAL], times.now(), _MAX_PITFALLS)
+    for lesson in store.lessons.many(ids):
+        for fix in (x for x in lesson.fixes if x.standing != "unconfirmed" and x.state == "ok"):
+            for run in (x for x in claims.uses_of(fix, record) if x.time > lesson.created):
+                origin = Origin(project, HOOK._replace(session=run.session), "", run.time)
+                if run.got_under_way or claims.refutes(run, lesson, fix):
+                    kind = "fix_worked" if run.got_under_way else "fix_failed"
+                    entry = origin.use(lesson.id, kind, fix.score_key)  # type: ignore[arg-type]
+                    entries.setdefault(entry.id, entry)
+    if new := [entry for key, entry in entries.items() if not store.entries.has(key)]:
+        store.record(new)
+
+
+def _keep_recipes(store: Store, gate: Gate) -> None:
+    """A recipe that a person corrected or muted stays. One that no longer holds is archived."""
+    place, project = gate.place, gate.place.project.id
+
+    def is_safe(command: str) -> bool:
+        found = safety.concerns(command, place.is_declared)
+        return not any(each.is_risky or not each.job.is_own_script for each in found)
+
+    stored = {x.id: x for x in store.lessons.many(for_hook.recipes(store.index, project))}
+    derived = {}
+    for fix in recipes.derive(place.record, is_safe, store.changes.buried_at(project)):
+        lesson = _as_lesson(store, gate, fix)
+        forgotten = store.changes.buried_at(digest(project, lesson.signatures[0]))
+        if lesson.content and not (forgotten and _is_older(gate, fix, forgotten)):
+            derived[lesson.id] = lesson
+    put = [lesson for key, lesson in derived.items() if key not in stored]
+    for old in (x for x in stored.values() if x.author == "hook" and not x.personal):
+        new = derived.get(old.id)
+        if old.status == "active" and new is None:
+            put.append(old._replace(status="archived"))
+        elif new and old.status in ("active", "archived"):
+            updated = old._replace(status="active", content=new.content, fixes=new.fixes)
+            put += [updated] * (updated != old)
+    for lesson in put:
+        store.commit(RECIPE, HOOK, put=[lesson])
+
+
+def _is_older(gate: Gate, fix: Fix, time: str) -> bool:
+    return not any(each.key == fix.key for each in recipes.derive(gate.place.record, bool, time))
+
+
+def _as_lesson(store: Store, gate: Gate, fix: Fix) -> Lesson:
+    project, top = gate.place.project.id, gate.place.top
+    key, needs = digest(project, RECIPE, fix.key), []
+    if fix.job == "broken":
+        failures = store.entries.select(signature=fix.key.split()[1], kind="failure", limit=1)
+        said = "".join(evidence.symptom for evidence in store.evidence(failures).values())
+        file = fix.parts[-1].instead_of
+        said = said.partition(file)[2].partition(" ")[2].removeprefix("error ") or said
+        fix = fix._replace(parts=(*fix.parts[:-1], fix.parts[-1]._replace(what=gate.error_line(said))))
+    for part in (part for part in fix.parts if part.kind == "step"):
+        job = parse_call(Call("", "bash", {"command": part.what})).jobs[0]
+        job = job._replace(folder=part.instead_of.partition("\n")[0])
+        # What a set-up makes is missing from a new checkout, which must be told all the same.
+        needs += [x for x in files.relied_on(top, job, part.what.split()) if not files.is_made(x)]
+    fix = fix._replace(id=key, needs=tuple(dict.fromkeys(needs)), standing="proven", reason=RECIPE)
+    return Lesson(
+        id=key,
+        author="hook",
+        source=RECIPE,
+        category=RECIPE,
+        created=times.now(),
+        content=recipes.worded(fix, gate.language) if fix.parts[-1].what else "",
+        tags=(fix.job,),
+        signatures=(f"{RECIPE}:{fix.key}",),
+        fixes=(fix,),
+        project=project,
+    )

@@ -1,0 +1,1 @@
+"""What a working tree holds that bears on its lessons: manifests, scripts and shared files."""

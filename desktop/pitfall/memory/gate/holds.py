@@ -1,0 +1,78 @@
+"""Which words wait for a person, by who wrote them. Each function gives the reason, or nothing.
+
+| Author                          | Told at once                                             |
+|---------------------------------|----------------------------------------------------------|
+| a person, or approved by one    | everything                                               |
+| the learner                     | a change that is not risky; a safe step; a script of the |
+|                                 | project that was the cure in two sessions                |
+| a model's advice, a shared file | commands that are safe, or not risky and have run here   |
+| a model's fact or note          | anything not risky; for all projects, no command         |
+"""
+
+from collections.abc import Iterable
+
+from pitfall.learn import remedies, safety
+from pitfall.memory.gate.place import Place
+from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Fix, Lesson
+from pitfall.records.phrases import Phrase
+from pitfall.records.sameness import is_approved
+
+GUARD_RULE = Phrase("is a rule for the guard")
+AGAINST_A_FIX = Phrase("goes against a proven fix")
+FOR_ALL_PROJECTS = Phrase("gives a command to every project")
+
+
+def of_words(lesson: Lesson, place: Place) -> str:
+    """Why a lesson's own text waits: its title, topic, content and a shared file's fix."""
+    if lesson.personal or is_approved(lesson) or (lesson.author == "hook" and not lesson.content):
+        return ""
+    if lesson.forbids:
+        return GUARD_RULE
+    labels = (lesson.topic, lesson.title, lesson.category, lesson.context, *lesson.tags)
+    if reason := risk_in("\n\n".join(labels), place):
+        return reason
+    shared = (remedies.worded(fix) for fix in lesson.fixes if fix.reason == SHARED)
+    text = "\n\n".join((lesson.content, *shared))
+    if lesson.kind == "pitfall" or lesson.from_team or lesson.source == RECIPE:
+        return of_advice(text, place)
+    is_an_order = lesson.project == GLOBAL and safety.commands_in(text)
+    return risk_in(text, place) or (FOR_ALL_PROJECTS if is_an_order else "")
+
+
+def of_advice(text: str, place: Place) -> str:
+    found = safety.concerns_in(text, place.is_declared)
+    return _reason(each for each in found if each.is_risky or not place.has_run(each))
+
+
+def of_fix(lesson: Lesson, fix: Fix, place: Place) -> str:
+    """Why a fix waits, if no person wrote or approved it."""
+    if fix.state == "held":
+        return fix.risk or Phrase("looks risky")
+    if fix.reason == SHARED:
+        return of_words(lesson, place)
+    if fix.is_an_answer or fix.reason == "model":
+        return of_advice(fix.text, place)
+
+    def is_declared(package: str) -> bool:
+        # `npx` before the missing program only launches it.
+        is_launched = f"missing:{package.lower()}" in lesson.signatures and not fix.steps
+        return is_launched or place.is_declared(package)
+
+    failed = lesson.example.command if lesson.example else ""
+    if remedies.has_parts(fix):
+        found = remedies.concerns(fix, failed, is_declared)
+    else:
+        found = safety.concerns_in(fix.text, is_declared)
+    cures = lesson.tally.scores.get(fix.score_key, (0, 0))[0]
+    is_tried = cures > 1 and lesson.tally.sessions > 1
+    return _reason(x for x in found if x.is_risky or not (is_tried and x.job.is_own_script))
+
+
+def risk_in(text: str, place: Place) -> str:
+    found = safety.concerns_in(text, place.is_declared) if text.strip() else []
+    return _reason(each for each in found if each.is_risky)
+
+
+def _reason(concerns: Iterable[safety.Concern]) -> str:
+    worst = max(concerns, key=lambda concern: concern.is_risky, default=None)
+    return worst.reason if worst else ""

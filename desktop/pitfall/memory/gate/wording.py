@@ -1,0 +1,95 @@
+"""The sentences of a told line. Only the gate calls these, with text that it has let through."""
+
+import re
+
+from pitfall.learn.command.words import file_name
+from pitfall.learn.remedies.folder import place
+from pitfall.memory import rulebook
+from pitfall.records.lesson import Fix, Lesson
+from pitfall.records.phrases import Phrase, translate
+from pitfall.records.untrusted import harmless, quoted
+
+# Why a lesson or a fix is told, or is not.
+REASONS = {
+    "named": Phrase("The same job passed after this one change, which the error names."),
+    "rule": Phrase("The same job passed after this one change, of a kind that mends such an error."),
+    "twice": Phrase("The same change cured the same error in two sessions."),
+    "passes": Phrase("The job has often passed in that folder, and never where it failed."),
+    "person": Phrase("A person wrote or approved it."),
+    "shared": Phrase("A teammate shared it in the repository."),
+    "model": Phrase("An agent wrote it."),
+    "recipe": Phrase("Its commands have passed here."),
+    "known": Phrase("A rule knows this failure."),
+    "recurs": Phrase("It happened in two sessions or more, and no remedy is proven."),
+    "once": Phrase("It happened in one session, and no remedy is proven."),
+    "unsure": Phrase("It is not sure which command failed, or why."),
+    "mishap": Phrase("The same command mostly passes, so this was a mishap."),
+    "ended": Phrase("The failing command has passed since, or what it lacked is there now."),
+    "stale": Phrase("Nothing has been seen of it in 40 sessions."),
+    "unexplained": Phrase("The job passed after this change, but the error does not explain it."),
+    "several": Phrase("Several things changed before the job passed."),
+    "code": Phrase("The code changed too before the job passed."),
+    "task": Phrase("It names something that belongs to one task."),
+    "unproven": Phrase("An earlier release guessed it, and what is stored does not prove it."),
+    "failed": Phrase("It failed when it was last used."),
+    "gone": Phrase("A file that it needs is gone."),
+    "forbidden": Phrase("A rule of the guard forbids its command."),
+    "held": Phrase("It waits for a person's approval."),
+    "wrong": Phrase("A person marked it wrong."),
+    "inactive": Phrase("It is not active."),
+    "elsewhere": Phrase("This checkout does not have its shared file."),
+}
+_MAX_REMEDY = 600
+_STOPS = (".", "!", "?", "。", "！", "？", "…")
+
+
+def fact(lesson: Lesson, symptom: str, language: str, is_mixed: bool = False) -> str:
+    """That the lesson's job fails, with its error quoted. `is_mixed`: it also passes."""
+    example = lesson.example
+    job = quoted((example and example.job) or "".join(lesson.title.split("`")[1:2]) or "?", 60)
+    if example and example.timed_out and not lesson.rule:
+        return translate("{job} runs out of time", language, job=job)
+    speaker, colon, said = symptom.strip("!=_*- ").partition(": ")
+    said = quoted((speaker if " " in speaker else file_name(speaker)) + colon + said, 160)
+    if is_mixed:
+        return translate("{job} can fail with {symptom}", language, job=job, symptom=said)
+    return translate("{job} fails with {symptom}", language, job=job, symptom=said)
+
+
+def with_fix(lesson: Lesson, title: str, symptom: str, fix: Fix, language: str) -> str:
+    """A rule's title is a fact, and comes first. Other lines begin with what to do."""
+    what = harmless(fix.text, _MAX_REMEDY)
+    if fix.is_an_answer:  # it was asked for a line that stands alone
+        return sentence(what, language)
+    kind = fix.parts[0].kind if fix.parts else ""
+    if kind == "folder" and lesson.example:
+        where = place(lesson.example.folder, language)
+        line = "Always {what}. In {where} it fails with {symptom}."
+        return translate(line, language, what=what, where=where, symptom=quoted(symptom))
+    return with_advice(title, what, language)
+
+
+def with_advice(title: str, advice: str, language: str) -> str:
+    what = harmless(advice, _MAX_REMEDY)
+    when = title.rstrip(".。:：")
+    return sentence(translate("{when}: {what}", language, when=when, what=what) if when else what, language)
+
+
+def sentence(text: str, language: str) -> str:
+    return text if text.endswith(_STOPS) else translate("{text}.", language, text=text)
+
+
+def in_language(lesson: Lesson, root: str, language: str) -> Lesson:
+    """With its rule's title and advice in that language, if it was captured in the other."""
+    stored = "zh" if re.search("[\u4e00-\u9fff]", re.sub("`.*?`", "", lesson.title)) else "en"
+    rule = rulebook.load(root).named(lesson.rule) if lesson.rule and stored != language else None
+    if rule is None or lesson.personal:
+        return lesson
+    pattern = re.sub(r"\\\{(\w+)\\\}", "(.*)", re.escape(rule.title[stored]))
+    found = re.fullmatch(pattern, lesson.title)
+    if not found:
+        return lesson
+    title, advice = rule.title[language], rule.advice[language]
+    for name, value in zip(re.findall(r"\{\w+\}", rule.title[stored]), found.groups(), strict=True):
+        title, advice = title.replace(name, value), advice.replace(name, value)
+    return lesson._replace(title=title, advice=advice if "{" not in advice else lesson.advice)
