@@ -83,19 +83,35 @@ def test_one_pitfall_learned_on_both_becomes_one_lesson(root, laptop, tmp_path):
         assert verify(store).flaws == []
 
 
-@pytest.mark.parametrize("style", ["merge", "diff3"])
-def test_fixes_that_both_hooks_add_to_one_lesson_are_joined(root, tmp_path, shop, style):
+def fix_apart(root, tmp_path, shop):
+    """Returns a clone of the store. Each copy has learned its own fix for one lesson."""
     (shop / ".git" / "config").write_text('[remote "origin"]\nurl = https://example.com/dev/shop')
     run_hook(root, start(shop), not_found(shop))
     git(root, "init")
-    git(root, "config", "merge.conflictStyle", style)
     commit(root)
     git(tmp_path, "clone", root, "laptop")
     laptop = tmp_path / "laptop"
     for copy, runner in ((root, "npx"), (laptop, "pnpm exec")):
         fixed = call(shop, f"{runner} jest", "3 passed", session=copy.name)
         run_hook(copy, not_found(shop, session=copy.name), fixed)
-    assert pull(root, laptop, check=False).returncode
+    return laptop
+
+
+def pull_without_our_driver(folder, other):
+    """As in a store that is only a subfolder of a repository."""
+    (folder / ".git" / "info" / "attributes").unlink()
+    assert pull(folder, other, check=False).returncode
+
+
+@pytest.mark.parametrize("way", ["--no-rebase", "--rebase", "merge", "diff3"])
+def test_fixes_that_both_hooks_add_to_one_lesson_are_joined(root, tmp_path, shop, way):
+    laptop = fix_apart(root, tmp_path, shop)
+    if way.startswith("--"):
+        commit(root, laptop)
+        git(root, "pull", way, "--no-edit", laptop)
+    else:
+        git(root, "config", "merge.conflictStyle", way)
+        pull_without_our_driver(root, laptop)
 
     assert "jest" in run_hook(root, start(shop, "next"))[0]
     assert not any(b"<<<<<<<" in path.read_bytes() for path in root.rglob("lessons/*/*"))
@@ -105,6 +121,18 @@ def test_fixes_that_both_hooks_add_to_one_lesson_are_joined(root, tmp_path, shop
     with open_store(laptop) as store:
         (lesson,) = store.lessons.by_signature("missing:jest")
         assert {fix.command for fix in lesson.fixes} == {"npx jest", "pnpm exec jest"}
+        assert not lesson.personal
+
+
+def test_a_second_pull_completes_before_the_first_is_settled(root, tmp_path, shop):
+    laptop = fix_apart(root, tmp_path, shop)
+    pull(root, laptop)
+    run_hook(laptop, not_found(shop, session="s"), call(shop, "yarn jest", "3 passed", session="s"))
+    pull(root, laptop)
+    assert_whole(root)
+    with open_store(root) as store:
+        (lesson,) = store.lessons.by_signature("missing:jest")
+        assert {fix.command.split()[0] for fix in lesson.fixes} == {"npx", "pnpm", "yarn"}
         assert not lesson.personal
 
 
@@ -137,11 +165,12 @@ def test_of_one_fix_on_both_the_warier_and_then_the_fuller_counts():
 
 
 @pytest.mark.parametrize("is_changed_first", [False, True])
-def test_a_lesson_reworded_on_both_is_a_conflict(root, laptop, is_changed_first):
+@pytest.mark.parametrize("merge", [pull, pull_without_our_driver])
+def test_a_lesson_reworded_on_both_is_a_conflict(root, laptop, merge, is_changed_first):
     for copy in (root, laptop):
         with open_store(copy) as store:
             edit(store, store.lessons.get("note"), PERSON, content=f"as in {copy.name}")
-    assert pull(root, laptop, check=False).returncode
+    merge(root, laptop)
     if is_changed_first:  # as the hook does, with no scan
         with Store(str(root)) as store, store.locked():
             edit(store, store.lessons.get("note"), PERSON, importance=1)

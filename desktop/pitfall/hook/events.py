@@ -6,7 +6,7 @@ import sys
 
 from pitfall.hook.deadline import Overdue, on_worker
 from pitfall.memory.live import dispatch
-from pitfall.store.disk import heartbeat, json_cache
+from pitfall.store.disk import git_driver, heartbeat, json_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def receive(harness: Harness, root: str, payload: Json, more: bool = False) -> l
     if not json_cache.settings(root)["enabled"]:
         heartbeat.beat(root, harness.name, "event")
         return []
+    git_driver.install(root)
     received = []
 
     def has_tools(agent: str) -> Callable[[], bool]:

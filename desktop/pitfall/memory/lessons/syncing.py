@@ -10,7 +10,7 @@ from pitfall.records.errors import Refused
 from pitfall.records.ids import digest, new_id
 from pitfall.records.lesson import Lesson
 from pitfall.records.sameness import fingerprint
-from pitfall.store.disk import joining
+from pitfall.store.disk import git_driver, joining
 from pitfall.store.store import Store
 
 _FILE = Actor("file")
@@ -18,6 +18,7 @@ _FILE = Actor("file")
 
 def settle(store: Store) -> None:
     """Takes the lock only if there is something to settle."""
+    git_driver.install(store.root)
     _settle_copies(store)
     _merge_twins(store)
     for facts in store.lessons.sharing_a_topic():
