@@ -3,10 +3,12 @@ import subprocess
 
 import pytest
 
-from pitfall.memory.projects import project_at, project_named, register, set_mode
+from pitfall.memory.capture.working_tree import top_for, top_of
+from pitfall.memory.projects import folder_of, project_at, project_named, register, set_mode
 from pitfall.records.change import PERSON
 from pitfall.records.ids import digest
 from pitfall.records.project import Alias, Project
+from pitfall.store.disk.checkouts import checkout_at
 from pitfall.store.disk.remotes import plain_remote
 from tests.support.remembering import edit_by_hand, files_holding
 
@@ -182,3 +184,80 @@ def test_a_copy_or_a_successor_of_a_moved_repository_is_another_project(store, t
     assert identity(store, shutil.copytree(moved, tmp_path / "copy")) != before
     assert identity(store, repository(tmp_path / "shop")) != before
     assert identity(store, moved) == before
+
+
+@pytest.mark.parametrize("bare", ["shop/.bare", "shop/.git", "shop.git"])
+def test_a_bare_repository_s_worktrees_have_its_name_and_a_real_checkout(store, tmp_path, bare):
+    source, holder = repository(tmp_path / "source"), tmp_path / "shop"
+    git(source, "commit", "--allow-empty", "-m", "start")
+    git(source, "branch", "-M", "main")
+    git(tmp_path, "clone", "--bare", source, bare)
+    git(tmp_path / bare, "remote", "remove", "origin")
+    for branch in ("feature", "main"):
+        git(tmp_path / bare, "worktree", "add", holder / branch)
+    if ".bare" in bare:
+        (holder / ".git").write_text("gitdir: ./.bare\n")
+    project = register(store, project_at(store, str(holder / "feature")))
+    assert (project.name, folder_of(store, project)) == ("shop", str(holder / "main"))
+    assert identity(store, holder / "main") == project.id
+    if bare != "shop.git":
+        assert identity(store, holder) == project.id
+        assert checkout_at(str(holder)).top == str(holder / "main")
+
+
+def test_a_project_that_was_named_bare_keeps_its_lessons_and_gains_its_name(store, tmp_path):
+    git(tmp_path, "init", "--bare", "shop/.bare")
+    git(tmp_path, "clone", "shop/.bare", "first")
+    git(tmp_path / "first", "commit", "--allow-empty", "-m", "start")
+    git(tmp_path / "first", "push", "origin", "HEAD:main")
+    git(tmp_path / "shop/.bare", "worktree", "add", "../main")
+    (here,) = project_at(store, str(tmp_path / "shop/main")).aliases
+    earlier = here._replace(folder=str(tmp_path / "shop/.bare"))
+    register(store, Project(".bare", aliases=(earlier,), id="earlier"))
+    assert identity(store, tmp_path / "shop/main") == "earlier"
+    assert store.projects.get("earlier").name == "shop"
+
+
+@pytest.mark.parametrize("marker", [".git", "CLAUDE.md"])
+def test_the_home_folder_is_no_project_root(store, home, marker):
+    git(home, "init") if marker == ".git" else (home / marker).touch()
+    folders = [home, home / "notes", home / "trials" / "one"]
+    for folder in folders:
+        folder.mkdir(parents=True, exist_ok=True)
+        assert top_of(str(folder)) == str(folder)
+    assert len({identity(store, folder) for folder in folders}) == 3
+    call = {"cwd": str(home), "tool": "bash", "arguments": {"command": "cd shop && make"}}
+    assert str(repository(home / "shop")) == top_for(call)
+
+
+def test_repositories_mounted_in_turn_at_one_path_are_two_projects(store, tmp_path):
+    def mounted(folder):
+        folder.rename(tmp_path / "workspace")
+        project = register(store, project_at(store, str(tmp_path / "workspace")))
+        (tmp_path / "workspace").rename(folder)
+        return project
+
+    shop, blog, wiki = (repository(tmp_path / name) for name in ("shop", "blog", "wiki"))
+    first, second = mounted(shop), mounted(blog)
+    assert first.id != second.id
+    assert (mounted(shop).id, mounted(blog).id) == (first.id, second.id)
+    set_mode(store, first, "isolated", PERSON)
+    assert mounted(wiki).mode == "isolated", "it might be the same one, restored"
+
+
+def test_a_folder_stays_its_project_when_it_becomes_a_repository(store, tmp_path):
+    before = identity(store, tmp_path)
+    git(tmp_path, "init")
+    assert identity(store, tmp_path) == before
+
+
+@pytest.mark.parametrize("gone", ["feature", "shop/.git/worktrees"])
+def test_a_removed_worktree_does_not_become_a_project(store, tmp_path, gone):
+    main = repository(tmp_path / "shop")
+    git(main, "commit", "--allow-empty", "-m", "start")
+    git(main, "worktree", "add", tmp_path / "feature")
+    before = identity(store, tmp_path / "feature")
+    shutil.rmtree(tmp_path / gone)
+    git(main, "worktree", "prune")
+    assert identity(store, tmp_path / "feature" / "web") == before
+    assert [len(project.aliases) for project in store.projects.all()] == [1]

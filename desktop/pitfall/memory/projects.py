@@ -1,6 +1,7 @@
 """Which project a folder belongs to, and what a person can decide about it."""
 
 import os
+from contextlib import suppress
 
 from pitfall.records.change import HOOK, Actor, Change
 from pitfall.records.errors import NotFound, Refused
@@ -9,26 +10,33 @@ from pitfall.records.lesson import GLOBAL
 from pitfall.records.project import Alias, Mode, Project
 from pitfall.records.text import well_formed
 from pitfall.store.disk import atomic
-from pitfall.store.disk.checkouts import Checkout, checkout_at
+from pitfall.store.disk.checkouts import (
+    Checkout,
+    ancestors,
+    checkout_at,
+    is_repository,
+    working_tree_of,
+)
 from pitfall.store.disk.remotes import canonical
 from pitfall.store.queries import for_hook
 from pitfall.store.store import Store
 
+_STRICTNESS: tuple[Mode, ...] = ("normal", "isolated", "ignored")
+
 
 def project_at(store: Store, folder: str) -> Project:
-    """Writes nothing. A new project's id is the one that it will have once registered."""
-    checkout = checkout_at(folder)
-    checkout = checkout._replace(folder=well_formed(checkout.folder))
+    """The project that `folder` belongs to. It is not saved, but a new one has its lasting id."""
     known = store.projects.all()
-    project = _known_as(known, checkout, store.machine)
-    if project is None:
-        name = checkout.folder.replace("\\", "/").rpartition("/")[2].removesuffix(".git")
-        # Derived, so that two machines which meet one remote apart agree on the id.
-        parts = checkout.remotes.own[:1] or (store.machine, checkout.folder)
-        project = Project(name=name or checkout.folder, id=digest(*parts))
-        if any(other.id == project.id for other in known):
-            project = project._replace(id=digest(*parts, checkout.stamp))
-        project = project._replace(mode=_mode_if_unreadable(store, project.id))
+    if project := _of_removed_worktree(store, folder, known):
+        return project
+    checkout = checkout_at(folder)
+    is_worktree = checkout.top != checkout.folder
+    checkout = checkout._replace(folder=well_formed(checkout.folder))
+    project = _known_as(known, checkout, store.machine) or _new_project(store, checkout, known)
+    if project.name == ".bare":  # as 1.1.0 named it
+        project = project._replace(name=_name_of(checkout))
+    if is_worktree:
+        _note_worktree(store, checkout.top, project)
     # A remote stays with the project that had it first.
     free = (x for x in checkout.remotes.own if not any(x in _remotes_of(other) for other in known))
     aliases = [Alias(remote=remote) for remote in free]
@@ -38,7 +46,7 @@ def project_at(store: Store, folder: str) -> Project:
 
 
 def register(store: Store, project: Project, actor: Actor = HOOK) -> Project:
-    """Saves a project that is new or has a new alias."""
+    """Saves a project that is new or has a new alias, and returns it as saved."""
     with store.locked():
         stored = store.projects.get(project.id)
         if stored is None:
@@ -50,7 +58,7 @@ def register(store: Store, project: Project, actor: Actor = HOOK) -> Project:
             added = [alias for alias in project.aliases if alias[:4] not in had]
             if not added:
                 return stored
-            updated = stored._replace(aliases=(*stored.aliases, *added))
+            updated = stored._replace(name=project.name, aliases=(*stored.aliases, *added))
         store.commit("project", actor, put=[updated])
         return store.projects.get(project.id) or project
 
@@ -74,9 +82,9 @@ def project_names(store: Store) -> dict[str, str]:
 
 
 def folder_of(store: Store, project: Project) -> str | None:
-    """Where the project is on this machine, if it still is."""
+    """A working tree of the project on this machine, if it still has one."""
     here = (alias.folder for alias in reversed(project.aliases) if alias.machine == store.machine)
-    return next(filter(os.path.isdir, here), None)
+    return next(map(working_tree_of, filter(os.path.isdir, here)), None)
 
 
 def projects_below(store: Store, project: Project) -> dict[str, str]:
@@ -85,7 +93,7 @@ def projects_below(store: Store, project: Project) -> dict[str, str]:
     Each is given by id, with its path from that folder.
     """
     top = folder_of(store, project)
-    if top is None or os.path.exists(os.path.join(top, ".git")):
+    if top is None or is_repository(top):
         return {}
     visited = filter(None, map(store.projects.get, for_hook.visited(store.index, project.id)))
     folders = {other.id: folder_of(store, other) for other in visited if other.mode != "ignored"}
@@ -106,6 +114,48 @@ def set_mode(store: Store, project: Project, mode: Mode, actor: Actor) -> Change
         return store.commit(
             "project", actor, put=[register(store, project, actor)._replace(mode=mode)]
         )
+
+
+def strictest(*modes: Mode) -> Mode:
+    """The one of `modes` that keeps most apart."""
+    return max(modes, key=_STRICTNESS.index)
+
+
+def _new_project(store: Store, checkout: Checkout, known: list[Project]) -> Project:
+    # Derived, so that two machines which meet one remote apart agree on the id.
+    parts = checkout.remotes.own[:1] or (store.machine, checkout.folder)
+    key = digest(*parts)
+    if any(other.id == key for other in known):
+        key = digest(*parts, checkout.stamp)
+    # It may be an earlier one of this place, restored from a backup, and must not be opened up.
+    earlier = (p for p in _seen_at(known, checkout, store.machine) if _is_lost(p, store.machine))
+    mode = strictest(_mode_if_unreadable(store, key), *(other.mode for other in earlier))
+    return Project(_name_of(checkout), mode, id=key)
+
+
+def _name_of(checkout: Checkout) -> str:
+    name = checkout.folder.replace("\\", "/").rpartition("/")[2].removesuffix(".git")
+    return name or checkout.folder
+
+
+def _worktree_note(store: Store, top: str) -> str:
+    return os.path.join(store.root, "cache", "worktrees", digest(well_formed(top)))
+
+
+def _note_worktree(store: Store, top: str, project: Project) -> None:
+    """Git forgets a worktree when it is removed, which an agent may do to the one it works in."""
+    with suppress(OSError):
+        if atomic.read(note := _worktree_note(store, top)) != project.id.encode():
+            atomic.replace(note, project.id.encode(), durable=False)
+
+
+def _of_removed_worktree(store: Store, folder: str, known: list[Project]) -> Project | None:
+    """The project whose worktree held `folder`, if that worktree is gone."""
+    with suppress(OSError, ValueError):
+        for top in () if os.path.isdir(folder) else ancestors(os.path.realpath(folder)):
+            if not os.path.isdir(top) and (key := atomic.read(_worktree_note(store, top))):
+                return next((p for p in known if p.id.encode() == key and p.aliases), None)
+    return None
 
 
 def _file_of(store: Store, project_id: str) -> str:
@@ -133,13 +183,23 @@ def _known_as(known: list[Project], checkout: Checkout, machine: str) -> Project
         is_copy = any(_has_stamp(alias, there) for there in _checkouts_of(project, machine))
         if alias.machine == machine and not is_copy:
             return project
-    # A later checkout in the same place takes over if the remotes agree, or if the project has
-    # none and has not moved elsewhere.
-    for project in (p for p in known if any(_is_at(x, checkout, machine) for x in p.aliases)):
+    # A later checkout in the same place takes over if the remotes agree, or if the place was a
+    # plain folder until now. Another repository, such as the next one mounted there, does not.
+    for project in _seen_at(known, checkout, machine):
         is_gone, remotes = not checkout.stamp and not names, _remotes_of(project)
-        if is_gone or remotes & names or not (remotes or _checkouts_of(project, machine)):
+        was_plain = not remotes and not any(alias.stamp for alias in project.aliases)
+        if is_gone or was_plain or remotes & names:
             return project
     return next(iter(clones), None)
+
+
+def _seen_at(known: list[Project], checkout: Checkout, machine: str) -> list[Project]:
+    return [p for p in known if any(_is_at(alias, checkout, machine) for alias in p.aliases)]
+
+
+def _is_lost(project: Project, machine: str) -> bool:
+    """It has neither a remote nor a checkout by which it could be recognised."""
+    return not (_remotes_of(project) or _checkouts_of(project, machine))
 
 
 def _has_remote(project: Project, names: set[str], machine: str) -> bool:

@@ -2,17 +2,15 @@
 
 import os
 
-from pitfall.memory.projects import project_at, register
+from pitfall.memory.projects import project_at, register, strictest
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.ids import new_id
-from pitfall.records.project import Mode, Project
+from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.text import well_formed
 from pitfall.store.disk.checkouts import checkout_at
 from pitfall.store.store import Store
-
-_STRICTNESS: tuple[Mode, ...] = ("normal", "isolated", "ignored")
 
 
 def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
@@ -40,7 +38,7 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
             x._replace(project=target.id) for x in store.conflicts.all() if x.project == project.id
         ]
         added = [alias for alias in project.aliases if alias not in target.aliases]
-        mode = max(project.mode, target.mode, key=_STRICTNESS.index)
+        mode = strictest(project.mode, target.mode)
         target = target._replace(aliases=(*target.aliases, *added), mode=mode)
         emptied = [x._replace(aliases=()) for x in store.projects.all() if x.id == project.id]
         # Evidence is filed under the old project, and `project forget` must still reach it.

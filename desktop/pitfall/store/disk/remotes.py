@@ -54,6 +54,11 @@ def remotes_in(config: str, folder: str) -> Remotes:
     return found._replace(own=tuple(dict.fromkeys(map(canonical, names))))
 
 
+def is_bare(config: str) -> bool:
+    """Whether that `config` file is of a repository with no working tree of its own."""
+    return ("core", "", "bare", "true") in _settings(config)
+
+
 def plain_remote(url: str) -> str:
     """`host/owner/name` for every way to write a remote, without credentials or port."""
     scheme, separator, rest = url.partition("://")
