@@ -1,15 +1,15 @@
 """The store as the hook opens it, and how long the hook waits for anything, in seconds."""
 
-from _thread import get_ident
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from threading import get_ident
 
 from pitfall.store.store import Store
 
 LOCK_WAIT = 0.2
 INDEXING_BUDGET = 0.6
 DRAINING_BUDGET = 0.6
-JUDGING_BUDGET = 0.3
 
 _idle: dict[tuple[int, str], Store] = {}
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from pitfall.store.disk.checkouts import checkout_id, is_repository, top_of
 from pitfall.learn import record
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import MAX_COMMAND, ParsedCall, parse_call
@@ -14,7 +15,6 @@ from pitfall.learn.failure.error_words import passed_jobs
 from pitfall.learn.record import Run
 from pitfall.learn.values import text_of
 from pitfall.memory.capture.session_state import SessionState, checksum
-from pitfall.memory.capture.working_tree import top_for
 from pitfall.records import times
 from pitfall.records.call import Call
 from pitfall.records.event import Event
@@ -54,6 +54,17 @@ def call_id(event: Event) -> str:
     """The same for one call, whether it is seen live or in its session's log."""
     own = event.get("call_id") or new_id()
     return digest(session_id(event.get("session", "")), event.get("agent", ""), own)
+
+
+def top_for(event: Event) -> str:
+    """The top of the call's folder. From a folder that only holds repositories, the one it enters."""
+    cwd, arguments = event.get("cwd") or ".", event.get("arguments") or {}
+    top = top_of(cwd)
+    if is_repository(top):
+        return top
+    jobs = parse_call(Call("", event.get("tool", ""), arguments, cwd=cwd, root=top)).jobs
+    entered = top_of(os.path.normpath(os.path.join(top, jobs[0].folder))) if jobs else top
+    return entered if entered.startswith(top + os.sep) and is_repository(entered) else top
 
 
 def read_call(event: Event, state: SessionState) -> tuple[Call, ParsedCall]:
@@ -162,10 +173,6 @@ def record_runs(
         runs.append(root, project_id, {name: value for name, value in row.items() if value})
     if any(run.outcome != "failed" and record.changes_environment(run) for run in found):
         state.flags.add_once("prepared")
-
-
-def checkout_id(top: str) -> str:
-    return checksum(os.path.normcase(top))
 
 
 def form_of(job: Job, top: str) -> Run:

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from pitfall.learn.command.job import Job
@@ -65,6 +65,12 @@ def relied_on(top: str, job: Job, words: list[str]) -> tuple[str, ...]:
             needs.append(_inside(folder, word))
     inside = (need for need in dict.fromkeys(needs) if need and not os.path.isabs(need))
     return tuple(need for need in inside if top and not need.startswith("..") and has(top, need))
+
+
+def instructions(top: str, reads: Iterable[str]) -> str:
+    """The text of the tree's instruction files that a harness `reads`."""
+    names = (name for choices in reads for name in choices.split("|") if top)
+    return "\n".join(_text(os.path.join(top, name)) for name in names)
 
 
 def is_made(path: str) -> bool:

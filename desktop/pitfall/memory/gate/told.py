@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.learn import claims, safety
+from pitfall.learn import claims, recipes, safety
 from pitfall.memory import rulebook
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import fixes, holds, wording
 from pitfall.memory.gate.fixes import Judged
 from pitfall.memory.gate.place import NOWHERE, STALE_AFTER, Place
-from pitfall.records.lesson import GLOBAL, RECIPE, Fix, Kind, Lesson, Standing, Status, Tally
+from pitfall.records.lesson import GLOBAL, RECIPE, Example, Fix, Kind, Lesson, Standing, Status, Tally
 from pitfall.records.phrases import translate
 from pitfall.records.project import Project
 from pitfall.records.secrets import mask
@@ -57,6 +57,12 @@ class Told(NamedTuple):
     counts: str = ""  # what may follow the line, in brackets
     fix: Fix | None = None  # the one that `advice` is
     holds: tuple[Hold, ...] = ()
+    public_id: str = ""  # what the repository's files call it
+    # For the guard, and for giving lessons of one rule one line.
+    rule: str = ""
+    key: str = ""
+    file_size: int = 0
+    support: tuple[claims.Support, ...] = ()
 
     @property
     def is_withheld(self) -> bool:
@@ -66,6 +72,12 @@ class Told(NamedTuple):
     @property
     def has_remedy(self) -> bool:
         return self.standing != "unconfirmed"
+
+    @property
+    def is_an_open_question(self) -> bool:
+        """It was captured, and nothing says what to do about it or waits for a person."""
+        is_captured = self.kind == "pitfall" and self.author == "hook" and self.status == "active"
+        return is_captured and not (self.has_remedy or self.advice or self.holds)
 
 
 class Gate:
@@ -99,10 +111,34 @@ class Gate:
             return told._replace(line=line)
         return told
 
-    def command(self, text: str) -> str:
-        """A command that an agent once ran, if it may be quoted to another; else nothing."""
+    def command(self, text: str, job: str = "") -> str:
+        """A command that an agent once ran, if it may be quoted to another; else nothing.
+
+        Of a long one, the part from its `job` on.
+        """
         is_risky = any(each.is_risky for each in safety.concerns(text, self.place.is_declared))
-        return "" if is_risky or self.place.forbids(text) else harmless(mask(text), _MAX_SYMPTOM)
+        if is_risky or self.place.forbids(text):
+            return ""
+        start = text.find(job) if len(text) > _MAX_TITLE else 0
+        return harmless(mask("… " * (start > 0) + text[max(start, 0) :]), _MAX_SYMPTOM)
+
+    def guess(self, lesson: Lesson) -> str:
+        """The commands that once got past a pitfall, unproven, if nothing in them would wait."""
+        fix = self._latest_guess(lesson)
+        return self.command(" && ".join((*fix.steps, fix.command))) if fix and fix.command else ""
+
+    def draft(self, lesson: Lesson) -> str:
+        """That guess in words, for an agent to confirm or correct."""
+        fix = self._latest_guess(lesson)
+        return harmless(fix.text, _MAX_SYMPTOM) if fix and self.guess(lesson) else ""
+
+    def _latest_guess(self, lesson: Lesson) -> Fix | None:
+        guesses = (x for x in self.fixes(lesson) if x.reason in ("unexplained", "unproven"))
+        return next((each.fix for each in guesses if not each.hold), None)
+
+    def may_say(self, line: str) -> bool:
+        """False if a line of our own advises a command that the person's rules forbid."""
+        return not (self.place.rules and any(map(self.place.forbids, safety.commands_in(line))))
 
     def error_line(self, text: str, place: Place | None = None) -> str:
         """A line of output without its URLs' paths, cut before any command that would be held."""
@@ -151,8 +187,6 @@ class Gate:
         return self._recipe(lesson, told, place) if told.author == "hook" and lesson.fixes else told
 
     def _recipe(self, lesson: Lesson, told: Told, place: Place) -> Told:
-        from pitfall.learn import recipes
-
         fix = lesson.fixes[0]
         obstacle, counts = recipes.standing(fix, place.record, self.language)
         if place.top and not all(files.has(place.top, need) for need in fix.needs):
@@ -160,7 +194,7 @@ class Gate:
         if obstacle:
             return told._replace(advice="", line="", standing="unconfirmed", reason=obstacle)
         line = recipes.worded(fix, self.language)
-        return told._replace(advice=line, line=line, counts=counts, standing="proven", reason=RECIPE)
+        return told._replace(advice=line, line=line, counts=counts, standing="proven", reason=RECIPE, fix=fix)
 
     def _pitfall(self, lesson: Lesson, place: Place) -> Told:
         language, hold = self.language, holds.of_words(lesson, place)
@@ -174,7 +208,15 @@ class Gate:
         support = self.support(lesson, best and best.fix) if lesson.example else []
         symptom = _plain(lesson.symptom) if lesson.personal else self.error_line(lesson.symptom, place)
         title = self._title(lesson, symptom, bool(hold), any(x.is_mixed for x in support), place)
-        told = told._replace(title=title, symptom=symptom, category=harmless(lesson.category, 80) * (not hold))
+        example = lesson.example or Example()
+        told = told._replace(
+            title=title,
+            symptom=symptom,
+            category=harmless(lesson.category, _MAX_TITLE) * (not hold),
+            key=self.error_line(example.key or "".join(title.split("`")[1:2]), place),
+            file_size=example.size,
+            support=tuple(support),
+        )
 
         if content:  # what someone wrote outranks what was inferred
             reason = {"team": "shared", "hook": "model"}.get(told.author, told.author)
@@ -192,6 +234,8 @@ class Gate:
             )
         else:
             told = self._without_remedy(lesson, told, place)
+        if lesson.reoffended:
+            told = told._replace(counts=told.counts + translate(" (back after it was resolved)", language))
         obstacle = told.line and _obstacle(lesson, told, support, place)
         return told._replace(line="", counts="", reason=obstacle) if obstacle else told
 
@@ -249,6 +293,8 @@ def _blank(lesson: Lesson) -> Told:
         *(lesson.id, lesson.kind, lesson.status, lesson.project, author, lesson.source),
         *(lesson.session, lesson.severity, lesson.importance, lesson.created, lesson.updated),
         lesson.tally,
+        public_id=lesson.public_id,
+        rule=lesson.rule,
     )
 
 

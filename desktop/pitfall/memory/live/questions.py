@@ -1,75 +1,109 @@
-"""Asks the agent that has just met a pitfall how to avoid it, if no fix is proven."""
+"""Asks the agent how to avoid a pitfall, at the moment when it knows."""
 
-from pitfall.learn.command.tool_names import runs_commands
-from pitfall.memory.capture.event import CaptureContext, post
+from pitfall.learn.command.words import terms
+from pitfall.memory import rulebook
+from pitfall.memory.briefing.pitfalls import pitfalls_in
+from pitfall.memory.capture.origin import Origin
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.live.received import Received
-from pitfall.records import standing
-from pitfall.records.change import HOOK
 from pitfall.records.ids import digest
-from pitfall.records.journal import Evidence
-from pitfall.records.lesson import Example, Lesson
+from pitfall.records.journal import Entry, Evidence
+from pitfall.records.lesson import Lesson
 from pitfall.records.phrases import translate
-from pitfall.records.project import Project
 from pitfall.records.untrusted import as_code, quoted
-from pitfall.store.disk.settings import language
-from pitfall.store.store import Store
 
 _MAX_IN_SESSION = 2
 _MAX_FOR_LESSON = 3
+_MAX_COMMAND = 200
+_SHARED_TERMS = 2
 
 
-def question(store: Store, project: Project, received: Received) -> tuple[str, str]:
-    """The id of a lesson whose episode has closed, and the question about it; or two blanks."""
-    event, settings, state = received.event, received.settings, received.state
-    if not (settings["ask"] and settings["inject"] and settings["pitfallTools"]):
-        return "", ""
-    due = [key for key in dict.fromkeys(state.due.of(state.agent)) if key not in state.considered]
-    room = _MAX_IN_SESSION - len(state.asked)
-    if not due or room <= 0 or event.get("silent"):
-        return "", ""
-    found = (store.lessons.survivor(lesson) for lesson in store.lessons.many(due))
-    worth = [lesson for lesson in found if _is_worth_asking(store, lesson, is_last=room == 1)]
-    lesson = max(worth, key=lambda x: (x.tally.sessions, x.tally.occurrences), default=None)
-    waiting = {other.id for other in worth if other is not lesson}
-    state.considered.add(*(key for key in due if key not in waiting))
-    if lesson is None or not received.has_tools():
-        return "", ""
-    text = _worded(store, lesson)
-    context = CaptureContext.of(event, project, HOOK)
-    key = digest(context.actor.session, lesson.id, "asked")
-    asked = context.entry(key, "asked", lesson=lesson.id, size=len(text.encode()))
-    post(store.root, {"entries": [asked]})
-    state.asked.add(lesson.id)
-    state.considered.add(lesson.id)
-    state.needs_no_reminder.set()
-    return lesson.id, text
+def question(received: Received, gate: Gate, origin: Origin) -> str:
+    """About a failure whose job has just passed, or that recurs. It sets `received.asks`."""
+    store, settings, state = gate.store, received.settings, received.state
+    due = [key for key in state.due if key not in state.considered]
+    is_wanted = settings["ask"] and settings["inject"] and settings["pitfallTools"]
+    if not (due and is_wanted) or received.event.get("silent"):
+        return ""
+    state.considered.add(*due)
+    entries = [entry for entry in map(store.entries.get, due) if entry and entry.lesson]
+    evidence = store.evidence(entries)
+    for entry in entries if len(state.asked) < _MAX_IN_SESSION else ():
+        found = store.lessons.find(entry.lesson)
+        lesson, failure = found and store.lessons.survivor(found), evidence.get(entry.id)
+        if not (lesson and failure) or lesson.id in state.asked:
+            continue
+        told = gate.tell(lesson)
+        if _is_worth_asking(gate, lesson, told, failure, state.asked) and received.has_tools():
+            return _ask(received, origin, told, _worded(gate, lesson, told, failure))
+    return ""
 
 
-def _is_worth_asking(store: Store, lesson: Lesson, is_last: bool) -> bool:
-    """The session's last question is kept for what has happened before."""
-    if not standing.is_open_question(lesson) or (is_last and lesson.tally.occurrences < 2):
+def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, failure: Evidence, asked: list[str]) -> bool:
+    has_passed, has_recurred = bool(_cure_in(failure)), lesson.tally.sessions > 1
+    if not told.is_an_open_question or not (has_passed or has_recurred):
         return False
-    asked = store.entries.select(lesson=lesson.id, kind="asked")
-    has_recurred = not asked or lesson.tally.last_seen > asked[-1].time
-    return has_recurred and len(asked) < _MAX_FOR_LESSON
+    rule = rulebook.load(gate.store.root).named(lesson.rule)
+    if rule and "format" in rule.remedies:
+        return False
+    if asked and lesson.tally.occurrences < 2:  # the last question is kept for what has recurred
+        return False
+    earlier: list[Entry] = gate.store.entries.select(lesson=lesson.id, kind="asked")
+    return len(earlier) < _MAX_FOR_LESSON and all(x.time < lesson.tally.last_seen for x in earlier)
 
 
-def _worded(store: Store, lesson: Lesson) -> str:
-    latest = store.evidence(store.entries.select(lesson=lesson.id, kind="failure", limit=1))
-    example = lesson.example or Example()
-    failure = next(iter(latest.values()), Evidence("", example.tool, example.command))
-    call = as_code(failure.command if runs_commands(failure.tool) else failure.tool, 100)
-    sessions, spoken = lesson.tally.sessions, language(store.settings)
-    often = translate(" (hit in {sessions} sessions)", spoken, sessions=sessions) * (sessions > 1)
-    symptom = quoted(failure.symptom or lesson.symptom, 160)
-    return translate(
-        "Pitfall Memory: {call} failed with {symptom}{often}. If that would also bite a"
-        ' different task in this project, call pitfall_remember with signature "{id}" and, as'
-        " advice, one line that stands alone: when it applies and what to do beforehand, with"
-        " the command that worked. Otherwise ignore this. Then go on with your task.",
+def _cure_in(failure: Evidence) -> list[str]:
+    """The calls that got past it. A tool other than the shell is named before its arguments."""
+    cure = (call for call in failure.episode if call.get("in_fix"))
+    return [str(x["command"]) if x["tool"] in ("bash", "pwsh") else f"{x['tool']} {x['command']}" for x in cure]
+
+
+def _worded(gate: Gate, lesson: Lesson, told: Told, failure: Evidence) -> str:
+    spoken, job = gate.language, lesson.example.job if lesson.example else ""
+    failed = gate.command(failure.command, job) if failure.tool in ("bash", "pwsh") else ""
+    sessions = told.tally.sessions
+    text = translate(
+        "Pitfall Memory: {call} failed with {symptom}{often}.",
         spoken,
-        call=call,
-        symptom=symptom,
-        often=often,
-        id=lesson.id,
+        call=as_code(failed or job or failure.tool, _MAX_COMMAND),
+        symptom=quoted(gate.error_line(failure.symptom) or told.symptom, 160),
+        often=translate(" (hit in {sessions} sessions)", spoken, sessions=sessions) * (sessions > 1),
     )
+    cure = [gate.command(command, job) for command in _cure_in(failure)]
+    if cure and all(cure):
+        passed = translate(", then ", spoken).join(as_code(x, _MAX_COMMAND) for x in cure)
+        text += translate(" Then this passed: {calls}.", spoken, calls=passed)
+    if draft := gate.draft(lesson):
+        text += translate(" Our draft: {draft}.", spoken, draft=draft)
+    if related := _related(gate, told):
+        wording = " If this line covers it, there is nothing to add: {line}"
+        text += translate(wording, spoken, line=related.line)
+    return text + translate(
+        " If that would also bite a different task in this project, call pitfall_remember with"
+        ' signature "{id}" and, as advice, one line that stands alone: when it applies and what to'
+        " do beforehand, with the command that worked. Otherwise ignore this. Then go on with"
+        " your task.",
+        spoken,
+        id=told.id,
+    )
+
+
+def _related(gate: Gate, told: Told) -> Told | None:
+    """The line with a remedy that shares most words with this failure, so one cause gets one."""
+    said = terms(f"{told.title} {told.symptom}")
+
+    def shared(other: Told) -> int:
+        return len(said & terms(f"{other.title} {other.symptom}"))
+
+    others = (x for x in pitfalls_in(gate) if x.has_remedy and shared(x) >= _SHARED_TERMS)
+    return max(others, key=shared, default=None)
+
+
+def _ask(received: Received, origin: Origin, told: Told, text: str) -> str:
+    key = digest(origin.actor.session, told.id, "asked")
+    entry = origin.entry(key, "asked", lesson=told.id, size=len(text.encode()))
+    received.post({"entries": [entry], "evidence": [Evidence(key, said=text)]})
+    received.state.asked.add(told.id)
+    received.state.flags.add_once("saved")
+    received.asks = told.id
+    return text

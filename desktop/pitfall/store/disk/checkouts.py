@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from pitfall.records.ids import digest
 from pitfall.store.disk import atomic
 from pitfall.store.disk.remotes import Remotes, is_bare, remotes_in, text_of
 
@@ -34,6 +35,11 @@ def top_of(folder: str) -> str:
         chain.append(each)
     marked = (f for f in chain if any(os.path.isfile(os.path.join(f, m)) for m in _MARKERS))
     return next(marked, folder)
+
+
+def checkout_id(top: str) -> str:
+    """Tells one working tree from another without keeping its path."""
+    return digest(os.path.normcase(top))[:8]
 
 
 def ancestors(folder: str) -> Iterator[str]:

@@ -21,6 +21,10 @@ WHERE {where} AND NOT EXISTS (SELECT 1 FROM files WHERE files.path = heads.path)
 GROUP BY path HAVING min(version) != ''
 """
 
+_CHANGE_WHAT_IS_TOLD = (
+    "edit", "update", "review", "wrong-fix", "resolve", "mute", "invalidate", "ruling", "recipe",
+)  # fmt: skip
+
 
 class Changes:
     def __init__(self, index: Index) -> None:
@@ -57,6 +61,13 @@ class Changes:
         values = [value for value in tests.values() if value is not None]
         newest = f"{where} ORDER BY place DESC, seq DESC LIMIT ?"
         return self._load(newest, [*values, -1 if limit is None else limit])
+
+    def is_outdated(self, lesson_id: str, op: str) -> bool:
+        """True if the lesson was reworded or dropped after it was last promoted or shared (`op`)."""
+        ops = (change.op for change in self.select(about=lesson_id))
+        return next((x for x in ops if x == op or x in _CHANGE_WHAT_IS_TOLD), op) != op and bool(
+            self.select(op=op, about=lesson_id, limit=1)
+        )
 
     def batch_named(self, prefix: str) -> str:
         """The batch whose id begins so, or "". Raises Refused if several ids do."""
