@@ -98,6 +98,7 @@
       - {command: ./sync, output: a.txt changed since it was uploaded, exit_code: 1}
 
 - id: tool-argument-missing
+  verdict: suspect
   class: tooling
   root_cause: tool-contract
   severity: 2
@@ -111,7 +112,9 @@
     - is required for command
   pattern: |-
     ^(?:Error: )?invalid arguments: .{0,200}?missing required property "(?P<key>[\w.]+)|^The required parameter `(?P<key2>\w+)` is missing|^params must have required property '(?P<key3>\w+)|^failed to parse function arguments: missing field `(?P<key4>\w+)|^(?:Error: )?Parameter `(?P<key5>\w+)` is required for command
-  title: {en: "A tool call needs the argument `{key}`", zh: "工具调用缺少参数 `{key}`"}
+  title:
+    en: A tool call needs the argument `{key}`
+    zh: 工具调用缺少参数 `{key}`
   advice:
     en: Pass every required argument, under the name in the tool's schema.
     zh: 按工具定义中的名称传入所有必填参数。
@@ -130,13 +133,34 @@
     no_match:
       - {command: cargo run, output: "Error: missing field `port` at line 1", exit_code: 1}
 
-- id: tool-arguments-invalid
+- id: server-tool-argument
   verdict: suspect
   class: tooling
   root_cause: tool-contract
   severity: 1
+  priority: 2
+  tools: [any]
+  needles: [mcp error -32602]
+  pattern: '^MCP error -32602: .{0,400}?"path": \[ ?"(?P<key>\w{1,60})"'
+  title: {en: "`{program}` refuses a call whose argument `{key}` is missing or wrong", zh: "参数 `{key}` 缺失或有误时，`{program}` 会拒绝调用"}
+  advice: {en: Read the tool's schema before calling it., zh: 调用之前先查看该工具的参数定义。}
+  remedies: ['argument {key}=']
+  examples:
+    match:
+      - tool: mcp__docs__search
+        command: '{"name": "yaml"}'
+        output: "MCP error -32602: Invalid arguments for tool search: [\n  {\n    \"path\": [\n      \"query\"\n    ],\n    \"message\": \"Required\"\n  }\n]"
+        is_error: true
+        key: query
+    no_match:
+      - {tool: mcp__docs__search, command: "{}", output: "MCP error -32603: Internal error", is_error: true}
+
+- id: tool-arguments-invalid
+  verdict: ordinary
+  class: tooling
+  root_cause: tool-contract
+  severity: 1
   priority: 1
-  key: program
   tools: [any]
   needles:
     - invalid arguments
@@ -151,8 +175,8 @@
   pattern: |-
     ^(?:<tool_use_error>)?(?:Error: (?:invalid (?:arguments|escalation|justification): |sandbox escalation to .{1,40} is not strictly wider)|InputValidationError: |failed to parse function arguments|params/\w+ must |MCP error -32602)|^(?:Error: )?(?:The \w+ tool was called with invalid arguments|Validation failed for tool )
   title:
-    en: "`{key}` rejects the form of its arguments"
-    zh: "`{key}` 不接受这种形式的参数"
+    en: A tool's argument was mistyped
+    zh: 工具的参数写错了
   advice:
     en: Follow the names and types in the tool's schema.
     zh: 遵循工具定义中的参数名称和类型。
@@ -188,6 +212,24 @@
         is_error: true
     no_match:
       - {command: npm run build, output: asset main.js exceeds the recommended size, exit_code: 0}
+
+- id: saved-output-too-large
+  verdict: ordinary
+  class: tooling
+  root_cause: tool-contract
+  severity: 1
+  priority: 3
+  tools: [read]
+  needles: [exceeds]
+  pattern: 'File content \(.{1,40}\) exceeds maximum'
+  command: 'tool-results|/tmp/|\\Temp\\|\.output"'
+  title: {en: One task's saved output is too large to read whole, zh: 某次任务保存的输出太大，不能一次读完}
+  advice: {en: Search in it., zh: 在其中搜索。}
+  examples:
+    match:
+      - {tool: read, command: '{"file_path": "/tmp/run.log"}', output: File content (41203 tokens) exceeds maximum allowed tokens (25000)., is_error: true}
+    no_match:
+      - {tool: read, command: '{"file_path": "src/a.py"}', output: File content (41203 tokens) exceeds maximum allowed tokens (25000)., is_error: true}
 
 - id: read-not-text
   class: tooling
@@ -430,19 +472,20 @@
   class: sandbox
   root_cause: sandbox-boundary
   severity: 2
-  priority: 4
+  priority: 9
   key: program
-  needles: [blocked by policy]
+  needles: [blocked by policy, was denied by, has been denied, a rule which prevents]
   pattern: |-
-    rejected: blocked by policy
+    rejected: blocked by policy|^(?:<tool_use_error>)?(?:Error: )?(?:Permission for this action was denied by|Permission to use \w+ with command |The user has specified a rule which prevents)
   title:
-    en: The harness's policy refuses `{key}` in this form
-    zh: 当前工具的策略不允许以这种形式运行 `{key}`
+    en: The harness's permissions have refused a `{key}` command here
+    zh: 当前工具的权限设置在这里拒绝过 `{key}` 命令
   advice:
-    en: Do not retry it; leave that step to the user if it is needed.
-    zh: 不要重试；如果这一步必不可少，请交给用户。
+    en: If that happens again, leave the step to the user; do not look for a way round it.
+    zh: 再次被拒绝时，把这一步交给用户，不要设法绕过。
   examples:
     match:
+      - {command: git stash, output: Permission to use Bash with command git stash has been denied., is_error: true}
       - tool: pwsh
         command: Remove-Item a.tmp -Force
         output: '`powershell.exe -Command ''Remove-Item a.tmp -Force''` rejected: blocked by policy'

@@ -18,10 +18,7 @@
   examples:
     match:
       - {command: pytest -q, output: "bash: line 1: pytest: command not found", exit_code: 127, key: pytest}
-      - command: npm test
-        output: "> shop@1.0.0 test\n> jest\n\nsh: 1: jest: not found"
-        exit_code: 127
-        key: jest
+      - {command: ./build.sh, output: "./build.sh: 3: protoc: not found", exit_code: 127, key: protoc}
       - {command: fd todo, output: "bash: 行 1: fd: 未找到命令", exit_code: 127, key: fd}
       - {command: tree, output: "/bin/sh: tree: not found", exit_code: 127, key: tree}
     no_match:
@@ -66,10 +63,8 @@
     - "error: spawn"
     - failed to spawn
     - executable file not found
-    - error command "
-    - err_pnpm_recursive_exec
   pattern: |-
-    ^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? ['‘"]?(?!(?:GNU)?makefile)(?P<key>[a-z][\w+-]{0,60}(?:\.\d+)?)['’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found|(?:^error|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL)\s{1,4}Command "(?P<key4>[\w:.-]{1,60})" not found
+    ^(?:/usr/bin/)?(?:env|xargs|g?make(?:\[\d+\])?|(?:timeout|nohup): failed to run command):? ['‘"]?(?!(?:GNU)?makefile)(?P<key>[a-z][\w+-]{0,60}(?:\.\d+)?)['’"]?: (?:No such file or directory|Command not found)|(?:^Error: spawn(?:Sync)? (?=\S+ ENOENT)|^error: Failed to spawn: `)(?P<key2>[a-z][\w.+-]{0,60})|exec: \\?"(?P<key3>[\w.+-]{1,60})\\?": executable file not found
   title: {en: "`{key}` is not on the PATH", zh: "PATH 中没有 `{key}`"}
   advice:
     en: Run it through the project's environment or package runner, or use a tool that is installed.
@@ -91,10 +86,6 @@
         output: 'main.go:2: running "stringer": exec: "stringer": executable file not found in $PATH'
         exit_code: 1
         key: stringer
-      - command: pnpm vitest
-        output: ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "vitest" not found
-        exit_code: 254
-        key: vitest
     no_match:
       - {command: cat notes, output: "cat: notes: No such file or directory", exit_code: 1}
       - command: cmake --build build
@@ -185,10 +176,12 @@
   severity: 2
   needles: [no such file or directory, ": not found", 没有那个文件或目录]
   pattern: '^\S{0,200}sh: (?:line \d+: |行 \d+: |\d+: )?(?P<key>[\w.~/-]{0,200}/[\w.-]{1,60}): (?:No such file or directory|not found|没有那个文件或目录)\s*$|^(?:zsh|\(eval\)):(?:source:|\.:)?(?:\d+:)? no such file or directory: (?P<key2>\S{1,200})'
-  title: {en: "`{key}` does not exist here", zh: "这里没有 `{key}`"}
+  title:
+    en: "`{key}` did not exist where it was tried"
+    zh: 尝试运行时 `{key}` 并不存在
   advice:
-    en: Check the working folder and where the project keeps its scripts and environment.
-    zh: 检查工作目录，以及项目的脚本和环境所在的位置。
+    en: Check the working folder, and whether it must be built or set up first.
+    zh: 检查工作目录，以及它是否需要先构建或初始化。
   remedies: [folder, launcher, program, build, generate, install]
   examples:
     match:
@@ -259,8 +252,8 @@
   needles: [exec format error, bad cpu type, incompatible architecture, no matching manifest for]
   pattern: '(?:^|: )exec format error|Bad CPU type in executable|mach-o file, but is an incompatible architecture|no matching manifest for \w+/'
   title:
-    en: A program or image was built for another processor or OS
-    zh: 程序或镜像是为其他处理器或系统构建的
+    en: A program or image built for another processor or OS does not run here
+    zh: 为其他处理器或系统构建的程序或镜像无法在这里运行
   advice:
     en: Rebuild or reinstall it for this platform; a script needs a `#!` line.
     zh: 为当前平台重新构建或安装；脚本需要 `#!` 行。
@@ -271,6 +264,26 @@
         exit_code: 126
     no_match:
       - {command: ./lint, output: 3 files have an exec format error tag, exit_code: 1}
+
+- id: silent-crash
+  verdict: suspect
+  class: runtime
+  root_cause: restricted-token
+  severity: 2
+  environmental: true
+  needles: [and no message]
+  pattern: '^exit code (?P<key>32212\d{5}|-10737\d{5}) and no message$'
+  title: {en: "Programs can crash here with exit code {key} and no output", zh: "这里的程序可能以退出码 {key} 崩溃，且没有任何输出"}
+  advice:
+    en: If unrelated programs crash alike, the cause is the sandbox or the system; tell the user.
+    zh: 如果互不相关的程序都这样崩溃，原因在沙箱或系统；请告诉用户。
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {tool: pwsh, command: node --version, output: "", exit_code: 3221225794, key: "3221225794"}
+    no_match:
+      - {command: ./check, output: "exit code 3 and no message", exit_code: 3}
 
 - id: shared-library-missing
   class: dependency
@@ -335,29 +348,28 @@
   root_cause: command-usage
   severity: 2
   priority: -3
-  needles:
-    - unrecognized
-    - unknown option
-    - unknown flag
-    - unknown switch
-    - no such option
-    - unexpected argument
-    - bad option
-    - 'not defined: -'
-    - unknown argument
-    - invalid option
-    - invalid flag
-    - 无法识别的选项
-    - was replaced by
+  needles: [unrecognized, unrecognised, unknown, no such option, unexpected, bad option, "not defined: -", invalid, illegal option, "wasn't expected", 无法识别的选项, was replaced by, flag has been removed]
   pattern: |-
-    (?:unrecognized (?:command[- ]line )?(?:arguments?|option|flag)|unknown (?:option|flag|argument)|no such option|unexpected argument|bad option|invalid (?:option|flag)|flag provided but not defined|无法识别的选项):? [`'‘“"]?(?P<key>--?[a-z][\w-]{0,60})|^error: unknown option [`'](?P<key3>[a-z][\w-]{1,60})'|^\s{0,4}Option "(?P<key2>[\w-]{1,60})" was replaced by
-  title: {en: "`{program}` has no option `{key}`", zh: "`{program}` 没有选项 `{key}`"}
+    (?:(?:unrecogni[sz]ed|unknown(?: or unexpected)?|unexpected|no such|bad|invalid) (?:command[- ]line )?(?:arguments?|options?|flags?|switch(?:es)?)|flag provided but not defined|found argument|无法识别的选项):? [`'‘“"]?(?P<key>--?[a-z][\w-]{0,60})|(?:^error: unknown (?:option|switch) `|unknown shorthand flag: '|^Unknown arguments?: |(?:illegal|invalid|unrecognized) option(?: --|:) '?|^\s{0,4}Option "(?=\S+ was replaced))(?P<key2>[a-z][\w-]{0,60})|`(?P<key3>--[\w-]{1,60})` flag has been removed
+  command: '(?:^|\s)-[\w-]{0,60}{word}|\s{word}'  # and not a script or a settings file
+  title:
+    en: "`{program}` rejects the option `{key}`"
+    zh: "`{program}` 不接受选项 `{key}`"
   advice:
-    en: Read the installed version's `--help`; the option may need a plugin or another release.
-    zh: 查看已安装版本的 `--help`；该选项可能需要插件或其他版本。
+    en: Take its options from its `--help`.
+    zh: 以它的 `--help` 所列的选项为准。
   remedies: [drop]
   examples:
     match:
+      - {command: git status --cached, output: "error: unknown option `cached'", exit_code: 129, key: --cached}
+      - {command: ./mytool -z, output: "mytool: invalid option -- 'z'", exit_code: 2, key: -z}
+      - {command: depot list -x, output: "Error: unknown shorthand flag: 'x' in -x", exit_code: 1, key: -x}
+      - {command: depot list --raw, output: "Error: No such option: --raw", exit_code: 2, key: --raw}
+      - {command: depot list --raw, output: "error: unknown option '--raw'", exit_code: 1, key: --raw}
+      - {command: depot list --raw, output: "Unknown argument: raw", exit_code: 1, key: --raw}
+      - {command: depot list --raw, output: 'Unknown switches "--raw"', exit_code: 1, key: --raw}
+      - {command: depot list --raw, output: "Error: unknown or unexpected option: --raw", exit_code: 1, key: --raw}
+      - {command: relay send -P a.md, output: "error: unexpected argument '-P' found", exit_code: 2, key: -P}
       - {command: node --foo a.js, output: "node: bad option: --foo", exit_code: 9, key: --foo}
       - command: python3 manage.py test --quiet
         output: "manage.py test: error: unrecognized arguments: --quiet"
@@ -366,16 +378,93 @@
       - command: npx jest --testPathPattern a
         output: '  Option "testPathPattern" was replaced by "--testPathPatterns".'
         exit_code: 1
-        key: testPathPattern
+        key: --testPathPattern
     no_match:
+      - {command: npm test, output: "error: unknown option '--raw'", exit_code: 1}
       - {command: python3 a.py, output: "ValueError: unknown option in section main", exit_code: 1}
+
+- id: option-value-invalid
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  priority: -3
+  needles: [invalid argument, invalid value, invalid choice, is invalid]
+  pattern: |-
+    invalid (?:argument|value) ['"][^'"]{0,60}['"] for (?:flag )?['"]?(?:-\w, )?(?P<key>--?[a-z][\w-]{0,40})|argument (?:-\w/)?(?P<key2>--[\w-]{1,40}): invalid choice|Invalid value for '(?P<key3>--[\w-]{1,40})|option '(?:-\w, )?(?P<key4>--[\w-]{1,40})[^']{0,40}' argument .{1,60} is invalid
+  title: {en: "`{program}` takes only certain values for `{key}`", zh: "`{program}` 的 `{key}` 只接受特定的值"}
+  advice: {en: Take them from its `--help`., zh: 可用的值见它的 `--help`。}
+  remedies: [drop, 'option {key}']
+  examples:
+    match:
+      - {command: depot list --state all, output: 'invalid argument "all" for "--state" flag: valid values are {open|closed}', exit_code: 1, key: --state}
+      - {command: depot list --color on, output: "error: invalid value 'on' for '--color <WHEN>'", exit_code: 2, key: --color}
+      - {command: ./report --by day, output: "report: error: argument --by: invalid choice: 'day' (choose from 'week')", exit_code: 2, key: --by}
+    no_match:
+      - {command: ./report, output: "ValueError: invalid value 'x' for the total", exit_code: 1}
+
+- id: too-many-arguments
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  priority: -3
+  key: program
+  needles: [arg(s), too many arguments, unexpected, unrecognized arguments, was called with arguments, extra operand]
+  pattern: |-
+    ^(?:Error: )?accepts (?:at most )?\d+ arg\(s\), received [2-9]|^(?:error|fatal): too many arguments|^Error: Got unexpected extra argument|^error: unexpected argument '[^-]|: error: unrecognized arguments: [^-]|^ERROR: ".{1,80}" was called with arguments|^\w+: extra operand
+  title: {en: "`{key}` refuses extra arguments", zh: "`{key}` 不接受多余的参数"}
+  advice: {en: See in its `--help` how many it takes., zh: 在它的 `--help` 中查看它接受几个参数。}
+  remedies: [drop]
+  examples:
+    match:
+      - {command: gh pr diff 4 -- a.py, output: "accepts at most 1 arg(s), received 2", exit_code: 1}
+      - {command: depot list all, output: "error: too many arguments for 'list'. Expected 0 arguments but got 1.", exit_code: 1}
+      - {command: depot list all, output: "Error: Got unexpected extra argument (all)", exit_code: 2}
+      - {command: ./report a b, output: "report: error: unrecognized arguments: b", exit_code: 2}
+    no_match:
+      - {command: go build, output: "./a.go:4:2: too many arguments in call to total", exit_code: 1}
+
+- id: unknown-json-field
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  needles: [unknown json field]
+  pattern: '^Unknown JSON field: "(?P<key>\w{1,60})"'
+  title: {en: "`{program}` has no JSON field `{key}`", zh: "`{program}` 没有 JSON 字段 `{key}`"}
+  advice: {en: "`--json` with no value lists the fields that it has.", zh: "不带值的 `--json` 会列出可用的字段。"}
+  remedies: [drop]
+  examples:
+    match:
+      - {command: "gh pr view 4 --json title,threads", output: "Unknown JSON field: \"threads\"\nAvailable fields:\n  title", exit_code: 1, key: threads}
+    no_match:
+      - {command: go run ., output: 'json: unknown field "threads"', exit_code: 1}
+
+- id: proxy-rewrites-command
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  environmental: true
+  priority: 1
+  key: program
+  needles: [unexpected argument]
+  pattern: '^error: unexpected argument '
+  also: '^Usage: rtk \w'
+  title: {en: "`{key}` goes through the `rtk` proxy here, which rejects some of its usual options", zh: "这里的 `{key}` 经由 `rtk` 代理运行，它不接受某些常用选项"}
+  advice: {en: "Use the harness's own tool for the job, or the form in the proxy's usage line.", zh: 改用当前工具自带的同类功能，或按代理给出的用法调用。}
+  examples:
+    match:
+      - {command: find . -name a.py, output: "error: unexpected argument '-n' found\n\nUsage: rtk find [OPTIONS] <PATTERN> [PATH]", exit_code: 2}
+    no_match:
+      - {command: fd -q a, output: "error: unexpected argument '-q' found\n\nUsage: fd [OPTIONS]", exit_code: 2}
 
 - id: other-flavour-of-tool
   class: command
   root_cause: command-usage
   severity: 2
   environmental: true
-  key: program
   needles:
     - "illegal option -- "
     - "invalid option -- "
@@ -384,10 +473,11 @@
     - 不适用的选项
     - 无效的选项
     - 未知的断言
-  pattern: '^(?:/usr/bin/)?(?:grep|sed|date|stat|cat|ls|du|cp|readlink|xargs|head|tail|ps|find|sort|base64|mktemp|tar|cut|uniq)[:：] ?(?:(?:illegal|invalid) option -- |unknown predicate|-\w+: unknown primary|不适用的选项|无效的选项|未知的断言)'
+  pattern: |-
+    ^(?:/usr/bin/)?(?:grep|sed|date|stat|cat|ls|du|cp|readlink|xargs|head|tail|ps|find|sort|base64|mktemp|tar|cut|uniq|diff)[:：] ?(?:(?:(?:illegal|invalid) option|不适用的选项|无效的选项) -- ['"]?(?P<key>\w)|(?:unknown predicate|未知的断言) ?[`'‘“"]?(?P<key2>-\w+=?)|(?P<key3>-\w+): unknown primary)
   title:
-    en: "`{key}` here rejects some forms of option"
-    zh: 这里的 `{key}` 不接受某些选项写法
+    en: "`{program}` here rejects the option `{key}`"
+    zh: 这里的 `{program}` 不接受选项 `{key}`
   advice:
     en: "Use only POSIX options, each value as its own word: GNU, BSD and BusyBox tools differ."
     zh: 只用 POSIX 选项，并把取值写成单独的参数：GNU、BSD 和 BusyBox 的工具各不相同。
@@ -395,8 +485,8 @@
   tell_after: 2
   examples:
     match:
-      - {command: grep -P a b.txt, output: "grep: invalid option -- P", exit_code: 1}
-      - {command: find . -type=f, output: "find: unknown predicate `-type=f'", exit_code: 1}
+      - {command: grep -P a b.txt, output: "grep: invalid option -- P", exit_code: 1, key: -P}
+      - {command: find . -type=f, output: "find: unknown predicate `-type=f'", exit_code: 1, key: -type=}
     no_match:
       - {command: ./mytool -z, output: "mytool: invalid option -- 'z'", exit_code: 2}
 
@@ -468,11 +558,11 @@
     (?:^|rg: )(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression
   tools: [shell, grep]
   title:
-    en: "`{key}` rejects the search pattern or file type"
-    zh: "`{key}` 不接受该搜索模式或文件类型"
+    en: "`{key}` rejects some patterns and file types that other search tools take"
+    zh: "`{key}` 不接受某些在其他搜索工具中可用的模式和文件类型"
   advice:
-    en: Search for literal text with `-F` (`-SimpleMatch` in PowerShell), and pick files with a glob.
-    zh: 用 `-F`（PowerShell 中为 `-SimpleMatch`）按字面搜索，并用通配符选择文件。
+    en: In `rg`, use `-F` for literal text, `-U` for `\n`, `-P` for look-around, and `-g` to pick files.
+    zh: 在 `rg` 中，纯文本用 `-F`，`\n` 用 `-U`，环视用 `-P`，选择文件用 `-g`。
   examples:
     match:
       - command: rg 'a('
@@ -485,30 +575,47 @@
     no_match:
       - {command: grep -r total ., output: "grep: ./a.bin: binary file matches", exit_code: 0}
 
+- id: search-pattern-like-option
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 1
+  key: program
+  needles: [unrecognized, invalid option]
+  pattern: '^(?:rg|u?grep): (?:unrecognized (?:flag|option)|invalid option)'
+  command: |-
+    \b(?:rg|grep)(?: -\w{1,8}){0,6} ['"]-
+  title: {en: "`{key}` takes a pattern that starts with `-` for an option", zh: "`{key}` 会把以 `-` 开头的模式当作选项"}
+  advice: {en: Put `-e` before such a pattern., zh: 在这样的模式前加上 `-e`。}
+  remedies: [option -e]
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: rg -n "--raw" src, output: "rg: unrecognized flag --raw", exit_code: 2}
+    no_match:
+      - {command: rg --raw "total" src, output: "rg: unrecognized flag --raw", exit_code: 2}
+
 - id: unknown-subcommand
   verdict: suspect
   class: command
   root_cause: command-usage
   severity: 2
-  needles:
-    - is not a git command
-    - no such command
-    - unknown command
-    - is not a docker command
-    - invalid choice
-    - unrecognized subcommand
-    - unrecognized command
-    - could not find command
-    - know how to build task
+  needles: [is not a, no such, unknown command, unknown subcommand, invalid choice, unrecognized subcommand, unrecognized command, could not find command, know how to build task, no task]
   pattern: |-
-    ^(?:git|docker): '(?P<key>[\w-]{1,40})' is not a (?:git|docker) command|^error: no such (?:sub)?command:? [`'"](?P<key2>[\w-]{1,40})|^(?:\w+: )?unknown command:? (?:docker |['"])(?P<key3>[\w-]{1,40})|error: argument [\w{},-]{1,200}: invalid choice: '(?P<key4>[\w-]{1,40})|^(?:error: )?(?:unrecognized (?:sub)?command|could not find command|don't know how to build task) ['"](?P<key5>[\w:-]{1,40})
+    ^(?:git|docker): '(?P<key>[\w-]{1,40})' is not a (?:git|docker) command|^(?:\w+: )?(?:error: )?(?:no such|unknown|unrecognized|could not find) (?:sub)?command:? (?:docker |[`'"]|(?=[\w:-]+$))(?P<key2>\w[\w:-]{0,40})|error: argument (?!-)[\w{},<>-]{1,200}: invalid choice: '(?P<key3>[\w-]{1,40})|^(?:don't know how to build task '|mise ERROR no task )(?P<key4>[\w:-]{1,40})|^npm (?:error|ERR!) (?P<key5>[\w-]{1,40}) is not a valid \w+ command
+  command: '{word}'
   title: {en: "`{program}` has no subcommand `{key}`", zh: "`{program}` 没有子命令 `{key}`"}
   advice:
-    en: List the installed subcommands with `--help`; this one may be a plugin.
-    zh: 用 `--help` 查看已有的子命令；它可能是一个插件。
+    en: Take its subcommands from its `--help`.
+    zh: 以它的 `--help` 所列的子命令为准。
   remedies: [program, install]
   examples:
     match:
+      - {command: depot sync, output: 'Error: unknown command "sync" for "depot"', exit_code: 1, key: sync}
+      - {command: depot sync, output: "error: unknown command 'sync'", exit_code: 1, key: sync}
+      - {command: depot sync, output: "Error: No such command 'sync'.", exit_code: 2, key: sync}
+      - {command: depot sync, output: "Unknown command: sync", exit_code: 1, key: sync}
       - command: cargo nextest run
         output: "error: no such command: `nextest`"
         exit_code: 101
@@ -563,7 +670,9 @@
   needles: ["cd:", set-location]
   pattern: |-
     ^\S{1,200}: (?:line \d+: |行 \d+: |\d+: )?cd: (?:can't cd to (?P<key2>\S{1,200})|(?P<key>.{1,200}): (?:No such file or directory|没有那个文件或目录))|^\S{1,20}:cd:\d+: no such file or directory: (?P<key3>.{1,200})|^Set-Location ?: Cannot find path '(?P<key4>[^']{1,200})'
-  title: {en: "`cd {key}` fails from here", zh: "在这里无法 `cd {key}`"}
+  title:
+    en: "`cd {key}` has failed: there was no such folder from where the shell stood"
+    zh: "`cd {key}` 曾经失败：从 shell 当时所在的位置找不到该目录"
   advice:
     en: Use an absolute path, and join the next command with `&&` so that it stops on failure.
     zh: 使用绝对路径，并用 `&&` 连接后续命令，使其在失败时停止。
@@ -582,14 +691,14 @@
   severity: 2
   priority: 3
   misplaced: true
-  needles: [no such file, did not match any file, not found, cannot find path, does not exist, "can't cd", 没有那个文件或目录]
+  needles: [no such file, did not match any file, not found, cannot find path, does not exist, working tree, "can't cd", 没有那个文件或目录]
   title:
     en: The shell is often not in the folder that a relative path assumes, since an earlier `cd` can last
     zh: 之前的 `cd` 可能仍然生效，shell 常常不在相对路径所假定的目录
   advice:
     en: Start each command that uses one with `cd` to the absolute path of the folder it needs.
     zh: 凡是使用相对路径的命令，都先 `cd` 到所需目录的绝对路径。
-  pattern: "no such file or directory|did not match any file|(?:file or )?directory not found|cannot find path|does not exist|can't cd to|没有那个文件或目录"
+  pattern: "no such file or directory|did not match any file|(?:file or )?directory not found|cannot find path|does not exist|path not in the working tree|can't cd to|没有那个文件或目录"
   tell: advice
   examples:
     match:
@@ -604,9 +713,9 @@
   class: command
   root_cause: command-usage
   severity: 2
-  needles: [arguments are required, missing option, required option]
+  needles: [arguments are required, missing option, required option, required flag, missing required argument]
   pattern: |-
-    (?:error: the following arguments are required: |^Error: Missing option '|^error: required option '(?:-\w, )?)(?P<key>--[a-z][\w-]{0,40})
+    (?:error: the following arguments are required: |^Error: Missing option '|^error: required option '(?:-\w, )?)(?P<key>--[a-z][\w-]{0,40})|(?:required flag\(s\) "|^Missing required arguments?: )(?P<key2>[a-z][\w-]{0,40})
   title: {en: "`{program}` needs the option `{key}`", zh: "`{program}` 需要选项 `{key}`"}
   advice: {en: See its `--help` for the value., zh: 取值见它的 `--help`。}
   remedies: ['option {key}']
@@ -622,8 +731,8 @@
   root_cause: project-convention
   severity: 1
   priority: 2
-  needles: [would reformat, would be reformatted, code style issues, formatter would have printed, "diff in /", not properly formatted, prettier/prettier]
-  pattern: '^would reformat|^\d+ files? would be reformatted|Code style issues found in|Formatter would have printed|^Diff in /\S+(?::| at line )\d+|File is not properly formatted|\berror .{1,200} prettier/prettier$'
+  needles: [would reformat, would be reformatted, code style issues, formatter would have printed, could be sorted, "diff in /", not properly formatted, prettier/prettier]
+  pattern: '^would reformat|^\d+ files? would be reformatted|Code style issues found in|Formatter would have printed|Import statements could be sorted|^Diff in /\S+(?::| at line )\d+|File is not properly formatted|\berror .{1,200} prettier/prettier$'
   command: '\A(?![\s\S]*(?:--check|(?:format|fmt)[:-]check))'  # that only asks whether it is formatted
   title: {en: The project's checks reject code that is not formatted, zh: 项目的检查不接受未格式化的代码}
   advice: {en: Run the project's formatter after editing and before linting or committing., zh: 修改之后、检查或提交之前，先运行项目的格式化工具。}

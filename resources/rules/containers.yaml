@@ -75,8 +75,8 @@
   needles: [no configuration file provided, failed to read dockerfile, unable to prepare context]
   pattern: '^no configuration file provided: not found|failed to read dockerfile: |^(?:ERROR: )?unable to prepare context: '
   title:
-    en: The Dockerfile or compose file is not in this folder
-    zh: 当前目录下没有 Dockerfile 或 compose 文件
+    en: Docker has failed here in a folder with no Dockerfile or compose file
+    zh: Docker 曾在没有 Dockerfile 或 compose 文件的目录中运行而失败
   advice: {en: Name it with `-f`., zh: 用 `-f` 指定它。}
   remedies: [folder, option -f |--file]
   examples:

@@ -35,7 +35,9 @@
   priority: 1
   needles: [not a git repository, 不是 git 仓库, 不是一个 git 仓库]
   pattern: '^(?:fatal|warning): not a git repository|^(?:fatal|致命错误)[:：] ?不是(?:一个)? git 仓库'
-  title: {en: This folder is not a git repository, zh: 当前目录不是 git 仓库}
+  title:
+    en: Git commands have failed here in a folder outside any repository
+    zh: Git 命令曾在仓库之外的目录中运行而失败
   advice:
     en: Find the repository's folder and use `git -C DIR`; without one, compare with `diff`.
     zh: 找到仓库目录并使用 `git -C 目录`；没有仓库时用 `diff` 比较。
@@ -60,8 +62,8 @@
     en: Git distrusts this repository because another account owns it
     zh: 仓库属于其他账户，Git 不信任它
   advice:
-    en: If the user trusts it, add this one folder to `safe.directory`.
-    zh: 如果用户信任它，只把这个目录加入 `safe.directory`。
+    en: Ask the user whether to add this folder to `safe.directory`.
+    zh: 询问用户是否把此目录加入 `safe.directory`。
   tell: advice
   examples:
     match:
@@ -98,11 +100,11 @@
   needles: ["[rejected]", "[已拒绝]"]
   pattern: '^ ?! \[(?:rejected|已拒绝)\] .{1,300}\((?:fetch first|non-fast-forward|stale info)\)'
   title:
-    en: The remote branch has commits that this one lacks
-    zh: 远程分支有本地没有的提交
+    en: A push can be rejected because the remote branch has moved on
+    zh: 远程分支有了新提交时，推送会被拒绝
   advice:
-    en: Run `git pull --rebase`, then push again.
-    zh: 先运行 `git pull --rebase`，再推送。
+    en: If others added commits, `git pull --rebase` and push again; if you rewrote the branch, ask the user.
+    zh: 如果是别人添加了提交，先 `git pull --rebase` 再推送；如果是你改写了分支，请询问用户。
   remedies: [pull]
   examples:
     match:
@@ -121,7 +123,9 @@
   priority: 1
   needles: ["[remote rejected]"]
   pattern: '^ ?! \[remote rejected\] '
-  title: {en: The remote's rules refuse this push, zh: 远程仓库的规则拒绝了这次推送}
+  title:
+    en: The remote's rules refuse some pushes
+    zh: 远程仓库的规则会拒绝某些推送
   advice:
     en: Read the remote's reason; a protected branch needs a branch of your own and a pull request.
     zh: 阅读远程给出的原因；受保护的分支需要另建分支并发起合并请求。
@@ -141,12 +145,13 @@
   needles: [reconcile divergent, not possible to fast-forward, 调和偏离的分支]
   pattern: '^fatal: (?:Need to specify how to reconcile divergent|Not possible to fast-forward)|需要指定如何调和偏离的分支'
   title:
-    en: "`git pull` must be told how to join diverged branches"
-    zh: 需要告诉 `git pull` 如何合并已分叉的分支
+    en: "`git pull` stops when the local and remote branches have diverged"
+    zh: 本地与远程分支分叉时 `git pull` 会中止
   advice:
     en: Pass `--rebase` or `--no-rebase`.
     zh: 加上 `--rebase` 或 `--no-rebase`。
   tell: advice
+  tell_after: 2
   examples:
     match:
       - command: git pull
@@ -165,11 +170,11 @@
   needles: [would be overwritten by, you have unstaged changes]
   pattern: '^error: (?:.{1,80} would be overwritten by|cannot (?:pull with )?rebase: You have unstaged changes)'
   title:
-    en: Uncommitted changes block a pull, rebase or checkout
-    zh: 未提交的改动阻止了拉取、变基或切换
+    en: Uncommitted changes can block a pull, rebase or checkout
+    zh: 未提交的改动可能阻止拉取、变基或检出
   advice:
-    en: Commit them first, or pass `--autostash`; do not discard them.
-    zh: 先提交，或加上 `--autostash`；不要丢弃这些改动。
+    en: Look at `git status` first; `git pull` and `git rebase` take `--autostash`.
+    zh: 先查看 `git status`；`git pull` 和 `git rebase` 可以加 `--autostash`。
   examples:
     match:
       - command: git pull --rebase
@@ -186,7 +191,9 @@
   needles: [main', master', ref main, ref master, refspec ma, main., master., name main, name master]
   pattern: |-
     ^(?:fatal|error): (?:(?:ambiguous argument|bad revision|pathspec|invalid upstream|invalid object name) '(?:origin/)?(?P<key>main|master)(?:'|\.\.)|(?:couldn't find remote ref|src refspec|Not a valid object name) (?P<key2>main|master)\b)|^(?:致命错误|错误)：.{0,12} '(?:origin/)?(?P<key3>main|master)(?:'|\.\.)
-  title: {en: "There is no branch `{key}` here", zh: "这里没有 `{key}` 分支"}
+  title:
+    en: Git has found no branch `{key}` here
+    zh: Git 在这里找不到分支 `{key}`
   advice:
     en: Find the default branch with `git branch -a`.
     zh: 用 `git branch -a` 查看默认分支。
@@ -237,11 +244,11 @@
   pattern: |-
     ^(?:fatal|error): .{0,100}Unable to create '.{1,300}\.lock': File exists
   title:
-    en: Another git process holds the repository's lock
-    zh: 仓库的锁被另一个 git 进程占用
+    en: Another git process sometimes holds the repository's lock
+    zh: 仓库的锁有时被另一个 git 进程占用
   advice:
-    en: Run git commands one at a time; remove the lock only if no git process is running.
-    zh: 一次只运行一条 git 命令；确认没有 git 进程后才可删除锁文件。
+    en: Wait a moment and try again; if the lock stays, tell the user.
+    zh: 稍等片刻再试；锁仍未释放就告诉用户。
   tell: advice
   tell_after: 2
   examples:
@@ -357,11 +364,11 @@
     - "remote: permission to"
   pattern: '^\s{0,4}fatal: (?:could not read (?:Username|Password) for|Authentication failed for)|: Permission denied \(publickey|^Host key verification failed|^remote: Permission to \S+ denied'
   title:
-    en: Git or SSH has no credentials for the remote
-    zh: Git 或 SSH 没有访问远程的凭据
+    en: Git or SSH can fail to sign in to the remote
+    zh: Git 或 SSH 可能无法登录远程仓库
   advice:
-    en: Ask the user to sign in or to push; a retry will fail the same way.
-    zh: 请用户登录或由用户推送；重试仍会失败。
+    en: If it does, ask the user to sign in or to unlock the key.
+    zh: 遇到这种情况，请用户登录或解锁密钥。
   tell: title
   tell_after: 2
   examples:
@@ -410,3 +417,57 @@
       - {command: git commit -m Fix, output: "[STARTED] eslint --fix\n[FAILED] eslint --fix [FAILED]", exit_code: 1, key: eslint}
     no_match:
       - {command: pre-commit run -a, output: "- hook id: mypy", exit_code: 1}
+
+- id: git-hook-refused
+  verdict: suspect
+  class: git
+  root_cause: project-convention
+  severity: 2
+  priority: -2
+  needles: [script failed, hook exited, hook failed]
+  pattern: '^husky [->] (?P<key>pre-commit|pre-push) (?:script failed|hook (?:exited|failed))'
+  title: {en: "The `{key}` hook runs the project's checks, and refuses what fails them", zh: "`{key}` 钩子会运行项目的检查，不通过就拒绝"}
+  advice: {en: "Run the checks that the hook names in `.husky/` first, and mend their findings.", zh: 先运行 `.husky/` 中该钩子所列的检查，并修正问题。}
+  remedies: [format, generate]
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: git commit -m Fix, output: "a.ts(3,1): error TS2304: Cannot find name 'x'.\nhusky - pre-commit script failed (code 2)", exit_code: 1, key: pre-commit}
+    no_match:
+      - {command: ./deploy, output: "post-deploy script failed", exit_code: 1}
+
+- id: git-branch-in-worktree
+  verdict: suspect
+  class: git
+  root_cause: git-workflow
+  severity: 2
+  priority: 1
+  needles: [already used by worktree, already checked out at]
+  pattern: "fatal: '.{1,200}' is already (?:used by worktree|checked out) at"
+  title: {en: A branch that another worktree has checked out cannot be checked out again, zh: 已被另一个工作树检出的分支不能再次检出}
+  advice: {en: "See `git worktree list`; work in that worktree, or start a new branch from it.", zh: 查看 `git worktree list`；到那个工作树中操作，或基于它新建分支。}
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: git checkout main, output: "fatal: 'main' is already used by worktree at '/home/dev/shop'", exit_code: 128}
+    no_match:
+      - {command: git checkout -b main, output: "fatal: a branch named 'main' already exists", exit_code: 128}
+
+- id: github-repository-guessed
+  verdict: suspect
+  class: git
+  root_cause: command-usage
+  severity: 1
+  needles: [could not resolve to a repository]
+  pattern: 'Could not resolve to a Repository with the name'
+  title: {en: "`gh` has been given repository names that GitHub does not know", zh: "`gh` 收到过 GitHub 上不存在的仓库名"}
+  advice: {en: "Do not guess the owner: `gh repo view --json nameWithOwner` gives this repository's.", zh: 不要猜测所有者：`gh repo view --json nameWithOwner` 会给出本仓库的名称。}
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: gh pr list -R acme/shop, output: "GraphQL: Could not resolve to a Repository with the name 'acme/shop'. (repository)", exit_code: 1}
+    no_match:
+      - {command: gh pr view 9, output: "GraphQL: Could not resolve to a PullRequest with the number of 9.", exit_code: 1}

@@ -4,14 +4,16 @@
   class: build
   root_cause: wrong-directory
   severity: 2
-  priority: 1
+  priority: 2
   needles:
     - go.mod file not found
     - does not contain main module
     - cannot find main module
     - does not contain modules listed
-  pattern: '^go: (?:go\.mod file not found|cannot find main module)|directory prefix \S+ does not contain (?:main module|modules listed)'
-  title: {en: There is no Go module in this folder, zh: 当前目录不是 Go 模块}
+  pattern: '(?:^go|\w): (?:go\.mod file not found|cannot find main module)|directory prefix \S+ does not contain (?:main module|modules listed)'
+  title:
+    en: Go commands have failed here in a folder outside any Go module
+    zh: Go 命令曾在 Go 模块之外的目录中运行而失败
   advice:
     en: Change to the folder of go.mod in the same call, or use `go -C DIR`.
     zh: 在同一次调用中切换到 go.mod 所在目录，或使用 `go -C 目录`。
@@ -88,8 +90,8 @@
   needles: [build constraints exclude]
   pattern: 'build constraints exclude all Go files in'
   title:
-    en: The package builds only with a tag, or with cgo
-    zh: 该包需要构建标签或 cgo 才能编译
+    en: Some Go packages here build only with a tag, or for another system
+    zh: 这里的某些 Go 包需要构建标签，或只能为其他系统构建
   advice:
     en: Pass the tag of its `//go:build` line with `-tags`.
     zh: 用 `-tags` 传入其 `//go:build` 行中的标签。
@@ -113,8 +115,8 @@
     ^go: -\w+ requires cgo|compiled with 'CGO_ENABLED=0', [\w-]+ requires cgo
   title: {en: cgo is off, zh: cgo 未启用}
   advice:
-    en: Set `CGO_ENABLED=1` with a C compiler installed, or leave out `-race`.
-    zh: 在装有 C 编译器时设置 `CGO_ENABLED=1`，或去掉 `-race`。
+    en: Set `CGO_ENABLED=1`, with a C compiler installed.
+    zh: 安装 C 编译器，并设置 `CGO_ENABLED=1`。
   remedies: [variable CGO_ENABLED=]
   tell: advice
   examples:
@@ -132,7 +134,9 @@
   severity: 1
   needles: [is not in std, is not in goroot, no go files in]
   pattern: '^package \S+ is not in (?:std|GOROOT)|^no Go files in '
-  title: {en: Go does not find a package at that path, zh: Go 在该路径下找不到包}
+  title:
+    en: Go has found no package at a path that it was given
+    zh: Go 在所给的路径下没有找到包
   advice:
     en: Start a folder with `./`, and use `./...` for all packages.
     zh: 目录要以 `./` 开头，所有包用 `./...`。

@@ -61,8 +61,8 @@
   pattern: |-
     there is no POM in this directory|^Directory '.{1,300}' does not contain a Gradle build
   title:
-    en: There is no Maven or Gradle build in this folder
-    zh: 当前目录下没有 Maven 或 Gradle 工程
+    en: Maven or Gradle has failed here in a folder with no build file
+    zh: Maven 或 Gradle 曾在没有构建文件的目录中运行而失败
   advice:
     en: Change to the build's folder in the same call, or pass `-f` (Maven) or `-p` (Gradle).
     zh: 在同一次调用中切换到工程目录，或加上 `-f`（Maven）或 `-p`（Gradle）。
@@ -105,8 +105,8 @@
     en: "`-Dtest` fails in modules that lack that test"
     zh: 在没有该测试的模块中 `-Dtest` 会报错
   advice:
-    en: Add `-Dsurefire.failIfNoSpecifiedTests=false`, or select the module with `-pl`.
-    zh: 加上 `-Dsurefire.failIfNoSpecifiedTests=false`，或用 `-pl` 选择模块。
+    en: Select the module with `-pl`.
+    zh: 用 `-pl` 选择模块。
   remedies: [option -Dsurefire]
   tell: advice
   examples:

@@ -75,7 +75,9 @@
     - no new output after
   pattern: |-
     ^timed out$|^\[(?:timed out|still running) after \d|^(?:Error: )?Command timed out|cancelled because it exceeded the timeout|terminated command after exceeding timeout|^\[The command has no new output after
-  title: {en: "`{key}` outlasts the time limit", zh: "`{key}` 会超出时限"}
+  title:
+    en: "`{key}` can outlast the time limit"
+    zh: "`{key}` 可能超出时限"
   advice:
     en: Run a smaller part, raise the call's timeout, or run it in the background.
     zh: 只运行一部分、调大本次调用的时限，或放到后台运行。
@@ -100,7 +102,9 @@
   key: program
   needles: [killed, memoryerror, cannot allocate memory, sigkill]
   pattern: '^Killed\s*$|^\S{1,200}: line \d+: +\d+ Killed |Killed signal terminated program|^MemoryError\b|java\.lang\.OutOfMemoryError|(?:: |\] )Cannot allocate memory|\(signal: 9, SIGKILL'
-  title: {en: "`{key}` runs out of memory or is killed", zh: "`{key}` 内存不足或被终止"}
+  title:
+    en: "`{key}` can run out of memory or be killed"
+    zh: "`{key}` 可能内存不足或被终止"
   advice:
     en: Use fewer parallel jobs, or smaller batches.
     zh: 减少并行任务数，或减小批量。
@@ -122,8 +126,8 @@
   pattern: '(?:: |\] )(?:No space left on device|Disk quota exceeded|There is not enough space on the disk|磁盘空间不足|设备上没有空间)'
   title: {en: The disk is full, zh: 磁盘已满}
   advice:
-    en: Find the full volume with `df -h`; move output or `TMPDIR` elsewhere, and delete only what you made.
-    zh: 用 `df -h` 找出已满的分区；把输出或 `TMPDIR` 移到别处，只删除你自己生成的文件。
+    en: Find the full volume with `df -h`; move output or `TMPDIR` elsewhere, or tell the user.
+    zh: 用 `df -h` 找到已满的卷；把输出或 `TMPDIR` 移到别处，或告诉用户。
   examples:
     match:
       - command: cp big.bin /tmp

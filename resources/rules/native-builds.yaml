@@ -165,8 +165,8 @@
   needles: [no makefile found, 找不到 makefile, does not appear to contain cmakelists]
   pattern: '^g?make(?:\[\d+\])?: \*\*\* (?:No targets specified and no makefile|没有指明目标并且找不到)|^CMake Error: The source directory .{1,300} does not appear to contain CMakeLists'
   title:
-    en: There is no Makefile or CMakeLists.txt in this folder
-    zh: 当前目录下没有 Makefile 或 CMakeLists.txt
+    en: A build has failed here in a folder with no Makefile or CMakeLists.txt
+    zh: 构建曾在没有 Makefile 或 CMakeLists.txt 的目录中运行而失败
   advice:
     en: Configure the project first, or name its folder (`make -C DIR`, `cmake -S DIR`).
     zh: 先配置项目，或指定目录（`make -C 目录`、`cmake -S 目录`）。
@@ -242,8 +242,8 @@
     en: CMake's cache comes from another folder or generator
     zh: CMake 缓存来自其他目录或生成器
   advice:
-    en: Configure into a new build folder, or pass `--fresh`.
-    zh: 配置到新的构建目录，或加上 `--fresh`。
+    en: Configure into a new build folder.
+    zh: 在新的构建目录中重新配置。
   examples:
     match:
       - command: cmake -B build

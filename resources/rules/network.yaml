@@ -21,7 +21,9 @@
     - temporary failure resolving
   pattern: 'Could not resolve host(?:name)?:? |Temporary failure (?:in name resolution|resolving)|Name or service not known|getaddrinfo (?:ENOTFOUND|EAI_AGAIN|failed)|(?:\] |: )Network is unreachable|dial tcp: lookup .{1,200}no such host|nodename nor servname provided|^wget: unable to resolve host|java\.net\.UnknownHostException'
   unless: '^Successfully installed'
-  title: {en: Outside hosts cannot be reached from here, zh: 这里无法访问外部主机}
+  title:
+    en: Outside hosts cannot always be reached from here
+    zh: 从这里并不总能访问外部主机
   advice:
     en: Work from what is installed or cached (`--offline`), or ask the user for network access.
     zh: 使用已安装或已缓存的内容（`--offline`），或向用户申请网络访问。
@@ -54,7 +56,10 @@
     - fetch failed
     - 'curl: (28)'
   pattern: 'Connection (?:was )?reset(?: by peer|\s*$)|\b(?:ECONNRESET|ETIMEDOUT)\b|Connection timed out|\bRead timed out|^curl: \(28\)|dial tcp .{1,100}i/o timeout|^error: RPC failed|^fatal: early EOF|TLS handshake timeout|^TypeError: fetch failed'
-  title: {en: The connection is reset or times out, zh: 连接被重置或超时}
+  command: '\b(?:clone|install|download|curl|wget)\b'  # elsewhere it is a passing trouble
+  title:
+    en: Downloads here can be reset or time out
+    zh: 这里的下载可能被重置或超时
   advice:
     en: Retry once; then use the project's mirror or proxy, or a smaller download (`--depth 1`).
     zh: 重试一次；仍失败则使用项目的镜像或代理，或减小下载量（`--depth 1`）。
@@ -74,7 +79,9 @@
   priority: 2
   needles: [refused, couldn't connect to server, could not connect to server]
   pattern: 'ECONNREFUSED \S{1,60}:(?P<key>\d+)|Failed to connect to \S+ port (?P<key2>\d+)|(?:port[ =]|(?:localhost|\d|\]):)(?P<key3>\d{2,5})\b.{0,300}Connection refused'
-  title: {en: "Nothing is listening on port {key}", zh: "端口 {key} 上没有服务在监听"}
+  title:
+    en: Port {key} refuses connections until its service is started
+    zh: 在服务启动之前，端口 {key} 会拒绝连接
   advice:
     en: Start the service in the background and wait until it answers, or check the port.
     zh: 在后台启动服务并等到它能响应，或核对端口。
@@ -104,7 +111,9 @@
   needles: [connectionrefusederror, is the server running, can't connect to local, 积极拒绝]
   pattern: |-
     ^(?:E\s+)?ConnectionRefusedError: |^\s{0,8}Is the server running (?:locally|on)|Can't connect to local (?:MySQL )?server|目标计算机积极拒绝
-  title: {en: A service that the code needs is not running, zh: 代码依赖的服务没有运行}
+  title:
+    en: A service that the code needs is not always running
+    zh: 代码所需的服务并不总是在运行
   advice:
     en: Start it first, in the way that the project documents.
     zh: 先按项目文档的方式启动它。
@@ -125,7 +134,9 @@
   needles: [already in use, eaddrinuse, already allocated, winerror 10048]
   pattern: '\[Errno (?:98|48)\].{0,100}Address already in use|listen EADDRINUSE|bind(?:\(\))?.{0,60}Address already in use|\bPort \d+ (?:is|was) already in use|That port is already in use|port is already allocated|\[WinError 10048\]'
   unless: 'trying another|using available port'
-  title: {en: The port is already in use, zh: 端口已被占用}
+  title:
+    en: A server's port can already be in use
+    zh: 服务器的端口可能已被占用
   advice:
     en: Reuse the server that is running, or choose another port; stop only a process that you started.
     zh: 复用正在运行的服务，或换一个端口；只停止你自己启动的进程。
@@ -234,7 +245,9 @@
     - "http 401: bad credentials"
   pattern: |-
     please run: +gh auth login|(?:^|Error: )Unable to locate credentials|^npm (?:error|ERR!) code (?:ENEEDAUTH|E401)|Please run 'az login'|^\s{0,4}\$ gcloud auth login|An error occurred \(ExpiredToken|\.(?:DefaultCredentialsError|GatedRepoError): |^HTTP 401: Bad credentials
-  title: {en: "`{key}` is not signed in", zh: "`{key}` 尚未登录"}
+  title:
+    en: "`{key}` has failed here for want of a valid sign-in"
+    zh: "`{key}` 曾因没有有效的登录而失败"
   advice:
     en: Ask the user to sign in; do not search for credentials.
     zh: 请用户登录；不要自行查找凭据。
@@ -256,7 +269,9 @@
   priority: -1
   needles: ["401", "403", "429", rate limit]
   pattern: '(?:returned error: |HTTP Error |HTTPError: |\bERROR |Error code: )(?P<key>401|403|429)\b|API (?P<key2>rate limit) exceeded'
-  title: {en: "The server refuses the request ({key})", zh: "服务器拒绝了请求（{key}）"}
+  title:
+    en: A server has refused `{program}` here ({key})
+    zh: 服务器在这里拒绝过 `{program}` 的请求（{key}）
   advice:
     en: Use the credentials that the project documents, and slow down after a rate limit.
     zh: 使用项目文档说明的凭据；遇到限流时降低频率。

@@ -8,10 +8,12 @@
   needles: [cannot find module, cannot find package]
   pattern: |-
     ^\s{0,4}(?:Error(?: \[ERR_MODULE_NOT_FOUND\])?: )?Cannot find (?:module|package) ['"](?![a-z]:)(?P<key>(?:@[\w.-]+/)?\w[\w.-]*)
-  title: {en: "Node cannot find the package `{key}`", zh: "Node 找不到 `{key}` 包"}
+  title:
+    en: Node does not find the package `{key}` from every folder or checkout here
+    zh: 在这里，Node 并非在每个目录或检出中都能找到包 `{key}`
   advice:
-    en: Install the dependencies with the project's package manager, and run from inside the project.
-    zh: 用项目的包管理器安装依赖，并在项目目录内运行。
+    en: Run from the package that depends on it, with the project's dependencies installed.
+    zh: 装好项目依赖后，在依赖它的那个包中运行。
   remedies: [install, build, folder]
   examples:
     match:
@@ -171,14 +173,14 @@
   root_cause: project-convention
   severity: 2
   priority: 1
-  needles: [missing script, script not found, no_script]
-  pattern: '(?:^npm (?:error|ERR!) |ERR_PNPM_NO_SCRIPT\s+|^error: )(?:Missing script:|Script not found) "?(?P<key>[\w:.-]+)|RUN_NO_SCRIPT\s+None of the selected packages has an? "(?P<key2>[\w:.-]+)'
+  needles: [missing script, script not found, no_script, find a script named]
+  pattern: '(?:^npm (?:error|ERR!) |ERR_PNPM_NO_SCRIPT\s+|^error: )(?:Missing script:|Script not found) "?(?P<key>[\w:.-]+)|RUN_NO_SCRIPT\s+None of the selected packages has an? "(?P<key2>[\w:.-]+)|Couldn''t find a script named "(?P<key3>[\w:.-]+)'
   title:
-    en: package.json has no script `{key}`
-    zh: package.json 中没有 `{key}` 脚本
+    en: There is no script `{key}` in the package.json where it was tried
+    zh: 在尝试运行的那个 package.json 中没有 `{key}` 脚本
   advice:
-    en: List the scripts with `npm run`; in a workspace it may belong to one package.
-    zh: 用 `npm run` 列出脚本；在工作区中它可能属于某个子包。
+    en: Read `scripts` in package.json first; in a workspace each package has its own.
+    zh: 先查看 package.json 中的 `scripts`；工作区中每个包各有自己的脚本。
   remedies: [program, folder]
   examples:
     match:
@@ -190,6 +192,26 @@
     no_match:
       - {command: ./check-html, output: "index.html: missing script tag", exit_code: 1}
 
+- id: package-program-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  priority: 2
+  group: npm-script-missing
+  needles: [not found]
+  pattern: |-
+    (?:^error|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL)\s{1,4}Command "(?P<key>[\w:.-]{1,60})" not found|^sh: (?:(?:line )?\d+: )?(?P<key2>[\w.-]{1,60}): (?:command )?not found
+  command: '\b(?:npx|bunx|pnpm|yarn)\b[^\n;&|]{0,200} {word}(?:\s|$)'
+  title: {en: "The package where `{key}` was tried has no such script or installed program", zh: "尝试运行 `{key}` 的那个包中没有这个脚本或已安装的程序"}
+  advice: {en: "See which package.json names it, and run it there once its dependencies are installed.", zh: 查看哪个 package.json 中有它，装好依赖后在那里运行。}
+  remedies: [program, folder, install]
+  examples:
+    match:
+      - {command: pnpm vitest, output: 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "vitest" not found', exit_code: 254, key: vitest}
+      - {command: npx playwright test, output: "sh: playwright: command not found", exit_code: 127, key: playwright}
+    no_match:
+      - {command: playwright test, output: "sh: playwright: command not found", exit_code: 127}
+
 - id: node-project-not-here
   class: command
   root_cause: wrong-directory
@@ -198,7 +220,9 @@
   needles: [package.json]
   pattern: |-
     ^npm (?:error|ERR!) enoent .{0,400}package\.json|ERR_PNPM_NO_(?:IMPORTER_MANIFEST_FOUND|PKG_MANIFEST)|^error Couldn't find a package\.json
-  title: {en: There is no package.json in this folder, zh: 当前目录下没有 package.json}
+  title:
+    en: The package manager has failed here in a folder with no package.json
+    zh: 包管理器曾在没有 package.json 的目录中运行而失败
   advice:
     en: Change to the package's folder in the same call, or pass `--prefix`.
     zh: 在同一次调用中切换到包所在的目录，或加上 `--prefix`。
@@ -222,8 +246,8 @@
     en: npm cannot reconcile the peer dependencies
     zh: npm 无法满足相互冲突的 peer 依赖
   advice:
-    en: Install from the lock file with `npm ci`, or align the versions; `--legacy-peer-deps` skips the check.
-    zh: 用 `npm ci` 按锁文件安装，或统一版本；`--legacy-peer-deps` 可跳过该检查。
+    en: Install from the lock file with `npm ci`, or align the versions.
+    zh: 用 `npm ci` 按锁文件安装，或统一版本。
   examples:
     match:
       - command: npm install
@@ -247,8 +271,8 @@
     - "`--locked` was provided"
   pattern: '`npm ci` (?:command )?can only install|ERR_PNPM_OUTDATED_LOCKFILE|^error Your lockfile needs to be updated|YN0028: .{0,8}The lockfile would have been|^error: .{0,300}(?:--locked was passed|`--locked` was provided)|pyproject\.toml changed significantly since poetry\.lock'
   title:
-    en: The lock file is missing or behind the manifest
-    zh: 锁文件缺失或落后于依赖清单
+    en: A frozen install fails when the lock file is missing or behind the manifest
+    zh: 锁文件缺失或落后于清单时，冻结安装会失败
   advice:
     en: Refresh it with the project's package manager before a frozen install.
     zh: 先用项目的包管理器更新锁文件，再做锁定安装。
@@ -483,8 +507,8 @@
   pattern: |-
     ^\s{0,4}(?:Error: )?No test(?:s| files) found(?:, exiting|:|\.?\s*$)|^No tests were found!!!
   title:
-    en: '`{key}` finds no tests this way'
-    zh: 这样运行 `{key}` 找不到任何测试
+    en: "`{key}` has found no tests with the paths or options that it was given"
+    zh: "`{key}` 按所给的路径或选项没有找到测试"
   advice:
     en: Run it from the package's folder, with the config and paths that its test script uses.
     zh: 在所属包的目录中运行，并使用其测试脚本所用的配置和路径。
@@ -532,8 +556,8 @@
   pattern: |-
     ^npm (?:error|ERR!) No workspaces found|^No projects matched the filters
   title:
-    en: No workspace has that name
-    zh: 没有这个名称的工作区
+    en: A workspace filter has matched no package here
+    zh: 工作区过滤条件在这里没有匹配到任何包
   advice:
     en: Use the `name` in the package's package.json, or its path.
     zh: 使用该包 package.json 中的 `name`，或它的路径。
@@ -556,8 +580,8 @@
   pattern: |-
     ^error TS505[78]: 
   title:
-    en: There is no tsconfig.json at that path
-    zh: 该路径下没有 tsconfig.json
+    en: "`tsc` has failed here at a path with no tsconfig.json"
+    zh: "`tsc` 曾因所给路径没有 tsconfig.json 而失败"
   advice:
     en: Run `tsc` from the package's folder, or give `-p` its config.
     zh: 在所属包的目录中运行 `tsc`，或用 `-p` 指定它的配置。
@@ -591,6 +615,46 @@
     no_match:
       - {command: ./audit, output: "license in node_modules missing", exit_code: 1}
 
+- id: script-program-missing
+  class: dependency
+  root_cause: missing-dependency
+  severity: 2
+  priority: 2
+  group: node-modules-missing
+  needles: [not found]
+  pattern: |-
+    (?:sh: (?:(?:line )?\d+: )?|command not found: )(?P<word>tsc|tsx|tsup|jest|vitest|mocha|eslint|prettier|biome|oxlint|turbo|nx|next|vite|astro|nest|webpack|rollup|esbuild|playwright|lint-staged|cross-env|rimraf)(?:: (?:command )?not found)?$
+  command: '\A(?![\s\S]*(?:^|[\s;&|]){word}(?:\s|$))'  # a script called it, and not the agent
+  title: {en: Package scripts do not find their programs in a checkout whose dependencies are not installed, zh: 在未安装依赖的检出目录中，包脚本找不到它们所需的程序}
+  advice: {en: Install the dependencies with the project's package manager before running a script., zh: 运行脚本之前，先用项目的包管理器安装依赖。}
+  remedies: [install]
+  tell: advice
+  examples:
+    match:
+      - {command: npm test, output: "> shop@1.0.0 test\n> jest\n\nsh: 1: jest: not found", exit_code: 127}
+    no_match:
+      - {command: jest, output: "bash: line 1: jest: command not found", exit_code: 127}
+
+- id: node-build-output-stale
+  verdict: suspect
+  class: build
+  root_cause: build-setup
+  severity: 2
+  priority: 1
+  needles: [not found in module, does not provide an export]
+  pattern: |-
+    SyntaxError: (?:Export named '\w+' not found in module|The requested module) '(?![^']{0,300}node_modules)[^']{0,300}[\\/](?:dist|build)[\\/]
+  title: {en: "Code here imports build output, which can be older than its sources", zh: 这里的代码会导入构建产物，而它可能比源码旧}
+  advice: {en: Build the imported package again when an export is missing., zh: 缺少某个导出时，重新构建被导入的包。}
+  remedies: [build]
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: bun cli.ts, output: "SyntaxError: Export named 'total' not found in module '/shop/core/dist/index.js'.", exit_code: 1}
+    no_match:
+      - {command: bun cli.ts, output: "SyntaxError: Export named 'total' not found in module '/shop/src/cart.ts'.", exit_code: 1}
+
 - id: workspace-not-built
   class: build
   root_cause: build-setup
@@ -617,7 +681,9 @@
   severity: 2
   needles: [ts2307]
   pattern: "error TS2307: Cannot find module '(?P<key>@[\\w.-]+/[\\w.-]+|\\w[\\w.-]*)"
-  title: {en: "TypeScript cannot find `{key}` until it is installed or built", zh: "安装或构建之前，TypeScript 找不到 `{key}`"}
+  title:
+    en: The type check fails where it cannot find `{key}`
+    zh: 找不到 `{key}` 时类型检查会失败
   advice: {en: "Install the dependencies, and build the workspace's own packages.", zh: 安装依赖，并构建工作区自己的包。}
   remedies: [install, build, generate]
   examples:

@@ -157,7 +157,9 @@
   needles: [no such table, does not exist, doesn't exist, pendingmigration, not up to date]
   pattern: |-
     (?:Error|SQLITE_ERROR|in prepare).{0,40}no such table: |(?:error|UndefinedTable).{0,12}(?:relation|database) "[\w.]+" does not exist|FATAL: +database "\w+" does not exist|Table '[\w.]+' doesn't exist|ActiveRecord::PendingMigrationError|Target database is not up to date
-  title: {en: The database lacks its tables, zh: 数据库中缺少表}
+  title:
+    en: A query has failed here on a database that lacks the table
+    zh: 查询曾因数据库中没有该表而失败
   advice:
     en: Run the project's migrations or set-up first, and check which database is in use.
     zh: 先运行项目的迁移或初始化，并确认连接的是哪个数据库。

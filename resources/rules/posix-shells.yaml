@@ -81,8 +81,8 @@
     en: zsh stops at an unquoted `*`, `?` or `[` that matches no file
     zh: 未加引号的 `*`、`?` 或 `[` 匹配不到文件时 zsh 会中止命令
   advice:
-    en: Quote globs, URLs and bracketed names that are meant for the program, as in `--include='*.py'`.
-    zh: 给要传给程序的通配符、URL 和带方括号的名称加上引号，如 `--include='*.py'`。
+    en: Quote globs and URLs meant for the program (`--include='*.py'`); use `find` for files that may not exist.
+    zh: 给要传给程序的通配符和 URL 加上引号（`--include='*.py'`）；可能不存在的文件用 `find` 查找。
   remedies: [quoting]
   tell: advice
   examples:
@@ -107,6 +107,24 @@
       - {command: "status=$?", output: "zsh:1: read-only variable: status", exit_code: 1, key: status}
     no_match:
       - {command: node a.js, output: "cannot assign to a read-only variable: x", exit_code: 1}
+
+- id: zsh-path-variable
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 4
+  needles: ["command not found: "]
+  pattern: '^(?:zsh|\(eval\)):(?:\d+:)? command not found: '
+  command: '(?-i:\b(?:for|read(?: -r)?) path\b|(?:^|[;&] ?)path=)'
+  title: {en: "In zsh, a variable named `path` overwrites PATH", zh: 在 zsh 中，名为 `path` 的变量会覆盖 PATH}
+  advice: {en: Give the variable another name., zh: 给变量换一个名字。}
+  tell: advice
+  examples:
+    match:
+      - {command: "for path in a b; do cat $path; done", output: "zsh:1: command not found: cat", exit_code: 127}
+    no_match:
+      - {command: "PATH=/opt/bin cat a", output: "zsh:1: command not found: cat", exit_code: 127}
 
 - id: zsh-equals-word
   class: shell
@@ -141,8 +159,8 @@
     - 未预期的
   pattern: '^\S{1,200}: (?:-c|eval): (?:line|行) \d+: (?:unexpected EOF while looking|syntax error near unexpected token|.{0,40}未预期的)|^(?:/bin/)?sh: \d+: Syntax error: Unterminated quoted|^(?:zsh|\(eval\)):(?:\d+:)? (?:unmatched|parse error near)'
   title:
-    en: Nested quotes or brackets break an inline command
-    zh: 嵌套的引号或括号使内联命令无法解析
+    en: Nested quotes or brackets can break an inline command
+    zh: 嵌套的引号或括号可能使内联命令无法解析
   advice:
     en: Quote paths with brackets, and pass long text in a file or a quoted heredoc (`<<'EOF'`).
     zh: 给带括号的路径加引号；长文本用文件或带引号的 heredoc（`<<'EOF'`）传入。
@@ -155,6 +173,48 @@
       - command: bash new.sh
         output: "new.sh: line 9: syntax error near unexpected token `fi'"
         exit_code: 2
+
+- id: backticks-run
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  priority: 5
+  needles: [not found, no such file, permission denied, is a directory, 未找到命令]
+  pattern: |-
+    ^(?:zsh|\(eval\)):(?:\d+:)? (?:command not found|no such file or directory|permission denied): (?P<word>\S{1,200})|^\S{0,200}sh: (?:(?:line|行) )?\d+: (?P<word2>\S{1,200})[:：] ?(?:(?:command )?not found|No such file|Permission denied|Is a directory|未找到命令)
+  command: '(?:"|<<-? ?\w)[\s\S]{0,6000}?(?<!\\)`{word}'
+  title: &backticks
+    en: The shell runs text in backticks as a command, even inside double quotes
+    zh: 即使在双引号内，shell 也会把反引号中的文字当作命令运行
+  advice: &quote-backticks
+    en: Put text that holds backticks in single quotes, a file, or a quoted heredoc (`<<'EOF'`).
+    zh: 把含有反引号的文字放进单引号、文件或带引号的 heredoc（`<<'EOF'`）。
+  remedies: [quoting]
+  tell: advice
+  examples:
+    match:
+      - {command: 'gh pr comment 4 --body "Moved `total` out"', output: "zsh:1: command not found: total", exit_code: 0}
+      - {command: 'git commit -m "Split `src/a.py`"', output: "bash: line 1: src/a.py: Permission denied", exit_code: 0}
+    no_match:
+      - {command: 'total --title "Moved `date` out"', output: "zsh:1: command not found: total", exit_code: 127}
+
+- id: backtick-unmatched
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  group: backticks-run
+  needles: [": unmatched", unexpected eof while]
+  pattern: '^(?:zsh|\(eval\)):(?:\d+:)? unmatched ["`]|unexpected EOF while looking for matching ``'
+  command: '\A(?![\s\S]*<<)[^`]{0,6000}"[^"`]{0,2000}(?<!\\)`'
+  title: *backticks
+  advice: *quote-backticks
+  remedies: [quoting]
+  tell: advice
+  examples:
+    match:
+      - {command: 'grep -l "```" docs/a.md', output: 'zsh:1: unmatched "', exit_code: 1}
+    no_match:
+      - {command: 'grep -l "total docs/a.md', output: 'zsh:1: unmatched "', exit_code: 1}
 
 - id: history-expansion
   class: shell
@@ -212,11 +272,11 @@
   pattern: |-
     the input device is not a TTY|^(?:\w+: )?(?:error: )?(?:stdin|standard input|input) is not a (?:tty|terminal)\W{0,2}$|EOFError: EOF when reading a line|(?:open|cannot open) '?/dev/tty'?: no such device|Raw mode is not supported|PowerShell is in NonInteractive mode|^Error opening terminal|^termios\.error: \(25|^Error: .{0,80}environment is non-interactive|ERR_PNPM_ABORTED_\w+_NO_TTY
   title:
-    en: "`{key}` waits for input, and there is no terminal"
-    zh: "`{key}` 需要交互输入，但这里没有终端"
+    en: "`{key}` can ask for a terminal, and there is none"
+    zh: "`{key}` 可能需要终端，而这里没有"
   advice:
-    en: Use its non-interactive option (`--yes`, `--no-input`, no `-t`), or pipe the answers in.
-    zh: 使用它的非交互选项（`--yes`、`--no-input`、去掉 `-t`），或用管道传入回答。
+    en: Look in its `--help` for a way to run without prompts or a terminal.
+    zh: 在它的 `--help` 中查找无需提示或终端的运行方式。
   remedies: ['option --yes|-y$|--no-input|-T$', variable CI=]
   tell: advice
   tell_after: 2
@@ -294,8 +354,13 @@
   environmental: true
   needles: ["no matches found:"]
   pattern: '^(?:zsh|\(eval\)):(?:\d+:)? no matches found: '
-  title: {en: zsh refuses to run a command if one of its globs matches no file, zh: 只要有一个通配符匹配不到文件，zsh 就不会运行该命令}
-  advice: {en: Look for files that may not exist with `find DIR -name 'PATTERN'`., zh: 查找可能不存在的文件时，用 `find 目录 -name '模式'`。}
+  group: zsh-unmatched-glob
+  title:
+    en: zsh stops at an unquoted `*`, `?` or `[` that matches no file
+    zh: 未加引号的 `*`、`?` 或 `[` 匹配不到文件时 zsh 会中止命令
+  advice:
+    en: Quote globs and URLs meant for the program (`--include='*.py'`); use `find` for files that may not exist.
+    zh: 给要传给程序的通配符和 URL 加上引号（`--include='*.py'`）；可能不存在的文件用 `find` 查找。
   tell: advice
   tell_after: 2
   examples:

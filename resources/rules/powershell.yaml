@@ -69,7 +69,9 @@
   needles: [is not recognized, 识别为, 'objectnotfound: (', could not be loaded]
   pattern: |-
     ^\S{1,200} ?: (?:The term '|无法将“|术语 ')(?P<key>[^'”]{0,200}[\\/][^'”]{1,80})['”]|^\S{1,200} ?: The module '(?P<key2>\.?venv)' could not be loaded
-  title: {en: "`{key}` does not exist here", zh: "这里没有 `{key}`"}
+  title:
+    en: "`{key}` did not exist where it was tried"
+    zh: 尝试运行时 `{key}` 并不存在
   advice:
     en: Check the working folder and where the project keeps its scripts and environment.
     zh: 检查工作目录，以及项目的脚本和环境所在的位置。
@@ -643,8 +645,8 @@
   pattern: |-
     ^[a-z]+-\w+ ?: (?:A parameter cannot be found that matches parameter name '|找不到与参数名称 ?[“'])(?P<key>\w+)
   title:
-    en: A cmdlet of this PowerShell has no parameter `-{key}`
-    zh: 当前 PowerShell 的某个 cmdlet 没有参数 `-{key}`
+    en: A cmdlet of this PowerShell has no parameter `{key}`
+    zh: 当前 PowerShell 的某个 cmdlet 没有参数 `{key}`
   advice:
     en: See `Get-Command NAME -Syntax`; 5.1 lacks many parameters of PowerShell 7.
     zh: 用 `Get-Command 名称 -Syntax` 查看；5.1 缺少 PowerShell 7 的许多参数。
@@ -654,7 +656,7 @@
         command: Select-String -Path src -Pattern total -Recurse
         output: 'Select-String: A parameter cannot be found that matches parameter name ''Recurse''.'
         exit_code: 1
-        key: Recurse
+        key: -Recurse
     no_match:
       - tool: pwsh
         command: ./deploy.ps1 -Fast

@@ -187,8 +187,8 @@
   pattern: |-
     ^ERROR: (?:Could not open requirements file|.{0,300}(?:Neither 'setup\.py' nor 'pyproject\.toml' found|does not appear to be a Python project))|^Poetry could not find a pyproject\.toml|^error: No `pyproject\.toml` found
   title:
-    en: The Python project's files are not in this folder
-    zh: 当前目录下没有 Python 项目的依赖文件
+    en: An install has failed here in a folder without the Python project's files
+    zh: 安装曾在没有 Python 项目文件的目录中运行而失败
   advice:
     en: Find where the project declares its dependencies, and install from there.
     zh: 找到项目声明依赖的位置，并从那里安装。

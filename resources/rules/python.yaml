@@ -256,7 +256,9 @@
   needles: [can't open file]
   pattern: |-
     ^\S{0,200}python[\d.]{0,6}(?:\.exe)?: can't open file '(?:[^']{0,300}[\\/])?(?P<key>[\w.-]+)': \[Errno 2\]
-  title: {en: "`{key}` is not in this folder", zh: "当前目录下没有 `{key}`"}
+  title:
+    en: "`{key}` was not in the folder where it was tried"
+    zh: 尝试运行的目录中没有 `{key}`
   advice:
     en: Change to its folder in the same call, or give its full path.
     zh: 在同一次调用中切换到它所在的目录，或写出完整路径。

@@ -6,7 +6,9 @@
   severity: 2
   needles: [could not find `cargo.toml`]
   pattern: '^error: could not find `Cargo\.toml` in'
-  title: {en: There is no Cargo.toml in this folder, zh: 当前目录下没有 Cargo.toml}
+  title:
+    en: Cargo has failed here in a folder with no Cargo.toml
+    zh: Cargo 曾在没有 Cargo.toml 的目录中运行而失败
   advice:
     en: Change to the crate's folder in the same call, or pass `--manifest-path`.
     zh: 在同一次调用中切换到 crate 目录，或加上 `--manifest-path`。
@@ -25,8 +27,8 @@
   class: build
   root_cause: command-usage
   severity: 1
-  needles: [could not determine which binary, no library targets found, a bin target must be available]
-  pattern: '^error: (?:`cargo run` could not determine which binary|no library targets found|a bin target must be available)'
+  needles: [could not determine which binary, a bin target must be available]
+  pattern: '^error: (?:`cargo run` could not determine which binary|a bin target must be available)'
   title: {en: Cargo must be told which target to use, zh: 需要告诉 Cargo 使用哪个目标}
   advice:
     en: Name it with `--bin NAME` or `-p PACKAGE`.
@@ -41,6 +43,23 @@
     no_match:
       - {command: ./pick, output: could not determine which binary to patch, exit_code: 1}
 
+- id: cargo-no-library
+  class: build
+  root_cause: command-usage
+  severity: 2
+  priority: 1
+  needles: [no library targets]
+  pattern: '^error: no library targets found in package `(?P<key>[\w-]+)'
+  title: {en: "The package `{key}` has no library, so `--lib` fails", zh: "包 `{key}` 没有库目标，因此 `--lib` 会失败"}
+  advice: {en: Use `--bins` or `--bin NAME` instead., zh: 改用 `--bins` 或 `--bin 名称`。}
+  remedies: [drop, option --bin]
+  tell: advice
+  examples:
+    match:
+      - {command: cargo test --lib, output: "error: no library targets found in package `shop`", exit_code: 101, key: shop}
+    no_match:
+      - {command: cargo run, output: "error: a bin target must be available for `cargo run`", exit_code: 101}
+
 - id: cargo-wrong-name
   verdict: suspect
   class: build
@@ -50,8 +69,8 @@
   pattern: |-
     ^error: (?:package ID specification `(?P<key>[\w-]+)|the package '[\w-]+' does not contain this feature: (?P<key2>[\w-]+)|no (?:test|bin|example|bench) target named `(?P<key3>[\w-]+))
   title:
-    en: Cargo has no package, feature or target `{key}`
-    zh: Cargo 中没有名为 `{key}` 的包、特性或目标
+    en: Cargo has found no package, feature or target `{key}`
+    zh: Cargo 没有找到名为 `{key}` 的包、特性或目标
   advice:
     en: Take the name from Cargo.toml; it can differ from the folder's.
     zh: 以 Cargo.toml 中的名称为准；它可能与目录名不同。

@@ -100,8 +100,8 @@
     ^(?=.{0,450}(?:permission denied|not permitted|read-only file|access is denied|拒绝访问)).{0,400}?[\\/](?:(?:\.cache|Caches|AppData\\Local)[\\/](?P<key>uv|go-build|pre-commit|huggingface|yarn|pnpm|deno)|\.(?P<key2>cargo|gradle|m2))[\\/`'":]
   unless: '^warning: [^\n]{0,300}(?:denied|read-only)'
   title:
-    en: The `{key}` cache in the home folder cannot be written
-    zh: 无法写入主目录中的 `{key}` 缓存
+    en: In a sandboxed session, the `{key}` cache in the home folder may not be writable
+    zh: 在沙箱会话中，主目录下的 `{key}` 缓存可能无法写入
   advice:
     en: Move the cache into the workspace with its variable (`UV_CACHE_DIR`, `GOCACHE`, `CARGO_HOME`, `XDG_CACHE_HOME`).
     zh: 用对应的环境变量（`UV_CACHE_DIR`、`GOCACHE`、`CARGO_HOME`、`XDG_CACHE_HOME`）把缓存移到工作区内。
@@ -223,10 +223,12 @@
     - 'socket: operation not'
     - 'socket: permission denied'
   pattern: '\blisten (?:EPERM|EACCES)\b|(?:bind|socket): (?:operation not permitted|permission denied)|\[WinError 10013\]'
-  title: {en: "Listening on a port is denied here, so a test that starts a server fails", zh: 这里不允许监听端口，启动服务的测试会失败}
+  title:
+    en: In a sandboxed session, listening on a port can be denied, so a test that starts a server fails
+    zh: 在沙箱会话中，监听端口可能被拒绝，启动服务器的测试因此失败
   advice:
-    en: Run only the tests that start none, or ask for approval; outside a sandbox, use a port above 1024.
-    zh: 只运行不启动服务的测试，或申请批准；不在沙箱中时，使用大于 1024 的端口。
+    en: If that happens, ask for approval to run it outside the sandbox.
+    zh: 遇到这种情况，请申请在沙箱之外运行。
   tell: advice
   tell_after: 2
   examples:
@@ -275,8 +277,8 @@
   needles: ["sudo: ", are you root, must be run as root, superuser privilege, need to be root]
   pattern: '^sudo: (?:a (?:terminal|password) is required|no tty present|The "no new privileges")|^E: .{1,200}are you root\?|^(?:\w+: )?(?:error: )?(?:This (?:command|script) must be run as root|requested operation requires superuser privilege|You need to be root)'
   title:
-    en: This needs root, which the agent does not have
-    zh: 该操作需要 root 权限，而智能体没有
+    en: A command that needs root fails here, since the agent has no such rights
+    zh: 需要 root 权限的命令在这里会失败，因为智能体没有该权限
   advice:
     en: Install into the project or the home folder, or ask the user to run it.
     zh: 安装到项目或主目录中，或请用户来运行。
@@ -298,8 +300,8 @@
     ^npm (?:error|ERR!) .{0,20}EACCES: permission denied, \w+ '/(?:usr|opt)/
   title: {en: npm may not install globally, zh: npm 无权进行全局安装}
   advice:
-    en: Add the package to the project, or run it with `npx`.
-    zh: 把包装进项目，或用 `npx` 运行。
+    en: Run it with `npx` instead.
+    zh: 改用 `npx` 运行。
   tell: advice
   examples:
     match:
@@ -318,8 +320,10 @@
   key: program
   needles: [permission denied, operation not permitted, is denied, 拒绝访问, 访问被拒绝, 权限不够]
   pattern: '(?:: |\] )(?:Permission denied|Operation not permitted|Access is denied|拒绝访问|权限不够)|^Access is denied|Access to the path .{1,300} is denied|的访问被拒绝|^拒绝访问'
-  unless: '^(?:find|du|grep|rg): [^\n]{1,300}(?:denied|not permitted)'
-  title: {en: "`{key}` is denied access to a path", zh: "`{key}` 无权访问某个路径"}
+  unless: '^(?:find|du|grep|rg): [^\n]{1,300}(?:denied|not permitted)|permission denied: ?$'
+  title:
+    en: "`{key}` has been denied access to a path here"
+    zh: "`{key}` 在这里曾被拒绝访问某个路径"
   advice:
     en: Use a path inside the workspace, or ask the user for access.
     zh: 使用工作区内的路径，或向用户申请权限。
@@ -367,16 +371,19 @@
   root_cause: project-convention
   severity: 2
   priority: 9
-  key: program
-  needles: [hook error, blocked by pretooluse, tool execution blocked, was denied by]
-  pattern: '^(?:<tool_use_error>)?(?:Error: )?(?:PreToolUse:\w+ hook error|Command blocked by PreToolUse|Tool execution blocked|Permission for this action was denied by)'
-  title: {en: "A hook or policy here denies `{key}`", zh: "这里的钩子或策略禁止 `{key}`"}
+  needles: [hook error, blocked by pretooluse, tool execution blocked, blocked by hook]
+  pattern: |-
+    ^(?:<tool_use_error>)?(?:Error: )?(?:PreToolUse:\w+ hook error|Command blocked by PreToolUse hook|Tool execution blocked|\w+ operation blocked by hook)[: ]{1,3}(?:\[[^\]]{1,300}\]: )?(?P<key>[^<]{3,300})
+  tools: [any]
+  title:
+    en: A hook here refuses some calls with `{key}`
+    zh: 这里的钩子会拒绝某些调用，并提示 `{key}`
   advice: {en: "Do what its message asks; do not look for a way round it.", zh: 按它的提示去做，不要设法绕过。}
   remedies: [program]
   examples:
     match:
-      - {command: npx tsc, output: "PreToolUse:Bash hook error: run pnpm typecheck instead", is_error: true}
-      - {command: npx tsc, output: "Command blocked by PreToolUse hook: not here", is_error: true}
+      - {command: npx tsc, output: "PreToolUse:Bash hook error: run pnpm typecheck instead", is_error: true, key: run pnpm typecheck instead}
+      - {command: npx tsc, output: "Command blocked by PreToolUse hook: not here", is_error: true, key: not here}
     no_match:
       - {command: ./deploy, output: "deploy: post hook error 3", exit_code: 1}
 

@@ -363,8 +363,8 @@
     en: The code uses a part of Python that Windows lacks
     zh: 代码用到了 Windows 上没有的 Python 功能
   advice:
-    en: 'No package provides it: skip that part, or run it under WSL.'
-    zh: 没有软件包能提供它：跳过这部分，或在 WSL 中运行。
+    en: No package provides it; run that part under WSL.
+    zh: 没有软件包能提供它；请在 WSL 中运行那一部分。
   tell: advice
   tell_after: 2
   examples:

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from pitfall.learn.command.parsed_call import arguments_of, parse_call
-from pitfall.learn.failure.diagnosis import TIMED_OUT, diagnose
+from pitfall.learn.failure.diagnosis import diagnose
 from pitfall.learn.failure.rule_format import check_patterns, read_rule
 from pitfall.learn.failure.rules import Rulebook
 from pitfall.locations import resource
@@ -44,7 +44,7 @@ def call_and_step(example):
 
 def raw_matches(rulebook, example):
     call, step = call_and_step(example)
-    lines = call.output.splitlines() + ([TIMED_OUT] if call.timed_out else [])
+    lines = call.output.splitlines() + (["timed out"] if call.timed_out else [])
     return [match.rule.id for match in rulebook.matches(step, lines)]
 
 
@@ -52,11 +52,11 @@ def raw_matches(rulebook, example):
 def test_a_rule_wins_on_its_examples(rule, example):
     found = diagnose(*call_and_step(example), RULEBOOK)
 
-    assert raw_matches(RULEBOOK, example)[:1] == [rule.id]
     if rule.verdict == "ordinary":
-        assert found.verdict in ("ordinary", "work")
+        assert (raw_matches(RULEBOOK, example)[0], found.verdict) == (rule.id, "ordinary")
         return
     assert (found.rule and found.rule.id, found.verdict) == (rule.id, rule.verdict)
+    assert found.is_sure
     if rule.key:
         assert found.key
     else:

@@ -1,70 +1,108 @@
 """Which job of a call a complaint is about, and whether it objects to the call itself."""
 
+import re
+from collections.abc import Callable, Iterator
+
 from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job, program_name
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import mentions, terms
-from pitfall.learn.failure.error_line import is_raised, nature_of
+from pitfall.learn.failure.error_words import pipeline_start
 from pitfall.learn.failure.rules import Words
+from pitfall.records.call import Call
 
-_LAST_WORDS = 2000  # characters, with room for a harness's notes in brackets
+Clue = Callable[[Job], object]
+
+_MIN_WORD = 4
+_SELDOM_FAILS = programs.IDLE | {"write", "set-up"}
 
 
-def culprit(parsed: ParsedCall, line: str, key: str, output: str = "") -> Job:
-    """The job that `line` is about; failing that, the last one that does real work."""
-    said = terms(line)
+def culprit(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -> tuple[Job, bool]:
+    """The job that `line` is about, and False if that is a guess.
 
-    def blame(job: Job) -> tuple[int, ...]:
-        names = (word for word in (job.name, job.launcher[0], job.verb) if len(word) > 1)
-        return (
-            bool(key) and key.lower() in map(program_name, job.launcher),
-            bool(key) and any(_is_key(word, key) for word in job.arguments),
-            job.activity != "nothing" and any(mentions(line, word) for word in names),
-            _broke_the_chain(parsed, job, output),
-            job.activity not in programs.IDLE | {"write", "set-up"},
-            bool(job.verb) and job.title in output,
-            len(said & terms(job.text)),
-            job.activity != "nothing" and not job.piped,
-            job.activity != "probe",
-        )
+    Each clue, from the surest down, keeps the jobs that fit it, unless none does.
+    """
+    inner = [job for job in parsed.inner if f"`{job.launcher[0]}" not in parsed.text]
+    suspects = [*parsed.jobs, *inner] or [Job("")]
+    for clue in _clues(call, parsed, line, key, words):
+        if len(suspects) > 1:
+            suspects = [job for job in suspects if clue(job)] or suspects
+    is_sure = len({job.title for job in suspects}) == 1
+    # Had a later job failed, the earlier ones would most likely have printed something first.
+    order = suspects if call.output.lstrip().startswith(line[:40]) else suspects[::-1]
+    return max(order, key=lambda job: len(terms(line) & terms(job.text))), is_sure
 
-    named = [job for job in parsed.inner if key and key.lower() in map(program_name, job.launcher)]
-    if named or len(parsed.jobs) == 1:
-        return (named or parsed.jobs)[0]
-    return max(reversed(parsed.jobs), key=blame, default=Job(""))
+
+def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -> Iterator[Clue]:
+    speakers = {program_name(word.strip()) for word in line.split(":")[:3] if word.strip()}
+    before, _, after = call.output.partition(line[:60])
+    usage = "".join(re.findall(r"(?im)^(?:usage:\s+|.{0,40}try ')(.{1,80})", after)[:1])
+    yield lambda job: key and key.lower() in map(program_name, job.launcher)
+    yield lambda job: key and f"`{key}" in job.text
+    yield lambda job: job.name in speakers or job.launcher[0] in speakers
+    yield from _voices(line, words)
+    yield lambda job: key and any(_is_key(word, key) for word in (*job.arguments, job.script))
+    yield lambda job: usage.startswith(job.title)
+    yield _between_echoes(parsed, before, after)
+    yield lambda job: job.activity != "nothing"
+    yield lambda job: any(_is_quoted(word, line) for word in (*job.launcher, *job.arguments))
+    yield lambda job: job.activity not in programs.IDLE and mentions(line, job.name)
+    yield from _voices(after, words)
+    yield lambda job: job.activity not in programs.IDLE
+    if call.exit_code is not None:
+        yield lambda job: _sets_exit_code(parsed, job) == bool(call.exit_code)
+    yield lambda job: job.activity not in _SELDOM_FAILS
+    yield lambda job: not job.piped
+
+
+def _voices(text: str, words: Words) -> Iterator[Clue]:
+    """Clues from the way in which `text` is worded."""
+    for wording, command in words.voices:
+        if re.search(wording, text, re.MULTILINE):
+            speaks = re.compile(command).search
+            yield lambda job, speaks=speaks: speaks(f"{job.title} {job.activity} {job.text}")
 
 
 def _is_key(argument: str, key: str) -> bool:
-    return argument.partition("=")[0].lstrip("-") == key.lstrip("-")
+    return key.lstrip("-") in argument.partition("=")[0].lstrip("-").split(",")
 
 
-def _broke_the_chain(parsed: ParsedCall, job: Job, output: str) -> bool:
-    """A set-up step that complained last, so that what follows its `&&` never ran."""
-    after = parsed.jobs[parsed.jobs.index(job) + 1 :]
-    if job.activity != "set-up" or not after or after[0].joiner != "&&":
+def _is_quoted(word: str, line: str) -> bool:
+    is_plain = word.isalpha() and f"'{word}'" not in line and f'"{word}"' not in line
+    return len(word) >= _MIN_WORD and not is_plain and mentions(line, word)
+
+
+def _between_echoes(parsed: ParsedCall, before: str, after: str) -> Clue:
+    """Agents print headings between their commands, which places a complaint among them."""
+    first, last = 0, len(parsed.jobs)
+    above, below = set(before.splitlines()), set(after.splitlines())
+    texts = [" ".join(job.operands) if job.name == "echo" else "" for job in parsed.jobs]
+    for at, text in enumerate(texts):
+        if not text or texts.count(text) > 1:
+            continue
+        if text in above:
+            first = at
+        elif text in below:
+            last = min(last, at)
+    return lambda job: job in parsed.jobs[first:last] or job in parsed.inner
+
+
+def _sets_exit_code(parsed: ParsedCall, job: Job) -> bool:
+    """True if a failure of the job would be the failure of the whole call."""
+    jobs = parsed.jobs
+    later = jobs[jobs.index(job) + 1 :] if job in jobs else (job,)
+    if later and later[0].piped and "pipefail" not in parsed.text:
         return False
-    said = [line for line in output[-_LAST_WORDS:].splitlines() if line[:1] not in "["]
-    return bool(said) and said[-1].startswith(f"{job.launcher[0]}: ")
+    starts = (jobs[pipeline_start(jobs, jobs.index(each))] for each in later if each in jobs)
+    return all(each.joiner == "&&" for each in starts)
 
 
-def objects_to_call(job: Job, line: str, words: Words) -> bool:
-    """As opposed to something that the job met once it was under way."""
-    is_plain_work = job.activity in ("write", "set-up") and not is_raised(line)
-    if job.activity in programs.IDLE or is_plain_work:
+def objects_to_call(job: Job, line: str) -> bool:
+    """True if the complaint is about how the job was called, and not about what it met later."""
+    if job.activity in _SELDOM_FAILS:
         return True  # no code of the project was running
-    if line.startswith(("zsh:", "(eval):")) or "is not recognized as" in line:
-        return any(word in line for word in (*job.variables, job.launcher[0], *job.arguments))
-    # The reports of test and build tools are full of their own names and options.
-    nature = nature_of(line, words) if job.activity in ("test", "build") else "lack"
-    if nature in ("code", "unclear"):
-        return False
-    if any(mentions(line, option.partition("=")[0]) for option in job.options):
-        return True
-    if is_raised(line):
-        return False
-    named = (job.launcher[-1], job.verb) if job.script else (job.launcher[-1], job.name, job.verb)
+    options = (option.partition("=")[0] for option in job.options)
     # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
     about = line.partition(": ")[2] or line
-    if nature == "trap":
-        return any(f"{quote}{word}" in about for word in named if word for quote in "'\"`‘")
-    return any(mentions(about, word) for word in named if len(word) > 1)
+    named = (*job.launcher, *job.verb.split(), *options)
+    return any(len(word) > 1 and mentions(about, word) for word in named)

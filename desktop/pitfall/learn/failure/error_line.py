@@ -1,128 +1,108 @@
 """Finds the line that says what went wrong, in the output of a program that no rule knows."""
 
 import re
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from pitfall.learn.command.parsed_call import ParsedCall
+from pitfall.learn.command.words import mentions
+from pitfall.learn.failure.error_words import SHELL_SPEAKS
 from pitfall.learn.failure.rules import Words
 
-# "lack" is the plainest kind of trap: something is not there at all.
-Nature = Literal["lack", "trap", "code", "guess", "mismatch", "unclear"]
+# Each is a list in resources/error-words.yaml. "lack" is the plainest kind of trap.
+Nature = Literal["code", "outcome", "guess", "lack", "trap", "mismatch", "unclear"]
 
-_EXCEPTION = r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
-_LABEL = r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误|致命错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
-_FAILED_TEST = r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)"
-_SPEAKER = r"[\w./\\-]{1,80} ?: \S"
-_DIAGNOSTIC = (
-    r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -|:\d+:\d+ error) "
-    r"|error\[E\d+\]|\s+\d+:\d+ +error |\[ERROR\] \S+\.\w+:\["
-)
-_TEST_TOTALS = (
-    r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
-    r"|\bfail [1-9]|Failed: +[1-9]|^not ok |^Result: FAIL"
-)
-_FEW_LINES, _MIN_LINES = 6, 2
+_SPEAKER = r"(?:\S{0,200}[/\\])?([\w.-]{1,60}) ?: \S"
+_SOURCE_FILE = r"(?<![\w./\\:@-])((?:\w:)?[\w./\\@-]{1,300}\.[a-z]{1,6})(?:[:(]\d|::|\", line| |$)"
+_FEW_LINES = 4
+
+
+class Weight(IntEnum):
+    """How plainly a line is the error message."""
+
+    NONE = 0
+    SENTENCE = 1
+    WORDED = 2  # in the words of a complaint
+    SIGNED = 3  # by a program of the call, or all that the call had to say
+    LABELLED = 4
+    RAISED = 5
+    FINDING = 6  # of a compiler, a linter or a test runner
+    LACKING = 7  # an exception over something missing, which explains any finding
 
 
 class Complaint(NamedTuple):
     line: str = ""
     nature: Nature = "unclear"
-    weight: int = 0  # 0: merely the last line; 3 and up: unmistakably an error message
+    weight: Weight = Weight.NONE
 
 
-def find_complaint(lines: list[str], from_shell: bool, words: Words) -> Complaint:
-    if not from_shell:
+def find_complaint(lines: list[str], parsed: ParsedCall, words: Words) -> Complaint:
+    if not parsed.is_shell:
         return _tool_complaint(lines, words)
-    weights = [_weight(line, words) for line in lines]
-    if len(lines) > _FEW_LINES:  # in a long output, `name: text` is more often data than a message
-        weights = [0 if weight == 1 else weight for weight in weights]
-    said = [at for at, line in enumerate(lines) if _is_sentence(line, words)]
-    if not any(weights) and said and len(said) <= _MIN_LINES and len(lines) <= 2 * _FEW_LINES:
-        weights[said[-1]] = 1  # all that the program had to say
-    heaviest = max(weights, default=0)
-    found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
-    if not found:
-        return Complaint()
-    # A traceback ends with its cause; compilers and shells begin with it.
-    line = found[-1] if not heaviest or re.match(_EXCEPTION, found[-1].lstrip()) else found[0]
-    line = _with_its_message(line, lines)
-    nature = nature_of(line, words)
-    is_prose = nature == "lack" and not is_raised(line.strip()) and not line.startswith("E ")
-    if (nature in ("unclear", "trap") or is_prose) and has_failed_tests(lines):
-        nature = "code"
-    return Complaint(line.strip(), nature, heaviest)
+    weights = [_weight(line, parsed, words) for line in lines]
+    weight = max(weights, default=Weight.NONE)
+    found = [line for line, each in zip(lines, weights, strict=True) if each == weight]
+    has_findings = any(words.find("totals", line) for line in lines)
+    if not weight or (weight == Weight.SENTENCE and len(lines) > _FEW_LINES):
+        totals = (line for line in reversed(lines) if words.find("totals", line))
+        line = next(totals, "".join(lines[-1:]))
+        return Complaint(line.strip(), "code" if has_findings else "unclear")
+    # A chain of exceptions ends with the one that mattered; other programs begin with the cause.
+    if weight == Weight.RAISED and any(line.startswith(("Traceback", "E  ")) for line in lines):
+        found.reverse()
+    telling = (line for line in found if weight < Weight.RAISED and words.find("trap", line))
+    line = _with_its_message(next(telling, found[0]), lines)
+    if weight < Weight.SIGNED and len(found) == 1 and len(lines) <= _FEW_LINES:
+        weight = Weight.SIGNED
+    is_code = weight == Weight.FINDING or (has_findings and weight != Weight.LACKING)
+    return Complaint(line, "code" if is_code else nature_of(line, words), weight)
 
 
 def _tool_complaint(lines: list[str], words: Words) -> Complaint:
     """A harness's tool says what is wrong first, and quotes the file afterwards."""
-    opening = [
-        line.replace("<tool_use_error>", "").replace("</tool_use_error>", "") for line in lines[:4]
-    ]
+    opening = [re.sub("</?tool_use_error>", "", line) for line in lines[:_FEW_LINES]]
     said = (line for line in opening if len(line.strip("# ").split()) > 1 or len(line) > 12)
-    line = _with_its_message(next(said, ""), opening).strip()
-    mismatch = _holds(" ".join(opening[:2]), words.mismatch)
-    nature = nature_of(line, words)
-    if (
-        nature in ("trap", "lack")
-        and line.lower().rstrip(". ").endswith("not found")
-        and "tool" not in line
-    ):
-        nature = "guess"
-    return Complaint(line, "mismatch" if mismatch else nature, 3)
+    line = _with_its_message(next(said, ""), opening)
+    is_mismatch = words.find("mismatch", " ".join(opening[:2]))
+    return Complaint(line, "mismatch" if is_mismatch else nature_of(line, words), Weight.LABELLED)
 
 
 def _with_its_message(line: str, lines: list[str]) -> str:
     """A line that ends with a colon is only a heading."""
     after = lines[lines.index(line) + 1 :] if line.endswith(":") else []
-    return f"{line} {after[0].strip()}" if after else line
+    return " ".join(part.strip() for part in (line, *after[:1]))
 
 
-def _is_sentence(line: str, words: Words) -> bool:
-    has_words = len(line.split()) > 2 or not line.isascii()
-    return has_words and not (
-        line.lower().startswith((*words.asides, " ")) or _holds(line, words.echoes)
-    )
-
-
-def _holds(line: str, words: tuple[str, ...]) -> bool:
-    lowered = line.lower()
-    return any(word in lowered for word in words)
-
-
-def _weight(line: str, words: Words) -> int:
+def _weight(line: str, parsed: ParsedCall, words: Words) -> Weight:
     text = line.strip()
-    if (
-        text.lower().startswith(words.asides)
-        or _holds(text, words.echoes)
-        or (" " not in text and text.isascii())
-    ):
-        return 0
-    if re.match(_EXCEPTION, text):
-        return 4 + _holds(text, words.trap)
-    if re.match(_FAILED_TEST, line):
-        return 0
-    if line.startswith("E   ") and _holds(text, words.lack):
-        return 5
-    labelled = bool(re.search(_LABEL, text[:120])) and not text.startswith(("e ", "E "))
-    marked = 3 if labelled or re.match(_DIAGNOSTIC, line) else int(bool(re.match(_SPEAKER, line)))
-    return marked + 2 * _holds(text, words.trap)
+    if words.find("asides", text) or words.find("trailers", text):
+        return Weight.NONE
+    if words.find("findings", line):
+        return Weight.FINDING
+    if words.find("raised", text):
+        return Weight.LACKING if nature_of(text, words) == "lack" else Weight.RAISED
+    if words.find("labels", text):
+        return Weight.LABELLED
+    speaker = re.match(_SPEAKER, line)
+    if re.match(SHELL_SPEAKS, line) or (speaker and mentions(parsed.text, speaker[1])):
+        return Weight.SIGNED
+    if text in parsed.text or (len(text.split()) < 3 and text.isascii()):
+        return Weight.NONE  # an echo, or no sentence
+    return Weight.SENTENCE if nature_of(text, words) == "unclear" else Weight.WORDED
 
 
 def nature_of(line: str, words: Words) -> Nature:
-    if _holds(line, words.code) and "not compiled" not in line:
-        return "code"
-    if _holds(line, words.guess):
-        return "guess"
-    if any(map(str.isdigit, line)) and re.match(_DIAGNOSTIC, line):
-        return "code"
-    if _holds(line, words.lack):
-        return "lack"
-    return "trap" if _holds(line, words.trap) else "unclear"
+    natures: tuple[Nature, ...] = ("code", "outcome", "guess", "lack", "trap")
+    return next((nature for nature in natures if words.find(nature, line)), "unclear")
 
 
-def is_raised(line: str) -> bool:
-    """An exception from inside a program, as opposed to a refusal to start it."""
-    return bool(re.match(_EXCEPTION, line))
-
-
-def has_failed_tests(lines: list[str]) -> bool:
-    return bool(re.search(_TEST_TOTALS, "\n".join(lines[-15:])))
+def file_of(line: str, output: str, words: Words) -> str:
+    """The project file that a complaint names, or else the nearest that is named around it."""
+    before, _, after = output.partition(line[:60])
+    above, below = before.splitlines()[::-1], after.splitlines()[1:]
+    pointers = [text for text in below[:3] if text.lstrip().startswith(("-->", "at ", "❯"))]
+    for text in (line, *pointers, *above[:40], *below[:40]):
+        paths = re.findall(_SOURCE_FILE, text) if not words.find("passes", text) else []
+        if own := [path for path in paths if words.find("sources", path)]:
+            return str(own[0])
+    return ""

@@ -7,30 +7,11 @@ from typing import Any
 from pitfall.learn.failure.rules import FLAGS, Rule
 from pitfall.records.errors import Refused
 
-_KEYS = [
-    "id",
-    "verdict",
-    "class",
-    "root_cause",
-    "severity",
-    "environmental",
-    "priority",
-    "tools",
-    "needles",
-    "pattern",
-    "also",
-    "unless",
-    "command",
-    "key",
-    "group",
-    "title",
-    "advice",
-    "remedies",
-    "tell",
-    "tell_after",
-    "misplaced",
-    "examples",
-]
+_KEYS = (
+    "id", "verdict", "class", "root_cause", "severity", "environmental", "priority", "tools",
+    "needles", "pattern", "also", "unless", "command", "key", "group", "title", "advice",
+    "remedies", "tell", "tell_after", "misplaced", "examples",
+)  # fmt: skip
 REMEDIES = (
     "folder", "launcher", "program", "variable", "option", "drop", "quoting", "argument",
     "install", "build", "generate", "format", "activate", "start", "permit", "pull", "remove",

@@ -52,23 +52,22 @@ class Match(NamedTuple):
     rule: Rule
     line: str
     key: str
+    subject: str  # the word of the command that the line is about
 
 
 class Words(NamedTuple):
     """For output that no rule knows. resources/error-words.yaml says what each list means."""
 
-    echoes: tuple[str, ...] = ()
-    asides: tuple[str, ...] = ()
-    trap: tuple[str, ...] = ()
-    lack: tuple[str, ...] = ()
-    code: tuple[str, ...] = ()
-    guess: tuple[str, ...] = ()
-    unreadable: tuple[str, ...] = ()
-    other_parsers: tuple[str, ...] = ()
-    powershell: tuple[str, ...] = ()
-    mismatch: tuple[str, ...] = ()
-    stopped: tuple[str, ...] = ()
-    timeout: tuple[str, ...] = ()
+    patterns: Mapping[str, str] = {}
+    voices: Sequence[Sequence[str]] = ()
+
+    @classmethod
+    def of(cls, written: Mapping[str, list[Any]]) -> "Words":
+        lists = {name: each for name, each in written.items() if name != "voices"}
+        return cls({name: "|".join(each) for name, each in lists.items()}, written["voices"])
+
+    def find(self, kind: str, text: str) -> bool:
+        return bool(re.search(self.patterns[kind], text, FLAGS))
 
 
 class Rulebook(NamedTuple):
@@ -78,13 +77,18 @@ class Rulebook(NamedTuple):
 
     @classmethod
     def of(
-        cls, rows: Sequence[Sequence[Any]], words: Mapping[str, list[str]], stamp: str = ""
+        cls, rows: Sequence[Sequence[Any]], words: Mapping[str, list[Any]], stamp: str = ""
     ) -> "Rulebook":
         def strength(rule: Rule) -> tuple[int, bool, int]:
             return rule.priority, rule.personal, _STRENGTH[rule.verdict]
 
         rules = tuple(sorted(map(Rule._make, rows), key=strength, reverse=True))
-        return cls(rules, stamp, Words(**{name: tuple(each) for name, each in words.items()}))
+        return cls(rules, stamp, Words.of(words))
+
+    @property
+    def own_needles(self) -> Iterator[str]:
+        """Those of the user's rules, which may look for any words at all."""
+        return (needle for rule in self.rules if rule.personal for needle in rule.needles)
 
     def named(self, rule_id: str) -> Rule | None:
         return next((rule for rule in self.rules if rule.id == rule_id), None) if rule_id else None
@@ -107,16 +111,23 @@ def _match(rule: Rule, needles: list[str], lines: list[str]) -> Match | None:
     # The last match wins, as a chain of exceptions ends with the one that mattered.
     for line in (*likely[::-1][:_MAX_LINES_PER_RULE], *lines[::-1][:_MAX_LINES_PER_RULE]):
         if found := pattern.search(line):
-            keys = (text for name, text in found.groupdict().items() if name.startswith("key"))
-            return Match(rule, line.strip(), next(filter(None, keys), ""))
+            key = _captured(found, "key")
+            return Match(rule, line.strip(), key, _captured(found, "word") or key)
     return None
+
+
+def _captured(found: re.Match[str], group: str) -> str:
+    """The text of the group with that name, which later alternatives number: `key2`, `key3`."""
+    texts = (text for name, text in found.groupdict().items() if name.startswith(group))
+    return next(filter(None, texts), "")
 
 
 def _conditions_hold(match: Match, parsed: ParsedCall, text: str) -> bool:
     rule, line = match.rule, match.line.replace("\\", "/")
     if rule.misplaced and not any(path.strip("./") in line for path in parsed.misplaced):
         return False
-    if rule.command and not re.search(rule.command, parsed.text, FLAGS):
+    command = rule.command.replace("{word}", re.escape(match.subject))
+    if command and not re.search(command, parsed.text, FLAGS):
         return False
     if rule.also and not re.search(rule.also, text, FLAGS):
         return False
