@@ -106,12 +106,11 @@
   tools: [any]
   needles:
     - invalid arguments
-    - the required parameter
     - required property
     - missing field
     - is required for command
   pattern: |-
-    ^(?:Error: )?invalid arguments: .{0,200}?missing required property "(?P<key>[\w.]+)|^The required parameter `(?P<key2>\w+)` is missing|^params must have required property '(?P<key3>\w+)|^failed to parse function arguments: missing field `(?P<key4>\w+)|^(?:Error: )?Parameter `(?P<key5>\w+)` is required for command
+    ^(?:Error: )?invalid arguments: .{0,200}?missing required property "(?P<key>[\w.]+)|^params must have required property '(?P<key3>\w+)|^failed to parse function arguments: missing field `(?P<key4>\w+)|^(?:Error: )?Parameter `(?P<key5>\w+)` is required for command
   title:
     en: A tool call needs the argument `{key}`
     zh: 工具调用缺少参数 `{key}`
@@ -125,11 +124,6 @@
         output: 'Error: invalid arguments: missing required property "description"'
         is_error: true
         key: description
-      - tool: read
-        command: '{"path": "a.py"}'
-        output: "<tool_use_error>InputValidationError: Read failed due to the following issue:\nThe required parameter `file_path` is missing</tool_use_error>"
-        is_error: true
-        key: file_path
     no_match:
       - {command: cargo run, output: "Error: missing field `port` at line 1", exit_code: 1}
 

@@ -122,7 +122,7 @@
   tell: advice
   examples:
     match:
-      - {command: "for path in a b; do cat $path; done", output: "zsh:1: command not found: cat", exit_code: 127}
+      - {command: "for path in a b; do wc $path; done", output: "zsh:1: command not found: wc", exit_code: 127}
     no_match:
       - {command: "PATH=/opt/bin cat a", output: "zsh:1: command not found: cat", exit_code: 127}
 

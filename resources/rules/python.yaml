@@ -121,6 +121,7 @@
   needles: [has no attribute, was removed in]
   pattern: |-
     ^(?:E\s+)?AttributeError: (?:module '(?P<key>\w+)[\w.]*' has no attribute|`(?P<key2>\w+)\.\w+` was removed in)
+  command: '\A(?![\s\S]*python[\d.]{0,6} -[c ])'  # inline code only guessed the name
   title:
     en: The installed `{key}` lacks an attribute that the code uses
     zh: 已安装的 `{key}` 中没有代码要用的属性

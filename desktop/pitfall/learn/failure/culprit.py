@@ -7,7 +7,7 @@ from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job, program_name
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import mentions, terms
-from pitfall.learn.failure.error_words import pipeline_start
+from pitfall.learn.failure.error_words import passed_jobs
 from pitfall.learn.failure.rules import Words
 from pitfall.records.call import Call
 
@@ -24,9 +24,8 @@ def culprit(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -
     """
     inner = [job for job in parsed.inner if f"`{job.launcher[0]}" not in parsed.text]
     suspects = [*parsed.jobs, *inner] or [Job("")]
-    for clue in _clues(call, parsed, line, key, words):
-        if len(suspects) > 1:
-            suspects = [job for job in suspects if clue(job)] or suspects
+    for clue in _clues(call, parsed, line, key, words) if suspects[1:] else ():
+        suspects = [job for job in suspects if clue(job)] or suspects
     is_sure = len({job.title for job in suspects}) == 1
     # Had a later job failed, the earlier ones would most likely have printed something first.
     order = suspects if call.output.lstrip().startswith(line[:40]) else suspects[::-1]
@@ -34,33 +33,37 @@ def culprit(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -
 
 
 def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -> Iterator[Clue]:
+    jobs = parsed.jobs
     speakers = {program_name(word.strip()) for word in line.split(":")[:3] if word.strip()}
-    before, _, after = call.output.partition(line[:60])
+    before, _, after = call.output.partition(line[:60] or "\0")
     usage = "".join(re.findall(r"(?im)^(?:usage:\s+|.{0,40}try ')(.{1,80})", after)[:1])
+    passed = [
+        job for job, known in zip(jobs, passed_jobs(call, parsed, None), strict=True) if known
+    ]
     yield lambda job: key and key.lower() in map(program_name, job.launcher)
     yield lambda job: key and f"`{key}" in job.text
     yield lambda job: job.name in speakers or job.launcher[0] in speakers
-    yield from _voices(line, words)
+    yield _by_voice(line, words)
     yield lambda job: key and any(_is_key(word, key) for word in (*job.arguments, job.script))
     yield lambda job: usage.startswith(job.title)
     yield _between_echoes(parsed, before, after)
-    yield lambda job: job.activity != "nothing"
-    yield lambda job: any(_is_quoted(word, line) for word in (*job.launcher, *job.arguments))
-    yield lambda job: job.activity not in programs.IDLE and mentions(line, job.name)
-    yield from _voices(after, words)
+    yield lambda job: job.activity != "nothing" and job not in passed
+    yield lambda job: not job.piped and any(_is_quoted(word, line) for word in job.arguments)
+    yield lambda job: job.activity not in _SELDOM_FAILS and mentions(line, job.name)
+    yield _by_voice(after, words)
     yield lambda job: job.activity not in programs.IDLE
-    if call.exit_code is not None:
-        yield lambda job: _sets_exit_code(parsed, job) == bool(call.exit_code)
-    yield lambda job: job.activity not in _SELDOM_FAILS
+    yield lambda job: job.verb or job.activity not in _SELDOM_FAILS
     yield lambda job: not job.piped
+    yield lambda job: call.exit_code and job in jobs and _sets_exit_code(jobs[jobs.index(job) :])
 
 
-def _voices(text: str, words: Words) -> Iterator[Clue]:
-    """Clues from the way in which `text` is worded."""
-    for wording, command in words.voices:
-        if re.search(wording, text, re.MULTILINE):
-            speaks = re.compile(command).search
-            yield lambda job, speaks=speaks: speaks(f"{job.title} {job.activity} {job.text}")
+def _by_voice(text: str, words: Words) -> Clue:
+    """The jobs that speak in the way in which `text` is worded."""
+    voices = (
+        speaker for wording, speaker in words.voices if re.search(wording, text, re.MULTILINE)
+    )
+    speaker = next(voices, "")
+    return lambda job: re.search(speaker, f"{job.title} {job.activity} {job.text}")
 
 
 def _is_key(argument: str, key: str) -> bool:
@@ -74,35 +77,23 @@ def _is_quoted(word: str, line: str) -> bool:
 
 def _between_echoes(parsed: ParsedCall, before: str, after: str) -> Clue:
     """Agents print headings between their commands, which places a complaint among them."""
-    first, last = 0, len(parsed.jobs)
-    above, below = set(before.splitlines()), set(after.splitlines())
     texts = [" ".join(job.operands) if job.name == "echo" else "" for job in parsed.jobs]
-    for at, text in enumerate(texts):
-        if not text or texts.count(text) > 1:
-            continue
-        if text in above:
-            first = at
-        elif text in below:
-            last = min(last, at)
+    headings = {at: text for at, text in enumerate(texts) if text and texts.count(text) == 1}
+    first = max((at for at, text in headings.items() if f"{text}\n" in before), default=0)
+    last = min((at for at, text in headings.items() if f"\n{text}" in after), default=None)
     return lambda job: job in parsed.jobs[first:last] or job in parsed.inner
 
 
-def _sets_exit_code(parsed: ParsedCall, job: Job) -> bool:
-    """True if a failure of the job would be the failure of the whole call."""
-    jobs = parsed.jobs
-    later = jobs[jobs.index(job) + 1 :] if job in jobs else (job,)
-    if later and later[0].piped and "pipefail" not in parsed.text:
-        return False
-    starts = (jobs[pipeline_start(jobs, jobs.index(each))] for each in later if each in jobs)
-    return all(each.joiner == "&&" for each in starts)
+def _sets_exit_code(jobs: tuple[Job, ...]) -> bool:
+    """True if a failure of the first of these jobs would be the failure of them all."""
+    joiners = [job.joiner for job in jobs[1:]]
+    return joiners[:1] != ["|"] and all(joiner in ("&&", "|") for joiner in joiners)
 
 
 def objects_to_call(job: Job, line: str) -> bool:
     """True if the complaint is about how the job was called, and not about what it met later."""
-    if job.activity in _SELDOM_FAILS:
-        return True  # no code of the project was running
     options = (option.partition("=")[0] for option in job.options)
     # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
     about = line.partition(": ")[2] or line
-    named = (*job.launcher, *job.verb.split(), *options)
-    return any(len(word) > 1 and mentions(about, word) for word in named)
+    named = (word for word in (*job.launcher, *job.verb.split(), *options) if len(word) > 1)
+    return job.activity in _SELDOM_FAILS or any(mentions(about, word) for word in named)

@@ -7,27 +7,14 @@ from pitfall.learn.command.job import Job
 from pitfall.learn.command.outline import joined, launcher, opening
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name, is_path, mentions
+from pitfall.learn.failure import error_line
 from pitfall.learn.failure.culprit import culprit, objects_to_call
-from pitfall.learn.failure.error_line import (
-    Complaint,
-    Nature,
-    Weight,
-    file_of,
-    find_complaint,
-    nature_of,
-)
-from pitfall.learn.failure.error_words import (
-    has_failed,
-    is_cut_off,
-    may_have_failed,
-    passed_jobs,
-    shows_success,
-)
-from pitfall.learn.failure.output_lines import is_from_the_shell, spoken_lines
+from pitfall.learn.failure.error_line import Complaint, Nature, Weight, find_complaint, spoken_lines
+from pitfall.learn.failure.error_words import has_failed, is_cut_off, may_have_failed, passed_jobs
 from pitfall.learn.failure.rules import Match, Rule, Rulebook, Words
 from pitfall.learn.failure.signature import message_signature, rule_signature, work_signature
 from pitfall.records.call import Call
-from pitfall.records.untrusted import harmless, without_escapes
+from pitfall.records.untrusted import harmless
 
 # "pitfall" and "suspect" are traps: a rule is sure of the first, and the second must be confirmed.
 # "work" is a fault of the code being edited, and "ordinary" any other failure of everyday work.
@@ -35,7 +22,6 @@ Verdict = Literal["pitfall", "suspect", "work", "ordinary"]
 
 MAX_SYMPTOM = 240
 _MAX_KEY = 120
-_LAST_LINES, _FEW_LINES = 4, 15
 _CANNOT_START_EXITS = (126, 127, 9009)
 _KILLED_EXITS = (None, 143, -1)
 _TIMEOUT_EXIT, _INTERRUPT_EXIT = 124, 130
@@ -72,33 +58,28 @@ def diagnose(call: Call, parsed: ParsedCall, rulebook: Rulebook) -> Diagnosis | 
     """None if the call did not fail."""
     if not may_have_failed(call, parsed, rulebook.own_needles):
         return None
-    words = rulebook.words
-    if call.cancelled or call.exit_code == _INTERRUPT_EXIT or _ends_with(call, "stopped", words):
+    words, code = rulebook.words, call.exit_code
+    if call.cancelled or code == _INTERRUPT_EXIT or _harness_says("stopped", call, words):
         return Diagnosis("ordinary", "Stopped or refused by the user")
     timed_out = _ran_out_of_time(call, parsed, words)
     failed = timed_out or has_failed(call)
     lines = spoken_lines(parsed, call.output, failed, words)
-    if call.exit_code == 0 and not failed and parsed.is_shell:
-        lines = _behind_success(call, parsed, lines)
-    if timed_out or (call.exit_code and not lines):
-        lines.append("timed out" if timed_out else f"exit code {call.exit_code} and no message")
-    complaint = find_complaint(lines, parsed, words)
-    match = next(rulebook.matches(parsed, lines), None)
+    if not failed and parsed.is_shell and _work_passed(call, parsed):
+        lines = [
+            x for x in lines if error_line.is_from_the_shell(parsed, x) or words.find("idle run", x)
+        ]
+    if code and not call.output.strip():
+        lines = [f"exit code {code} and no message"]
+    complaint = find_complaint(lines, call.output, parsed, words)
     if timed_out:
-        complaint = Complaint(lines[-1], "trap", Weight.LABELLED)
-    if not (failed or _betrays_failure(complaint, match, lines, parsed)):
-        return None
+        lines, complaint = [*lines, "timed out"], Complaint("timed out", "trap", Weight.LABELLED)
+    match = next(rulebook.matches(parsed, lines), None)
     failure = _by_wording(complaint, call, parsed, words)
-    if match:
-        failure = _by_rule(match, failure, call, parsed, words)
-    if not failed and failure.verdict == "ordinary":
+    failure = _by_rule(match, failure, call, parsed, words) if match else failure
+    if not failed and (failure.verdict == "ordinary" or not (match or _is_unmistakable(complaint))):
         return None
-    was_refused = timed_out or call.exit_code in _CANNOT_START_EXITS or not parsed.is_shell
-    return failure._replace(
-        symptom=harmless(failure.symptom, MAX_SYMPTOM),
-        timed_out=timed_out,
-        at_launch=failure.at_launch or was_refused,
-    )
+    was_refused = timed_out or code in _CANNOT_START_EXITS or not parsed.is_shell
+    return failure._replace(timed_out=timed_out, at_launch=failure.at_launch or was_refused)
 
 
 def as_suspect(
@@ -107,9 +88,9 @@ def as_suspect(
     """The failure as a trap with a signature, for a person who says that it is one."""
     if failure and failure.verdict != "ordinary":
         return failure
-    complaint = find_complaint(spoken_lines(parsed, call.output, True, words), parsed, words)
-    failure = _by_wording(complaint, call, parsed, words)
-    return failure._replace(verdict="suspect", symptom=harmless(failure.symptom, MAX_SYMPTOM))
+    lines = spoken_lines(parsed, call.output, True, words)
+    complaint = find_complaint(lines, call.output, parsed, words)
+    return _by_wording(complaint, call, parsed, words)._replace(verdict="suspect")
 
 
 def worded_by_rule(text: str, failure: Diagnosis) -> str:
@@ -124,8 +105,7 @@ def under_rule(failure: Diagnosis, rule: Rule) -> Diagnosis:
     return failure._replace(verdict=rule.verdict, rule=rule, key="", signature=signature)
 
 
-def _ends_with(call: Call, kind: Literal["stopped", "timeout"], words: Words) -> bool:
-    """True if a failed call's output starts or ends with the harness's words of that kind."""
+def _harness_says(kind: str, call: Call, words: Words) -> bool:
     return has_failed(call) and words.find(kind, f"{call.output[:300]}\n{call.output[-300:]}")
 
 
@@ -133,36 +113,22 @@ def _ran_out_of_time(call: Call, parsed: ParsedCall, words: Words) -> bool:
     is_limited = any(job.launcher[0] in ("timeout", "gtimeout") for job in parsed.jobs)
     if call.timed_out or not parsed.is_shell or (is_limited and not call.is_error):
         return call.timed_out  # a limit that the agent set is one that it expects to reach
-    if call.exit_code == _TIMEOUT_EXIT:
-        return True
     # With an exit code of its own it ended by itself, and the words are those of a test.
-    is_said = call.exit_code in _KILLED_EXITS and _ends_with(call, "timeout", words)
-    return is_said or (is_cut_off(call.output) and (has_failed(call) or not parsed.only_looks))
+    was_killed = call.exit_code in _KILLED_EXITS and _harness_says("timeout", call, words)
+    was_left = is_cut_off(call.output) and (has_failed(call) or not parsed.only_looks)
+    return call.exit_code == _TIMEOUT_EXIT or was_killed or was_left
 
 
-def _behind_success(call: Call, parsed: ParsedCall, lines: list[str]) -> list[str]:
-    """If the work is known to have passed, only the shell can still have a complaint."""
+def _work_passed(call: Call, parsed: ParsedCall) -> bool:
     passed = zip(parsed.jobs, passed_jobs(call, parsed, None), strict=True)
-    work = [known for job, known in passed if job.activity not in programs.IDLE]
-    if work and all(work) and (len(lines) > _LAST_LINES or shows_success(call.output)):
-        return [line for line in lines if is_from_the_shell(parsed, line)]
-    return lines
+    return not parsed.only_looks and all(x or job.activity in programs.IDLE for job, x in passed)
 
 
-def _betrays_failure(
-    complaint: Complaint, match: Match | None, lines: list[str], parsed: ParsedCall
-) -> bool:
-    """With no exit code to go by. A program that went on talking for long was only grumbling."""
-    if match:
-        return True
-    if not parsed.is_shell:
-        return not parsed.only_looks or len(lines) <= _LAST_LINES
-    if complaint.nature == "code" or complaint.weight >= Weight.RAISED:
-        return complaint.weight != Weight.WORDED
-    is_last = any(complaint.line.endswith(line.strip()) for line in lines[-_LAST_LINES:])
-    if complaint.weight == Weight.LABELLED:
-        return is_last or len(lines) <= _FEW_LINES
-    return complaint.weight == Weight.SIGNED and complaint.nature in ("lack", "trap") and is_last
+def _is_unmistakable(complaint: Complaint) -> bool:
+    """True if it shows a failure even with no exit code to go by."""
+    if complaint.weight == Weight.SIGNED:
+        return complaint.nature != "unclear"
+    return complaint.weight > Weight.SIGNED or (complaint.nature == "code" and not complaint.weight)
 
 
 def _by_wording(complaint: Complaint, call: Call, parsed: ParsedCall, words: Words) -> Diagnosis:
@@ -171,27 +137,29 @@ def _by_wording(complaint: Complaint, call: Call, parsed: ParsedCall, words: Wor
     if words.find("absent", line) and any(mentions(line, word) for word in job.operands):
         nature = "guess"
     verdict = _verdict(complaint._replace(nature=nature), job, call, parsed)
-    file = file_of(line, without_escapes(call.output), words) if verdict == "work" else ""
+    file = error_line.file_of(line, call.output, words) if verdict == "work" else ""
     signature = work_signature(line, file) if verdict == "work" else message_signature(line, job)
-    failure = Diagnosis(verdict, line, signature, job, nature=nature, file=file)
+    failure = Diagnosis(verdict, harmless(line, MAX_SYMPTOM), signature, job, nature=nature)
+    at_launch = verdict != "work" and weight < Weight.RAISED and objects_to_call(job, line)
     return failure._replace(
-        is_sure=is_sure and weight >= Weight.SIGNED,
-        at_launch=verdict != "work" and weight < Weight.RAISED and objects_to_call(job, line),
+        at_launch=at_launch, is_sure=is_sure and weight > Weight.WORDED, file=file
     )
 
 
 def _verdict(complaint: Complaint, job: Job, call: Call, parsed: ParsedCall) -> Verdict:
-    line, nature, weight = complaint
-    if nature in ("mismatch", "outcome", "guess") or not line:
+    _, nature, weight = complaint
+    if nature in ("mismatch", "outcome", "guess") or _is_probing(job, nature):
         return "ordinary"
-    is_thrown = weight == Weight.RAISED and (nature == "unclear" or job.body or job.is_scratch)
-    if nature == "code" or (is_thrown and nature != "lack"):
+    if not call.output.strip():  # a viewer or a download that fails in silence has found nothing
+        is_answer = job.activity in (*programs.IDLE, "fetch") or "2>/dev/null" in parsed.text
+        return "ordinary" if is_answer or not weight else "suspect"
+    runs_code = weight == Weight.RAISED or job.activity in ("test", "check", "format")
+    is_own_code = weight == Weight.RAISED and (job.body or job.is_scratch) and nature != "lack"
+    if nature == "code" or is_own_code or (runs_code and nature == "unclear"):
         return "ordinary" if job.activity in programs.IDLE else "work"
-    may_be_an_answer = call.exit_code == 1 and any(x.activity in _ANSWERING for x in parsed.jobs)
-    is_plain_no = may_be_an_answer and weight < Weight.LABELLED and nature == "unclear"
-    if weight < Weight.WORDED or is_plain_no or _is_probing(job, nature):
-        return "ordinary"
-    return "suspect"
+    may_be_a_no = call.exit_code == 1 and any(x.activity in _ANSWERING for x in parsed.jobs[-1:])
+    is_vague = weight < Weight.LABELLED and nature == "unclear"
+    return "ordinary" if weight < Weight.WORDED or (may_be_a_no and is_vague) else "suspect"
 
 
 def _is_probing(job: Job, nature: Nature) -> bool:
@@ -203,22 +171,23 @@ def _by_rule(
     match: Match, worded: Diagnosis, call: Call, parsed: ParsedCall, words: Words
 ) -> Diagnosis:
     """`worded` is what the output means without the rule."""
-    rule, line = match.rule, match.line
+    rule, line, nature = match.rule, match.line, error_line.nature_of(match.line, words)
     job, is_sure = culprit(call, parsed, line, match.subject, words)
     if words.find("trailers", line) and worded.is_sure:
         if worded.verdict == "suspect" and rule.priority < 0:
             return worded
         line = worded.symptom
-    nature = nature_of(line, words)
-    lacks_the_probe = match.key == job.name and programs.activity_of(job.name, "") == "probe"
     is_of_the_shell = rule.category in ("shell", "sandbox")
-    if rule.verdict == "ordinary" or (
-        _is_probing(job, nature) and not (lacks_the_probe or is_of_the_shell)
-    ):
-        return Diagnosis("ordinary", line, message_signature(line, job), job, nature=nature)
-    at_launch = is_of_the_shell or objects_to_call(job, line)
-    failure = Diagnosis("suspect", line, message_signature(line, job), job, nature=nature)
-    failure = failure._replace(at_launch=at_launch, is_sure=is_sure)
+    failure = Diagnosis("suspect", harmless(line, MAX_SYMPTOM), message_signature(line, job), job)
+    failure = failure._replace(
+        nature=nature,
+        is_sure=is_sure or rule.category == "shell",  # the shell refused the line, not one job
+        at_launch=is_of_the_shell or objects_to_call(job, line),
+    )
+    lacks_the_probe = match.key == job.name and programs.activity_of(job.name, "") == "probe"
+    is_answer = _is_probing(job, nature) and not (lacks_the_probe or is_of_the_shell)
+    if rule.verdict == "ordinary" or is_answer:
+        return failure._replace(verdict="ordinary")
     is_elsewhere = job.launcher[0] in ("ssh", "wsl") or (
         parsed.is_remote and rule.group == "missing"
     )
@@ -227,11 +196,9 @@ def _by_rule(
     key = _key(match, job, parsed)
     program = _program(job, key) if "{program}" in rule.title["en"] else ""
     shown = joined(opening(job)) if rule.key == "program" and not match.key else key
+    signature = rule_signature(rule.group, key, job, program)
     return failure._replace(
-        verdict=rule.verdict,
-        rule=rule,
-        key=_as_name(shown),
-        signature=rule_signature(rule.group, key, job, program),
+        verdict=rule.verdict, rule=rule, key=_as_name(shown), signature=signature
     )
 
 

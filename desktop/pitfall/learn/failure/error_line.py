@@ -1,20 +1,23 @@
-"""Finds the line that says what went wrong, in the output of a program that no rule knows."""
+"""Finds the lines in which a program speaks, and among them the one that says what went wrong."""
 
 import re
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from pitfall.learn.command import programs
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import mentions
 from pitfall.learn.failure.error_words import SHELL_SPEAKS
 from pitfall.learn.failure.rules import Words
+from pitfall.records.untrusted import without_escapes
 
-# Each is a list in resources/error-words.yaml. "lack" is the plainest kind of trap.
+# Each but the last is a list in resources/error-words.yaml. "lack" is the plainest kind of trap.
 Nature = Literal["code", "outcome", "guess", "lack", "trap", "mismatch", "unclear"]
 
 _SPEAKER = r"(?:\S{0,200}[/\\])?([\w.-]{1,60}) ?: \S"
-_SOURCE_FILE = r"(?<![\w./\\:@-])((?:\w:)?[\w./\\@-]{1,300}\.[a-z]{1,6})(?:[:(]\d|::|\", line| |$)"
-_FEW_LINES = 4
+_PATH = r"(?<![\w./\\:@-])((?:\w:)?[\w./\\@-]{1,300}\.[a-z]{1,6})(?:[:(]\d|::|\", line| |$)"
+_MAX_LINE, _SHORT_OUTPUT = 500, 1500
+_FEW_LINES, _NEARBY_LINES = 6, 40
 
 
 class Weight(IntEnum):
@@ -36,41 +39,81 @@ class Complaint(NamedTuple):
     weight: Weight = Weight.NONE
 
 
-def find_complaint(lines: list[str], parsed: ParsedCall, words: Words) -> Complaint:
-    if not parsed.is_shell:
-        return _tool_complaint(lines, words)
-    weights = [_weight(line, parsed, words) for line in lines]
-    weight = max(weights, default=Weight.NONE)
-    found = [line for line, each in zip(lines, weights, strict=True) if each == weight]
-    has_findings = any(words.find("totals", line) for line in lines)
-    if not weight or (weight == Weight.SENTENCE and len(lines) > _FEW_LINES):
-        totals = (line for line in reversed(lines) if words.find("totals", line))
-        line = next(totals, "".join(lines[-1:]))
-        return Complaint(line.strip(), "code" if has_findings else "unclear")
-    # A chain of exceptions ends with the one that mattered; other programs begin with the cause.
-    if weight == Weight.RAISED and any(line.startswith(("Traceback", "E  ")) for line in lines):
-        found.reverse()
+def spoken_lines(parsed: ParsedCall, output: str, failed: bool, words: Words) -> list[str]:
+    """Without what is only displayed. `failed` says that the call is known to have failed."""
+    output = "\n".join(without_escapes(output).splitlines())
+    for signs, pattern, replacement in words.rewrites:
+        if any(sign in output for sign in signs):
+            output = re.sub(pattern, replacement, output, flags=re.MULTILINE)
+    lines = list(dict.fromkeys(x[:_MAX_LINE].rstrip() for x in output.splitlines() if x.strip()))
+    displays = all(job.activity in programs.IDLE or job.name == "cat" for job in parsed.jobs)
+    # A failed viewer with little to say displayed nothing, whatever language it says it in.
+    if parsed.is_shell and displays and not (failed and len(output) < _SHORT_OUTPUT):
+        lines = _from_the_viewer(parsed, lines, failed, words)
+    lines = [line for line in lines if not words.find("noise", line)]
+    return lines if failed else [line for line in lines if not words.find("warnings", line)]
+
+
+def is_from_the_shell(parsed: ParsedCall, line: str) -> bool:
+    """True if the shell complains of a word of this very command, as a displayed log would not."""
+    speaker = re.match(SHELL_SPEAKS, line)
+    parts = line[speaker.end() :].removesuffix(" not found").split(": ") if speaker else []
+    return any(
+        len(part) > 1 and not part.isdigit() and part.strip() in parsed.text for part in parts
+    )
+
+
+def _from_the_viewer(parsed: ParsedCall, lines: list[str], failed: bool, words: Words) -> list[str]:
+    usage = "".join(line for line in lines[:_FEW_LINES] if line.lower().startswith("usage: "))
+    is_piped = any(job.piped for job in parsed.jobs)
+    speakers = tuple(f"{job.launcher[0]}{colon}" for job in parsed.jobs for colon in (": ", " : "))
+    if is_piped and any(mentions(usage, job.name) for job in parsed.jobs):
+        return lines[:_FEW_LINES]
+    # A client such as `git` or `gh` opens with its complaint, where `cat` opens with the file.
+    opening = lines[:1] if is_piped and any(job.verb for job in parsed.jobs) else []
+    return [
+        line
+        for line in lines
+        if line in opening
+        or line.startswith(speakers)
+        or is_from_the_shell(parsed, line)
+        or (failed and (re.match(SHELL_SPEAKS, line) or words.find("fatal", line)))
+    ]
+
+
+def find_complaint(lines: list[str], output: str, parsed: ParsedCall, words: Words) -> Complaint:
+    """The weightiest of the spoken `lines` of an `output`."""
+    if not parsed.is_shell:  # a harness's tool says what is wrong first, and then quotes the file
+        line = _with_its_message(lines[0], lines) if lines else ""
+        is_mismatch = words.find("mismatch", " ".join(lines[:2]))
+        return Complaint(
+            line, "mismatch" if is_mismatch else nature_of(line, words), Weight.LABELLED
+        )
+    weights = {line: _weight(line, parsed, words) for line in lines}
+    weight = max(weights.values(), default=Weight.NONE)
+    found = [line for line in lines if weights[line] == weight]
+    totals = [line for line in lines if words.find("totals", line)]
+    is_short = len(set(output.splitlines()) - {""}) <= _FEW_LINES
+    if not weight or (weight == Weight.SENTENCE and not is_short):
+        return Complaint("".join((totals or lines)[-1:]).strip(), "code" if totals else "unclear")
+    if weight == Weight.RAISED and re.search(r"(?m)^(?:Traceback|E   )", output):
+        found.reverse()  # a chain of exceptions ends with the one that mattered
     telling = (line for line in found if weight < Weight.RAISED and words.find("trap", line))
-    line = _with_its_message(next(telling, found[0]), lines)
-    if weight < Weight.SIGNED and len(found) == 1 and len(lines) <= _FEW_LINES:
+    line = next(telling, found[0])
+    if weight < Weight.SIGNED and is_short and (weight == Weight.WORDED or len(found) == 1):
         weight = Weight.SIGNED
-    is_code = weight == Weight.FINDING or (has_findings and weight != Weight.LACKING)
+    elif weight < Weight.RAISED and line in lines[_FEW_LINES : -2 * _FEW_LINES]:
+        weight = Weight.WORDED  # the program went on for long after it
+    line = _with_its_message(line, lines)
+    is_code = weight == Weight.FINDING or (totals and weight != Weight.LACKING)
     return Complaint(line, "code" if is_code else nature_of(line, words), weight)
 
 
-def _tool_complaint(lines: list[str], words: Words) -> Complaint:
-    """A harness's tool says what is wrong first, and quotes the file afterwards."""
-    opening = [re.sub("</?tool_use_error>", "", line) for line in lines[:_FEW_LINES]]
-    said = (line for line in opening if len(line.strip("# ").split()) > 1 or len(line) > 12)
-    line = _with_its_message(next(said, ""), opening)
-    is_mismatch = words.find("mismatch", " ".join(opening[:2]))
-    return Complaint(line, "mismatch" if is_mismatch else nature_of(line, words), Weight.LABELLED)
-
-
 def _with_its_message(line: str, lines: list[str]) -> str:
-    """A line that ends with a colon is only a heading."""
-    after = lines[lines.index(line) + 1 :] if line.endswith(":") else []
-    return " ".join(part.strip() for part in (line, *after[:1]))
+    """A line that ends with a colon, or that a cause follows, is only a heading."""
+    after = [text.strip() for text in lines[lines.index(line) + 1 :][:2]]
+    message = after if after[:1] == ["Caused by:"] else after[: line.endswith(":")]
+    return " ".join([line.strip(), *message])
 
 
 def _weight(line: str, parsed: ParsedCall, words: Words) -> Weight:
@@ -84,7 +127,7 @@ def _weight(line: str, parsed: ParsedCall, words: Words) -> Weight:
     if words.find("labels", text):
         return Weight.LABELLED
     speaker = re.match(_SPEAKER, line)
-    if re.match(SHELL_SPEAKS, line) or (speaker and mentions(parsed.text, speaker[1])):
+    if re.match(SHELL_SPEAKS, line) or (speaker and f"{speaker[1]} " in f"{parsed.text} "):
         return Weight.SIGNED
     if text in parsed.text or (len(text.split()) < 3 and text.isascii()):
         return Weight.NONE  # an echo, or no sentence
@@ -98,11 +141,9 @@ def nature_of(line: str, words: Words) -> Nature:
 
 def file_of(line: str, output: str, words: Words) -> str:
     """The project file that a complaint names, or else the nearest that is named around it."""
-    before, _, after = output.partition(line[:60])
-    above, below = before.splitlines()[::-1], after.splitlines()[1:]
+    before, _, after = without_escapes(output).partition(line[:60] or "\0")
+    above, below = before.splitlines()[::-1][:_NEARBY_LINES], after.splitlines()[1:_NEARBY_LINES]
     pointers = [text for text in below[:3] if text.lstrip().startswith(("-->", "at ", "❯"))]
-    for text in (line, *pointers, *above[:40], *below[:40]):
-        paths = re.findall(_SOURCE_FILE, text) if not words.find("passes", text) else []
-        if own := [path for path in paths if words.find("sources", path)]:
-            return str(own[0])
-    return ""
+    texts = (text for text in (line, *pointers, *above, *below) if not words.find("passes", text))
+    paths = (path for text in texts for path in re.findall(_PATH, text[:_MAX_LINE]))
+    return next((path for path in paths if words.find("sources", path)), "")

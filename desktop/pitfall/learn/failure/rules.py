@@ -59,12 +59,8 @@ class Words(NamedTuple):
     """For output that no rule knows. resources/error-words.yaml says what each list means."""
 
     patterns: Mapping[str, str] = {}
-    voices: Sequence[Sequence[str]] = ()
-
-    @classmethod
-    def of(cls, written: Mapping[str, list[Any]]) -> "Words":
-        lists = {name: each for name, each in written.items() if name != "voices"}
-        return cls({name: "|".join(each) for name, each in lists.items()}, written["voices"])
+    rewrites: Sequence[tuple[Sequence[str], str, str]] = ()
+    voices: Sequence[tuple[str, str]] = ()
 
     def find(self, kind: str, text: str) -> bool:
         return bool(re.search(self.patterns[kind], text, FLAGS))
@@ -77,13 +73,14 @@ class Rulebook(NamedTuple):
 
     @classmethod
     def of(
-        cls, rows: Sequence[Sequence[Any]], words: Mapping[str, list[Any]], stamp: str = ""
+        cls, rows: Sequence[Sequence[Any]], words: Mapping[str, Any], stamp: str = ""
     ) -> "Rulebook":
         def strength(rule: Rule) -> tuple[int, bool, int]:
             return rule.priority, rule.personal, _STRENGTH[rule.verdict]
 
         rules = tuple(sorted(map(Rule._make, rows), key=strength, reverse=True))
-        return cls(rules, stamp, Words.of(words))
+        patterns = {name: "|".join(each) for name, each in words["lines"].items()}
+        return cls(rules, stamp, Words(patterns, words["rewrites"], words["voices"]))
 
     @property
     def own_needles(self) -> Iterator[str]:
