@@ -1,41 +1,40 @@
 """A call of any tool as a list of jobs."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pitfall.learn.command import places, programs, shell
-from pitfall.learn.command.job import Job, is_assignment, program_name, read_job
-from pitfall.learn.command.programs import names
+from pitfall.learn.command.job import Job, is_assignment
+from pitfall.learn.command.programs import names, program
+from pitfall.learn.command.read_job import read_job
 from pitfall.learn.command.tool_names import NOTEBOOK_TOOLS, runs_commands
 from pitfall.learn.command.words import file_name
 from pitfall.records.call import Call
 from pitfall.records.text import head_and_tail
 
 MAX_COMMAND = 6000
-_MAX_JOBS = 60
-_MAX_WORDS = 200
-_MAX_NESTING = 2
+_MAX_NESTING = 4
+_MAX_PLACE = 1000
 _TARGETS = ("file_path", "notebook_path", "path", "url", "pattern", "query")
 _FOLDERS = ("workdir", "cwd", "directory", "dir_path")
-_FOLDER_OPTIONS = names("-C --prefix --cwd --dir --directory --test-dir")
-_TAKE_A_FOLDER = names("git go make gmake ninja npm pnpm yarn bun uv poetry ctest")
-_IN_CONTAINERS = ("docker", "podman", "kubectl", "compose", "docker-compose")
-_REMOTE = ("ssh ", "wsl ", *(f"{x} {verb} " for x in _IN_CONTAINERS for verb in ("exec", "run")))
+_KEYWORDS = names("if then else elif do while until ! try catch finally time")
 # Arguments that describe one task, as opposed to choosing how the tool behaves.
 _PROSE = names("description justification explanation instruction reason thought prompt")
+_Jobs = tuple[tuple[Job, ...], tuple[Job, ...]]
 
 
 class ParsedCall(NamedTuple):
     tool: str
-    text: str  # the command; for another tool, its arguments as JSON
+    text: str  # the command, shortened if long; for another tool, its arguments as JSON
     jobs: tuple[Job, ...]
     switches: tuple[str, ...] = ()  # short arguments such as `timeout=600`
     powershell: bool = False
     start: str = ""  # the place where the shell was
-    inner: tuple[Job, ...] = ()  # those inside `$(...)`
+    inner: tuple[Job, ...] = ()  # those inside `$(...)` or a wrapped shell, and bare assignments
     is_remote: bool = False  # some of it runs on another machine or in a container
 
     @property
@@ -62,10 +61,14 @@ def command_of(tool: str, arguments: Mapping[str, Any]) -> str:
     """What evidence and examples keep of a call's arguments."""
     if not runs_commands(tool):
         return json.dumps(arguments, ensure_ascii=False)
+    return head_and_tail(_whole_command(arguments), MAX_COMMAND)
+
+
+def _whole_command(arguments: Mapping[str, Any]) -> str:
     command = arguments.get("command") or arguments.get("cmd") or arguments.get("code") or ""
     if isinstance(command, list):
         command = " ".join(json.dumps(word) if " " in str(word) else str(word) for word in command)
-    return head_and_tail(str(command), MAX_COMMAND)
+    return str(command)
 
 
 def arguments_of(tool: str, command: str) -> dict[str, Any]:
@@ -88,7 +91,8 @@ def parse_call(call: Call) -> ParsedCall:
     start = places.place_of(call.cwd, root) if root else ""
     chosen = next((str(arguments[name]) for name in _FOLDERS if arguments.get(name)), "")
     folder = places.first_move(start, chosen, root) if chosen else start
-    script, cell = _cell(text) if tool in NOTEBOOK_TOOLS else (text, ())
+    whole = _whole_command(arguments)
+    script, cell = _cell(whole) if tool in NOTEBOOK_TOOLS else (whole, ())
     jobs, inner = _shell_jobs(script, powershell, folder, root, _MAX_NESTING)
     return ParsedCall(
         tool,
@@ -98,7 +102,7 @@ def parse_call(call: Call) -> ParsedCall:
         powershell,
         "" if chosen else start,
         inner,
-        any(f" {opening}" in f" {text}" for opening in _REMOTE),
+        any("remote" in each.traits for job in jobs for each in (*job.wrappers, job)),
     )
 
 
@@ -134,7 +138,8 @@ def _is_switch(name: str, value: object) -> bool:
 
 def _tool_job(tool: str, arguments: Mapping[str, Any]) -> Job:
     targets = tuple(str(arguments[name]) for name in _TARGETS if arguments.get(name))
-    job = Job(tool, programs.activity_of_tool(tool), launcher=(tool,), operands=targets)
+    traits = programs.traits_of(program("(tool)").rows, [tool.rpartition("__")[2]])
+    job = Job(tool, programs.activity_in(traits), launcher=(tool,), operands=targets)
     if job.activity != "write":
         return job
     written = (arguments.get(name) for name in ("new_string", "new_str", "content"))
@@ -151,86 +156,92 @@ def _cell(code: str) -> tuple[str, tuple[Job, ...]]:
 
 
 @lru_cache(maxsize=64)
-def _shell_jobs(
-    text: str, powershell: bool, start: str, root: str, nesting: int
-) -> tuple[tuple[Job, ...], tuple[Job, ...]]:
+def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int) -> _Jobs:
     """The jobs of a command line that starts in the place `start`, and those inside `$(...)`."""
     jobs: list[Job] = []
     inner: list[Job] = []
     folders: dict[tuple[int, ...], str] = {(): start}  # a `cd` lasts as long as its subshell
-    here_string = ""
-    for command in islice(_commands(text, powershell, _MAX_NESTING), _MAX_JOBS):
+    here_string, move = "", places.first_move
+    for command in shell.split(text, powershell):
         around = (command.subshells[:depth] for depth in range(len(command.subshells), -1, -1))
         folder = next(folders[scope] for scope in around if scope in folders)
-        for inside in command.substitutions[:_MAX_JOBS] if nesting else ():
-            inner += chain(*_shell_jobs(inside, powershell, folder, root, nesting - 1))
+        for inside in command.substitutions:
+            inner += chain(*_nested(inside, powershell, folder, root, nesting))
         is_kept = command.words[1:2] == ("=",)  # in a variable, which is then piped
         if command.typed[-1 if is_kept else 0].startswith(("@'", '@"')):
             here_string = command.words[-1 if is_kept else 0]
             continue
-        variables, command = _without_variables(command)
+        variables, command = _without_variables(command, powershell)
         if not command.words:
-            continue
-        if command.words[0].lower() in programs.CHANGE_FOLDER:
-            to = command.words[-1] if command.words[1:] else "~"
-            move = places.moved if any(job.name == "cd" for job in jobs) else places.first_move
-            folder = folders[command.subshells] = start if to == "-" else move(folder, to, root)
-            job = Job("cd", "nothing", "", ("cd",), typed=command.typed, operands=(to,))
-            jobs.append(job._replace(folder=folder, joiner=command.joiner))
+            inner += [Job("", "nothing", variables=variables, traits=names("safe"))][
+                : len(variables)
+            ]
             continue
         if here_string and command.joiner == "|":
             command = command._replace(body=here_string, joiner=";")
-        jobs.append(_placed(read_job(command)._replace(variables=variables), folder, root))
-        here_string = ""
-    return tuple(jobs), tuple(inner[:_MAX_JOBS])
+        job, here_string = _placed(read_job(command), variables, folder, root), ""
+        if "moves" in job.traits:
+            to = command.words[-1] if command.words[1:] else "~"
+            folder = start if to == "-" else move(folder, to, root)[:_MAX_PLACE]
+            folders[command.subshells], move = folder, places.moved
+            job = job._replace(name="cd", launcher=("cd",), arguments=(), operands=(to,))
+            job = job._replace(folder=folder)
+        if "shell" in job.traits and job.body:
+            code = " ".join((job.body, *job.arguments))
+            opened, within = _nested(code, "windows" in job.traits, job.folder, root, nesting)
+            inner += within
+            if opened and not (job.wrappers or variables or job.writes or command.body):
+                jobs += (opened[0]._replace(joiner=job.joiner), *opened[1:])
+                continue
+            inner += opened
+        jobs.append(job)
+    return tuple(jobs), tuple(inner)
 
 
-def _placed(job: Job, folder: str, root: str) -> Job:
+def _nested(text: str, powershell: bool, start: str, root: str, nesting: int) -> _Jobs:
+    """What is nested too deep to be read is one unknown job."""
+    return _shell_jobs(text, powershell, start, root, nesting - 1) if nesting else ((Job(""),), ())
+
+
+def _placed(job: Job, variables: tuple[str, ...], folder: str, root: str) -> Job:
     """`go -C api test` is `go test` in `api`."""
-    words = job.arguments
-    at = next((at for at, word in enumerate(words[:-1]) if word in _FOLDER_OPTIONS), None)
-    if at is None or job.name not in _TAKE_A_FOLDER or "--" in words[:at]:
-        return job._replace(folder=folder)
-    return job._replace(
-        arguments=words[:at] + words[at + 2 :],
-        operands=tuple(word for word in job.operands if word != words[at + 1]),
-        folder=places.moved(folder, words[at + 1], root),
-    )
+    for each in (*job.wrappers, job):
+        words, options = each.arguments, program(each.name).facts["folder"]
+        at = next((at for at, word in enumerate(words[:-1]) if word in options), None)
+        if at is None or "--" in words[:at]:
+            continue
+        folder = places.moved(folder, words[at + 1], root)
+        if each is job:
+            job = job._replace(
+                arguments=words[:at] + words[at + 2 :],
+                operands=tuple(word for word in job.operands if word != words[at + 1]),
+                past_verb=job.past_verb - 2 * (at < job.past_verb),
+            )
+    return job._replace(variables=variables, folder=folder)
 
 
-def _commands(text: str, powershell: bool, nesting: int) -> Iterator[shell.Command]:
-    """The simple commands of `text`, with `bash -c "..."` and the like opened up."""
-    for command in shell.split(text, powershell):
-        words = command.words[:_MAX_WORDS]
-        name = program_name(words[0])
-        flags = [word.lower() for word in words[:6]]
-        at = next((i for i, w in enumerate(flags) if w in ("-c", "-lc", "-command", "/c")), 0)
-        if nesting and name in programs.SHELLS and 0 < at < len(words) - 1:
-            inner = " ".join(words[at + 1 :])
-            yield from _commands(inner, name in ("pwsh", "powershell", "cmd"), nesting - 1)
-        else:
-            yield command._replace(words=words, typed=command.typed[:_MAX_WORDS])
-
-
-def _without_variables(command: shell.Command) -> tuple[tuple[str, ...], shell.Command]:
+def _without_variables(
+    command: shell.Command, powershell: bool
+) -> tuple[tuple[str, ...], shell.Command]:
     """Takes keywords and `A=1` off the front. Setting a variable for good becomes `export`."""
     words, typed = command.words, command.typed
     if words[0].lower().startswith(("$env:", "[console]::", "$outputencoding")):
-        sets = "=" in "".join(words[:2])
-        return (), command._replace(words=("export", *words) if sets else (), typed=("", *typed))
-    if words[0].startswith("$") and words[1:2] == ("=",):
+        if "=" in "".join(words[:2]):
+            assignment = re.sub(r"(?i)^\$env:", "", "".join(words))
+            return (), command._replace(words=("export", assignment), typed=("", *typed))
+    elif words[0].startswith("$") and words[1:2] == ("=",):
         words, typed = words[2:], typed[2:]
     at = 0
-    while at < len(words) and (is_assignment(words[at]) or words[at] in programs.KEYWORDS):
+    while at < len(words) and (is_assignment(words[at]) or words[at] in _KEYWORDS):
         at += 1
     variables = tuple(word for word in typed[:at] if is_assignment(word))
-    if at < len(words) and _is_expression(typed[at]):
+    if at < len(words) and _is_expression(typed[at], powershell):
         at = len(words)
     return variables, command._replace(words=words[at:], typed=typed[at:])
 
 
-def _is_expression(first: str) -> bool:
+def _is_expression(first: str, powershell: bool) -> bool:
     """PowerShell computing a value, or what follows a parenthesis, rather than a program."""
-    if "/" in first or "\\" in first or "::Write" in first or first in (".", "[", "[["):
+    if "/" in first or "\\" in first or program(first.lower()).rows:
         return False
-    return first[0] in "$[-.,@'\"+" or (first[0].isdigit() and not first.startswith("7z"))
+    return first[0] in ("$[-.,@'\"+" if powershell else "[-.,@+") or first[0].isdigit()

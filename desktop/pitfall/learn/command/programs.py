@@ -1,140 +1,148 @@
-"""What well-known programs are for. Any other program simply runs."""
+"""The table of programs in resources/programs/, whose format docs/programs.md describes."""
 
-from typing import Literal
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple, get_args
 
-Activity = Literal[
-    "nothing", "probe", "list", "search", "read", "write", "set-up", "install", "test", "build",
-    "fetch", "run",
-]  # fmt: skip
-
-LOOKING = frozenset({"probe", "list", "search", "read"})
-IDLE = LOOKING | {"nothing"}
+from pitfall.locations import resource
 
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-KEYWORDS = names("if then else elif do while until ! try catch finally time")
-KEYSTROKES = names("C-c C-d C-z")
-SHELLS = names("bash sh zsh dash pwsh powershell cmd wsl")
-INTERPRETERS = SHELLS | names("python py pypy node tsx ts-node ruby perl php rscript lua")
-CHANGE_FOLDER = names("cd pushd chdir set-location push-location sl")
-# Programs that run the command that follows them; the second set does so after one more word.
-WRAPPERS = names(
-    "sudo env nohup timeout gtimeout nice exec stdbuf xvfb-run npx bunx uvx pnpx cross-env setsid"
-    " xargs start-process"
-)
-RUNNERS = names(
-    "uv:run poetry:run pipenv:run pdm:run hatch:run pixi:run conda:run mamba:run micromamba:run"
-    " pipx:run rye:run bun:x bundle:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx npm:exec mise:exec"
-)
-LAUNCHERS = (WRAPPERS | INTERPRETERS | {runner.partition(":")[0] for runner in RUNNERS}) - {"sudo"}
-# Options before the program or the subcommand that take the next word as their value.
-VALUE_OPTIONS = names(
-    "-C -c -n -u -p -W -X -w -f -F -d --with --python --project --directory --extra --group --name"
-    " --prefix --filter --workspace --cwd --dir --import --loader --require -ExecutionPolicy"
-)
-SCRIPT_RUNNERS = names("npm pnpm yarn bun deno composer")
-HAS_SUBCOMMANDS = SCRIPT_RUNNERS | names(
-    "git gh pip uv poetry pipenv pdm conda mamba micromamba cargo rustup go docker docker-compose"
-    " podman kubectl helm terraform make gmake just task rake gradle gradlew mvn mvnw dotnet apt"
-    " apt-get brew dnf yum apk winget choco scoop gem bundle flutter dart swift mix systemctl"
-    " service manage django-admin rails artisan nvm pyenv corepack playwright prisma ruff next"
-    " bazel zig mise turbo nx biome golangci-lint pre-commit"
-)
+Activity = Literal[
+    "nothing", "probe", "list", "search", "read", "write", "set-up", "install", "test", "check",
+    "format", "build", "start", "fetch", "run",
+]  # fmt: skip
 
-_STACKS = (
-    "npm pnpm yarn bun deno node jest vitest mocha eslint prettier biome tsc",
-    "python pip uv poetry pipenv pdm conda mamba micromamba pytest unittest tox ruff flake8 mypy",
-    "docker podman docker-compose",
-    "mvn mvnw gradle gradlew",
-    "make gmake",
-    "apt apt-get",
-    "bundle gem rake rspec rails",
-    "cargo",
-    "go",
-    "dotnet",
-    "composer phpunit",
+LOOKING = names("probe list search read")
+IDLE = LOOKING | {"nothing"}
+RISKS = names(
+    "deletes resets forces skips-check skips-tls hides-failures privilege publishes downloaded"
+    " sends secrets production account registry takes-a-side kills outside"
 )
-
-_PROGRAMS: dict[Activity, str] = {
-    "nothing": "echo printf true false : sleep exit return fi done esac for foreach case popd wait"
-    " clear set write-host write-output start-sleep pop-location out-null break continue read",
-    "probe": "which where whereis command test [ [[ pwd whoami id uname hostname printenv env date"
-    " ps pgrep lsof netstat ss df free nproc nvidia-smi locale get-command test-path get-location"
-    " get-process resolve-path tasklist get-nettcpconnection diff cmp man jobs",
-    "list": "ls dir ll find fd tree du stat glob get-childitem gci get-item list_dir"
-    " list_directory",
-    "search": "grep egrep fgrep rg ag ack findstr select-string sls search grep_search"
-    " search_file_content",
-    "read": "cat head tail less more nl sed awk bat type wc od xxd hexdump strings sort uniq cut tr"
-    " jq yq column file tee journalctl get-content gc select-object select where-object % ?"
-    " foreach-object sort-object measure-object format-table format-list format-hex out-string"
-    " convertfrom-json convertto-json basename dirname realpath readlink",
-    "write": "ed patch apply_patch applypatch set-content add-content out-file",
-    "set-up": "export unset source . chmod chown mkdir ln cp mv rm rmdir touch kill pkill killall"
-    " fuser dos2unix ulimit chcp activate nvm pyenv corepack rustup systemctl service venv"
-    " virtualenv new-item copy-item move-item remove-item del stop-process taskkill"
-    " set-executionpolicy import-module unblock-file ssh-add locale-gen c-c c-d c-z",
-    "test": "pytest py.test unittest nose nosetests tox nox jest vitest mocha ava rspec phpunit"
-    " ctest invoke-pester",
-    "build": "gcc g++ cc c++ clang clang++ cl javac rustc tsc cmake ninja meson msbuild webpack"
-    " xcodebuild configure",
-    "fetch": "curl wget invoke-webrequest iwr invoke-restmethod irm",
-}
-_BY_PROGRAM = {name: activity for activity, text in _PROGRAMS.items() for name in text.split()}
-
-_VERBS: dict[Activity, str] = {
-    "probe": "version help list freeze info view ps which doctor outdated images inspect"
-    " check-ignore rev-parse status",
-    "list": "ls ls-files ls-tree",
-    "search": "grep",
-    "read": "show log logs diff blame cat-file reflog",
-    "install": "install i ci sync get download restore tidy",
-    "set-up": "config init venv activate use up start restart stop login uninstall clean update"
-    " upgrade generate migrate submodule",
-    "build": "build compile package assemble",
-}
-_BY_VERB = {verb: activity for activity, text in _VERBS.items() for verb in text.split()}
-_GIT_CHANGES_FILES = names("apply am checkout restore stash revert cherry-pick reset switch")
+PURPOSES = names("for-lint for-typecheck for-format")
+_DEEDS = frozenset(get_args(Activity)) | {"launches", "script", "script-or-program", "unlisted"}
+_RATINGS = names("read-only safe unknown")
+_PART = r"[a-z0-9]+"
+_REMOTE = r"://(?:[^/@\s]{0,200}@)?+(?!127\.|0\.0\.0\.0|host\.docker\.)[\w-]{1,63}\.\w"
+_MAX_CLUSTER = 6  # `-rfv` is three options, and `-delete` one
 
 
-def stack_of(name: str) -> str:
-    """Equal for programs that work on the same code. Empty if it is not known."""
-    return next((stack for stack in _STACKS if name in stack.split()), "")
+class Row(NamedTuple):
+    verb: list[str]  # a pattern for each word of the subcommand
+    conditions: list[str]
+    traits: frozenset[str]
+
+
+class Program(NamedTuple):
+    facts: dict[str, list[str]]  # empty for a fact that the table does not give
+    rows: list[Row]
+
+    def usual(self, word: str) -> str:
+        """The one spelling that stands for all of a subcommand's or an option's."""
+        pairs = (pair.partition("=") for pair in self.facts["same"])
+        return next((usual for other, _, usual in pairs if other == word), word)
+
+    def rows_for(self, words: Sequence[str]) -> list[Row]:
+        """The rows whose subcommand `words` start with."""
+        lines = [f"\n{self.usual(word).lower()}\n" for word in words[:4]]
+        fitting = (row for row in self.rows if len(row.verb) <= len(lines))
+        return [row for row in fitting if all(map(_fits, row.verb, lines))]
+
+
+@lru_cache(maxsize=1024)
+def program(name: str) -> Program:
+    """What the table says of a program. It has no rows if the program is unknown."""
+    found = Program(defaultdict(list), [])
+    for line in "\n".join(_sections().get(name, ())).splitlines():
+        first, _, rest = line.strip().partition(" ")
+        if first.endswith(":"):
+            found.facts[first[:-1]] += rest.split()
+        elif first not in ("", "#", ">"):
+            found.rows.append(_row(line))
+    return found
+
+
+def traits_of(rows: Iterable[Row], words: Sequence[str], marks: Iterable[str] = ()) -> set[str]:
+    """What the rows whose conditions `words` meet say together. A later row overrules."""
+    traits, text = {"unlisted"}, ""
+    for row in rows:
+        text = text or (_searchable(words, marks) if row.conditions else "")
+        if all(_fits(condition, text) for condition in row.conditions):
+            traits -= RISKS if row.traits & {"read-only", "safe"} else set()
+            traits.difference_update(*(x for x in (_DEEDS, _RATINGS, PURPOSES) if x & row.traits))
+            traits |= row.traits
+    return traits
+
+
+def activity_in(traits: Iterable[str]) -> Activity:
+    return next((activity for activity in get_args(Activity) if activity in traits), "run")
 
 
 def activity_of(name: str, verb: str) -> Activity:
-    first = verb.partition(" ")[0].partition(":")[0]
-    if name == "git" and first in _GIT_CHANGES_FILES:
-        return "write"
-    if name == "git" and first in ("add", "init", "clean"):
-        return "run"
-    if name == "gh" and verb.endswith((" view", " diff")):
-        return "read"  # a CI log tells of another machine
-    if first == "add":
-        return "install"
-    if name in SCRIPT_RUNNERS and first == "start":
-        return "run"
-    if known := _BY_VERB.get(first) or _BY_PROGRAM.get(name):
-        return known
-    if "test" in verb or name.rpartition(".")[2] == "test" or ("test" in name and "run" in name):
-        return "test"
-    return "build" if name in ("make", "gmake") and not verb else "run"
+    return activity_in(traits_of(program(name).rows_for(verb.split()), ()))
 
 
-_TOOL_WORDS: dict[Activity, str] = {
-    "nothing": "todo todowrite plan exitplanmode think ask askuserquestion finish bashoutput wait",
-    "write": "edit editor multiedit notebookedit write replace patch insert",
-    "read": "read view show describe",
-    "list": "list glob ls",
-    "search": "grep search find",
-}
+def single_options(word: str) -> list[str]:
+    """`-rf` is `-r` and `-f`. Any other word stays whole."""
+    is_cluster = word[:1] == "-" and word[1:].isalpha() and len(word) <= _MAX_CLUSTER
+    return [f"-{letter}" for letter in word[1:]] if is_cluster else [word]
 
 
-def activity_of_tool(tool: str) -> Activity:
-    """Going by the words of its name, such as `mcp__files__edit_file`."""
-    words = tool.rpartition("__")[2].replace("-", "_").split("_")
-    fitting = (kind for kind, text in _TOOL_WORDS.items() if not names(text).isdisjoint(words))
-    return next(fitting, "run")
+@cache
+def _sections() -> dict[str, list[str]]:
+    """The unparsed text of the sections that name each program."""
+    sections = defaultdict(list)
+    folder = resource("programs")
+    for name in sorted(name for name in os.listdir(folder) if name.endswith(".txt")):
+        with open(os.path.join(folder, name), encoding="utf-8") as file:
+            text = file.read().replace("|\n    ", "|").replace("\n    ", " ")
+        for section in text.split("\nprogram: ")[1:]:
+            heading, _, body = section.partition("\n")
+            for each in heading.split():
+                sections[each].append(body)
+    return sections
+
+
+def _row(line: str) -> Row:
+    form, _, said = line.partition("->")
+    verb, _, conditions = form.partition(" with ")
+    traits = names(said)
+    if traits & _DEEDS and not traits & _RATINGS:
+        traits |= {"read-only" if traits & IDLE else "unknown"}
+    return Row(verb.split(), conditions.split(), traits)
+
+
+def _searchable(words: Sequence[str], marks: Iterable[str]) -> str:
+    """One text in which each kind of pattern is a plain substring: see `_needles`."""
+    lines = [" ".join(word.lower().split()) for word in words if len(word) != 2 or word[0] != "-"]
+    parts = "\r".join(re.findall(_PART, " ".join(lines)))
+    lines += (single for word in words for single in single_options(word) if len(single) == 2)
+    pairs = ((a if len(a) == 2 else a.lower(), b) for a, b in pairwise(words) if a[:1] == "-")
+    lines += (f"{option}={' '.join(value.lower().split())}" for option, value in pairs)
+    text = "\n".join(lines)
+    marks = [*marks, "url"] if "://" in text and re.search(_REMOTE, text) else marks
+    return f"\n{text}\n\r{parts}\r" + "".join(f"\t<{mark}>" for mark in marks)
+
+
+def _fits(pattern: str, text: str) -> bool:
+    return any(needle in text for needle in _needles(pattern)) != pattern.startswith("!")
+
+
+@cache
+def _needles(pattern: str) -> list[str]:
+    needles = []
+    for choice in pattern.removeprefix("!").split("|"):
+        if choice.startswith("{"):
+            needles.append("\r".join(("", *choice[1:-1].split("-"), "")))
+        elif choice.startswith("<"):
+            needles.append(f"\t{choice}")
+        else:
+            needles.append(f"\n{choice}\n".replace("\n*", "").replace("*\n", ""))
+    return needles

@@ -50,6 +50,15 @@ def is_path(word: str) -> bool:
     return "/" in word or "\\" in word or without_extension(word) != word
 
 
+def is_script(word: str) -> bool:
+    return word.lower().endswith((".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1"))
+
+
+def split_humps(name: str) -> str:
+    """`unit Test` for `unitTest`."""
+    return name if name.islower() else re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
+
+
 def name_parts(name: str) -> list[str]:
     """The same for `db:migrate`, `db_migrate` and `db-migrate`."""
     return re.findall(_TERM, name.lower())
