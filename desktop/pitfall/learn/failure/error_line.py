@@ -1,128 +1,149 @@
-"""Finds the line that says what went wrong, in the output of a program that no rule knows."""
+"""Finds the lines in which a program speaks, and among them the one that says what went wrong."""
 
 import re
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from pitfall.learn.command import programs
+from pitfall.learn.command.parsed_call import ParsedCall
+from pitfall.learn.command.words import mentions
+from pitfall.learn.failure.error_words import SHELL_SPEAKS
 from pitfall.learn.failure.rules import Words
+from pitfall.records.untrusted import without_escapes
 
-# "lack" is the plainest kind of trap: something is not there at all.
-Nature = Literal["lack", "trap", "code", "guess", "mismatch", "unclear"]
+# Each but the last is a list in resources/error-words.yaml. "lack" is the plainest kind of trap.
+Nature = Literal["code", "outcome", "guess", "lack", "trap", "mismatch", "unclear"]
 
-_EXCEPTION = r"(?:E +|\S+: )?(?:[\w$]+\.)*\w*(?:Error|Exception|NotFound)\b(?: \[\w+\])?: "
-_LABEL = r"(?i)(?:^|[ \[:])(?:error|fatal|panic|err!|e|错误|致命错误)(?: ?\[?[A-Z]*\d+\]?)?[]:： ]"
-_FAILED_TEST = r"(?:ERROR|FAILED) \S+\.\w+(?:::|$)"
-_SPEAKER = r"[\w./\\-]{1,80} ?: \S"
-_DIAGNOSTIC = (
-    r"\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+:\d+ -|:\d+:\d+ error) "
-    r"|error\[E\d+\]|\s+\d+:\d+ +error |\[ERROR\] \S+\.\w+:\["
-)
-_TEST_TOTALS = (
-    r"(?im)\b[1-9]\d* (?:failed|failing|exceptions?)\b|^FAILED \(|^FAIL\b|failures?[:=] ?[1-9]"
-    r"|\bfail [1-9]|Failed: +[1-9]|^not ok |^Result: FAIL"
-)
-_FEW_LINES, _MIN_LINES = 6, 2
+_SPEAKER = r"(?:\S{0,200}[/\\])?([\w.-]{1,60}) ?: \S"
+_PATH = r"(?<![\w./\\:@-])((?:\w:)?[\w./\\@-]{1,300}\.[a-z]{1,6})(?:[:(]\d|::|\", line| |$)"
+_MAX_LINE, _SHORT_OUTPUT = 500, 1500
+_FEW_LINES, _NEARBY_LINES = 6, 40
+
+
+class Weight(IntEnum):
+    """How plainly a line is the error message."""
+
+    NONE = 0
+    SENTENCE = 1
+    WORDED = 2  # in the words of a complaint
+    SIGNED = 3  # by a program of the call, or all that the call had to say
+    LABELLED = 4
+    RAISED = 5
+    FINDING = 6  # of a compiler, a linter or a test runner
+    LACKING = 7  # an exception over something missing, which explains any finding
 
 
 class Complaint(NamedTuple):
     line: str = ""
     nature: Nature = "unclear"
-    weight: int = 0  # 0: merely the last line; 3 and up: unmistakably an error message
+    weight: Weight = Weight.NONE
 
 
-def find_complaint(lines: list[str], from_shell: bool, words: Words) -> Complaint:
-    if not from_shell:
-        return _tool_complaint(lines, words)
-    weights = [_weight(line, words) for line in lines]
-    if len(lines) > _FEW_LINES:  # in a long output, `name: text` is more often data than a message
-        weights = [0 if weight == 1 else weight for weight in weights]
-    said = [at for at, line in enumerate(lines) if _is_sentence(line, words)]
-    if not any(weights) and said and len(said) <= _MIN_LINES and len(lines) <= 2 * _FEW_LINES:
-        weights[said[-1]] = 1  # all that the program had to say
-    heaviest = max(weights, default=0)
-    found = [line for line, weight in zip(lines, weights, strict=True) if weight == heaviest]
-    if not found:
-        return Complaint()
-    # A traceback ends with its cause; compilers and shells begin with it.
-    line = found[-1] if not heaviest or re.match(_EXCEPTION, found[-1].lstrip()) else found[0]
-    line = _with_its_message(line, lines)
-    nature = nature_of(line, words)
-    is_prose = nature == "lack" and not is_raised(line.strip()) and not line.startswith("E ")
-    if (nature in ("unclear", "trap") or is_prose) and has_failed_tests(lines):
-        nature = "code"
-    return Complaint(line.strip(), nature, heaviest)
+def spoken_lines(parsed: ParsedCall, output: str, failed: bool, words: Words) -> list[str]:
+    """Without what is only displayed. `failed` says that the call is known to have failed."""
+    output = "\n".join(without_escapes(output).splitlines())
+    for signs, pattern, replacement in words.rewrites:
+        if any(sign in output for sign in signs):
+            output = re.sub(pattern, replacement, output, flags=re.MULTILINE)
+    lines = list(dict.fromkeys(x[:_MAX_LINE].rstrip() for x in output.splitlines() if x.strip()))
+    displays = all(job.activity in programs.IDLE or job.name == "cat" for job in parsed.jobs)
+    # A failed viewer with little to say displayed nothing, whatever language it says it in.
+    if parsed.is_shell and displays and not (failed and len(output) < _SHORT_OUTPUT):
+        lines = _from_the_viewer(parsed, lines, failed, words)
+    lines = [line for line in lines if not words.find("noise", line)]
+    return lines if failed else [line for line in lines if not words.find("warnings", line)]
 
 
-def _tool_complaint(lines: list[str], words: Words) -> Complaint:
-    """A harness's tool says what is wrong first, and quotes the file afterwards."""
-    opening = [
-        line.replace("<tool_use_error>", "").replace("</tool_use_error>", "") for line in lines[:4]
-    ]
-    said = (line for line in opening if len(line.strip("# ").split()) > 1 or len(line) > 12)
-    line = _with_its_message(next(said, ""), opening).strip()
-    mismatch = _holds(" ".join(opening[:2]), words.mismatch)
-    nature = nature_of(line, words)
-    if (
-        nature in ("trap", "lack")
-        and line.lower().rstrip(". ").endswith("not found")
-        and "tool" not in line
-    ):
-        nature = "guess"
-    return Complaint(line, "mismatch" if mismatch else nature, 3)
-
-
-def _with_its_message(line: str, lines: list[str]) -> str:
-    """A line that ends with a colon is only a heading."""
-    after = lines[lines.index(line) + 1 :] if line.endswith(":") else []
-    return f"{line} {after[0].strip()}" if after else line
-
-
-def _is_sentence(line: str, words: Words) -> bool:
-    has_words = len(line.split()) > 2 or not line.isascii()
-    return has_words and not (
-        line.lower().startswith((*words.asides, " ")) or _holds(line, words.echoes)
+def is_from_the_shell(parsed: ParsedCall, line: str) -> bool:
+    """True if the shell complains of a word of this very command, as a displayed log would not."""
+    speaker = re.match(SHELL_SPEAKS, line)
+    parts = line[speaker.end() :].removesuffix(" not found").split(": ") if speaker else []
+    return any(
+        len(part) > 1 and not part.isdigit() and part.strip() in parsed.text for part in parts
     )
 
 
-def _holds(line: str, words: tuple[str, ...]) -> bool:
-    lowered = line.lower()
-    return any(word in lowered for word in words)
+def _from_the_viewer(parsed: ParsedCall, lines: list[str], failed: bool, words: Words) -> list[str]:
+    usage = "".join(line for line in lines[:_FEW_LINES] if line.lower().startswith("usage: "))
+    is_piped = any(job.piped for job in parsed.jobs)
+    speakers = tuple(f"{job.launcher[0]}{colon}" for job in parsed.jobs for colon in (": ", " : "))
+    if is_piped and any(mentions(usage, job.name) for job in parsed.jobs):
+        return lines[:_FEW_LINES]
+    # A client such as `git` or `gh` opens with its complaint, where `cat` opens with the file.
+    opening = lines[:1] if is_piped and any(job.verb for job in parsed.jobs) else []
+    return [
+        line
+        for line in lines
+        if line in opening
+        or line.startswith(speakers)
+        or is_from_the_shell(parsed, line)
+        or (failed and (re.match(SHELL_SPEAKS, line) or words.find("fatal", line)))
+    ]
 
 
-def _weight(line: str, words: Words) -> int:
+def find_complaint(lines: list[str], output: str, parsed: ParsedCall, words: Words) -> Complaint:
+    """The weightiest of the spoken `lines` of an `output`."""
+    if not parsed.is_shell:  # a harness's tool says what is wrong first, and then quotes the file
+        line = _with_its_message(lines[0], lines) if lines else ""
+        is_mismatch = words.find("mismatch", " ".join(lines[:2]))
+        return Complaint(
+            line, "mismatch" if is_mismatch else nature_of(line, words), Weight.LABELLED
+        )
+    weights = {line: _weight(line, parsed, words) for line in lines}
+    weight = max(weights.values(), default=Weight.NONE)
+    found = [line for line in lines if weights[line] == weight]
+    totals = [line for line in lines if words.find("totals", line)]
+    is_short = len(set(output.splitlines()) - {""}) <= _FEW_LINES
+    if not weight or (weight == Weight.SENTENCE and not is_short):
+        return Complaint("".join((totals or lines)[-1:]).strip(), "code" if totals else "unclear")
+    if weight == Weight.RAISED and re.search(r"(?m)^(?:Traceback|E   )", output):
+        found.reverse()  # a chain of exceptions ends with the one that mattered
+    telling = (line for line in found if weight < Weight.RAISED and words.find("trap", line))
+    line = next(telling, found[0])
+    if weight < Weight.SIGNED and is_short and (weight == Weight.WORDED or len(found) == 1):
+        weight = Weight.SIGNED
+    elif weight < Weight.RAISED and line in lines[_FEW_LINES : -2 * _FEW_LINES]:
+        weight = Weight.WORDED  # the program went on for long after it
+    line = _with_its_message(line, lines)
+    is_code = weight == Weight.FINDING or (totals and weight != Weight.LACKING)
+    return Complaint(line, "code" if is_code else nature_of(line, words), weight)
+
+
+def _with_its_message(line: str, lines: list[str]) -> str:
+    """A line that ends with a colon, or that a cause follows, is only a heading."""
+    after = [text.strip() for text in lines[lines.index(line) + 1 :][:2]]
+    message = after if after[:1] == ["Caused by:"] else after[: line.endswith(":")]
+    return " ".join([line.strip(), *message])
+
+
+def _weight(line: str, parsed: ParsedCall, words: Words) -> Weight:
     text = line.strip()
-    if (
-        text.lower().startswith(words.asides)
-        or _holds(text, words.echoes)
-        or (" " not in text and text.isascii())
-    ):
-        return 0
-    if re.match(_EXCEPTION, text):
-        return 4 + _holds(text, words.trap)
-    if re.match(_FAILED_TEST, line):
-        return 0
-    if line.startswith("E   ") and _holds(text, words.lack):
-        return 5
-    labelled = bool(re.search(_LABEL, text[:120])) and not text.startswith(("e ", "E "))
-    marked = 3 if labelled or re.match(_DIAGNOSTIC, line) else int(bool(re.match(_SPEAKER, line)))
-    return marked + 2 * _holds(text, words.trap)
+    if words.find("asides", text) or words.find("trailers", text):
+        return Weight.NONE
+    if words.find("findings", line):
+        return Weight.FINDING
+    if words.find("raised", text):
+        return Weight.LACKING if nature_of(text, words) == "lack" else Weight.RAISED
+    if words.find("labels", text):
+        return Weight.LABELLED
+    speaker = re.match(_SPEAKER, line)
+    if re.match(SHELL_SPEAKS, line) or (speaker and f"{speaker[1]} " in f"{parsed.text} "):
+        return Weight.SIGNED
+    if text in parsed.text or (len(text.split()) < 3 and text.isascii()):
+        return Weight.NONE  # an echo, or no sentence
+    return Weight.SENTENCE if nature_of(text, words) == "unclear" else Weight.WORDED
 
 
 def nature_of(line: str, words: Words) -> Nature:
-    if _holds(line, words.code) and "not compiled" not in line:
-        return "code"
-    if _holds(line, words.guess):
-        return "guess"
-    if any(map(str.isdigit, line)) and re.match(_DIAGNOSTIC, line):
-        return "code"
-    if _holds(line, words.lack):
-        return "lack"
-    return "trap" if _holds(line, words.trap) else "unclear"
+    natures: tuple[Nature, ...] = ("code", "outcome", "guess", "lack", "trap")
+    return next((nature for nature in natures if words.find(nature, line)), "unclear")
 
 
-def is_raised(line: str) -> bool:
-    """An exception from inside a program, as opposed to a refusal to start it."""
-    return bool(re.match(_EXCEPTION, line))
-
-
-def has_failed_tests(lines: list[str]) -> bool:
-    return bool(re.search(_TEST_TOTALS, "\n".join(lines[-15:])))
+def file_of(line: str, output: str, words: Words) -> str:
+    """The project file that a complaint names, or else the nearest that is named around it."""
+    before, _, after = without_escapes(output).partition(line[:60] or "\0")
+    above, below = before.splitlines()[::-1][:_NEARBY_LINES], after.splitlines()[1:_NEARBY_LINES]
+    pointers = [text for text in below[:3] if text.lstrip().startswith(("-->", "at ", "❯"))]
+    texts = (text for text in (line, *pointers, *above, *below) if not words.find("passes", text))
+    paths = (path for text in texts for path in re.findall(_PATH, text[:_MAX_LINE]))
+    return next((path for path in paths if words.find("sources", path)), "")

@@ -1,41 +1,135 @@
-"""Words that make an output worth a closer look. Fit for the hook's short path."""
+"""Whether a call failed, and which of its jobs passed. Needs no rules: fit for the short path."""
 
-_HEAD, _TAIL = 1500, 2500
-_ALARMS = (
-    "error:", "error ", "err!", "fatal", "exception", "traceback", "not found", "no module named",
-    "denied", "not permitted", "no such file", "cannot ", "can't ", "could not", "couldn't",
-    "unable to", "unknown ", "unrecognized", "not recognized", "invalid ", "illegal ", "timed out",
-    "no rule to", "failed to", "refused", "not installed", "requires ", "no matches", "usage:",
-    "does not ", "err_",
-    "not ok ", " failed", ": fail",
-    "missing ", "no tests", "unexpected ", "unsupported", "read-only", "not allowed",
-    "无效", "错误", "无法", "找不到", "未找到", "拒绝", "不是内部",
-)  # fmt: skip
-# How harnesses say that they stopped waiting, whatever exit code they then report.
-_CUT_OFF = (
-    "after exceeding timeout", "has no new output after", "still running after",
-    "exceeded the timeout", "cancelled because it took more than",
-)  # fmt: skip
-# A run that did nothing, and may exit with 0 all the same.
-_DID_NOTHING = ("no tests were found", "no projects matched the filters")
-_ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification")
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from pitfall.learn.command import programs
+from pitfall.learn.command.job import Job
+from pitfall.learn.command.parsed_call import ParsedCall
+from pitfall.locations import resource
+from pitfall.records.call import Call
+from pitfall.records.text import head_and_tail
+from pitfall.records.untrusted import without_escapes
+
+SHELL_SPEAKS = r"(?:\S{0,200}sh(?:\.exe)?: (?:-c: |eval: )?(?:line |行 )?\d+: |\(eval\):|zsh:)"
+_NOTHING_RAN = SHELL_SPEAKS + r".{0,9}(?:unmatched|parse error|[sS]yntax error|unexpected EOF)"
+_STATUS = r"\$(?:\?|\{PIPESTATUS\[0\]\}|\{?pipestatus\[1\]\}?|LASTEXITCODE)"
+_GROUP_IS_PIPED = r"[)}] *(?:2>&1 *)?\|[^|]|sh -l?c "
+_ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification", '{"error":')
+_SILENCES = ("", "(bash completed with no output)", "(no output)")
+_SUMMED_UP = ("test", "build", "check", "format", "install")
+_MAX_OUTPUT, _END = 9000, 300
 
 
-def is_alarming(output: str, more_alarms: list[str]) -> bool:
-    ends = output if len(output) <= _HEAD + _TAIL else output[:_HEAD] + output[-_TAIL:]
-    lowered = ends.lower()
-    return any(alarm in lowered for alarm in (*_ALARMS, *more_alarms))
+def has_failed(call: Call) -> bool:
+    return bool(call.exit_code or call.is_error or call.timed_out)
+
+
+def may_have_failed(call: Call, parsed: ParsedCall, more_alarms: Iterable[str] = ()) -> bool:
+    """False if there is nothing to diagnose. `more_alarms` are the needles of the user's rules."""
+    output, jobs = call.output, parsed.jobs
+    if has_failed(call) or call.cancelled:
+        return True
+    if not parsed.is_shell:
+        return output.lstrip()[:_END].lower().startswith(_ERROR_OPENINGS)
+    if is_cut_off(output) or re.search(f"(?m)^{SHELL_SPEAKS}", head_and_tail(output, _MAX_OUTPUT)):
+        return True
+    if call.exit_code == 0 and len(_by_status(parsed, len(jobs) - 1)) == len(jobs):
+        return _shows("nothing done", output[-_END:])
+    if parsed.only_looks:
+        speakers = (*(job.launcher[0] for job in jobs), "fatal", "error")
+        is_signed = any(f"\n{speaker}: " in f"\n{output}" for speaker in speakers)
+        return is_signed or _shows("complaints", output[:_END].partition("\n")[0])
+    is_alarming = _shows("failures", output) or any(x in output.lower() for x in more_alarms)
+    return is_alarming or _shows("complaints", f"{output[:_END]}\n{output[-_END:]}")
 
 
 def is_cut_off(output: str) -> bool:
-    ends = f"{output[:200]}\n{output[-500:]}".lower()
-    return any(words in ends for words in _CUT_OFF)
+    """True if the harness says that it stopped waiting for the command."""
+    return _shows("cut off", f"{output[:_END]}\n{output[-2 * _END :]}")
 
 
-def did_nothing(output: str) -> bool:
-    return any(words in output[-200:].lower() for words in _DID_NOTHING)
+def passed_jobs(call: Call, parsed: ParsedCall, failed_job: Job | None) -> list[bool]:
+    """For each of `parsed.jobs`, whether it is known to have passed."""
+    jobs = parsed.jobs
+    ended_well = not (has_failed(call) or call.cancelled or is_cut_off(call.output))
+    if not parsed.is_shell:
+        return [ended_well and failed_job is None]
+    passed = {each for at in range(len(jobs)) for each in _by_echo(call.output, parsed, at)}
+    if ended_well and call.exit_code == 0:
+        passed |= _by_status(parsed, len(jobs) - 1)
+    if ended_well and failed_job is None:
+        passed |= _by_summary(call.output, {at: x for at, x in enumerate(jobs) if at not in passed})
+    has_run = call.exit_code is not None and not re.match(_NOTHING_RAN, call.output)
+    if failed_job in jobs and has_run:
+        passed |= _by_having_started(parsed, jobs.index(failed_job))
+    return [
+        at in passed and job != failed_job and not job.background for at, job in enumerate(jobs)
+    ]
 
 
-def opens_with_error(output: str) -> bool:
-    """How a tool other than the shell reports a failure without flagging it."""
-    return output.lstrip()[:200].lower().startswith(_ERROR_OPENINGS)
+def _by_status(parsed: ParsedCall, last: int, of_each_stage: bool = False) -> set[int]:
+    """The jobs that must have passed if the status after job number `last` was 0."""
+    if last < 0 or parsed.jobs[first := _pipeline_start(parsed, last)].joiner == "||":
+        return set()  # either side of `||` may have set the status
+    stages = range(first, last + 1) if of_each_stage or "pipefail" in parsed.text else [last]
+    return {*stages} | _by_having_started(parsed, last)
+
+
+def _by_having_started(parsed: ParsedCall, at: int) -> set[int]:
+    """The jobs that must have passed for job number `at` to start."""
+    jobs, first = parsed.jobs, _pipeline_start(parsed, at)
+    if jobs[at].piped and re.search(_GROUP_IS_PIPED, parsed.text):
+        return set()  # in `(a && b) | tail`, tail starts whatever became of `a`
+    is_plain = not any(x.name in ("fi", "done") or x.joiner in ("&&", "||") for x in jobs)
+    stops_on_error = is_plain and any(job.text.startswith("set -e") for job in jobs[:first])
+    return _by_status(parsed, first - 1) if jobs[first].joiner == "&&" or stops_on_error else set()
+
+
+def _by_echo(output: str, parsed: ParsedCall, at: int) -> set[int]:
+    """The jobs that job number `at` shows to have passed, if it is `echo $?` or `&& echo OK`."""
+    job = parsed.jobs[at]
+    if job.name != "echo" or job.writes or not job.operands:
+        return set()
+    pieces = re.split(_STATUS, " ".join(job.operands), maxsplit=1)
+    printed = re.findall(r"(?m)^" + r"(\d+)".join(map(re.escape, pieces)) + r"\r?$", output)
+    if pieces[1:]:
+        of_each_stage = "pipestatus" in job.text.lower()
+        return _by_status(parsed, at - 1, of_each_stage) if set(printed) == {"0"} else set()
+    is_unique = sum(other.operands == job.operands for other in parsed.jobs) == 1
+    return _by_having_started(parsed, at) if printed and is_unique else set()
+
+
+def _by_summary(output: str, unknown: dict[int, Job]) -> set[int]:
+    """Those of the jobs with a hidden exit code whose success the output shows."""
+    work = {at: job.activity for at, job in unknown.items() if job.activity not in programs.IDLE}
+    if output.strip().lower() in _SILENCES:
+        # A build or a check that fails says why, unless a filter or a file swallows it.
+        is_heard = all(at in work or x.name in ("head", "tail", "cd") for at, x in unknown.items())
+        checks = (at for at in work if work[at] in ("build", "check") and not unknown[at].writes)
+        return set(checks) if is_heard else set()
+    if not work or _shows("failures", output):
+        return set()
+    kinds = list(work.values())
+    shown = [kind for kind in _SUMMED_UP if _shows(kind, output)]
+    if shown and kinds == ["run"]:
+        return set(work)  # a script of the project may do any of these
+    return {at for at, kind in work.items() if kind in shown and kinds.count(kind) == 1}
+
+
+def _pipeline_start(parsed: ParsedCall, at: int) -> int:
+    return next((each for each in range(at, 0, -1) if not parsed.jobs[each].piped), 0)
+
+
+def _shows(kind: str, text: str) -> bool:
+    text = re.sub(r"(?<!\d)0*[1-9]\d*", "9", without_escapes(head_and_tail(text, _MAX_OUTPUT)))
+    plain = "".join(f"\n{' '.join(line.split())}" for line in text.lower().splitlines()) + "\n"
+    return any(phrase in plain for phrase in _phrases()[kind])
+
+
+@cache
+def _phrases() -> dict[str, list[str]]:
+    with open(resource("outcome-words.json"), encoding="utf-8") as file:
+        return dict(json.load(file))
