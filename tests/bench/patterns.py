@@ -14,7 +14,7 @@ import pitfall
 from pitfall.learn.failure.rules import FLAGS
 from pitfall.learn.fix import risk
 from pitfall.memory import rulebook
-from pitfall.records.secrets import by_shape, names
+from pitfall.records.secrets import by_command, by_shape, captured, names
 from pitfall.store.disk import heartbeat
 
 SIZE = 4000
@@ -39,6 +39,25 @@ _FILLERS = [
     "密",
 ]
 _MAX_WORDS = 12
+MAX_GROWTH = 8  # of the time, for four times the text; 4 is linear and 16 quadratic
+_NEAR_SECRETS = [
+    "echo a | passwd ",
+    "echo 'a' ",
+    "secret set A=",
+    "chpasswd <<A\n",
+    "login(;",
+    'login("',
+    "token || '",
+    "${token:-",
+    "fill('password ",
+    "seed word ",
+    "curl -b ",
+    "machine a ",
+    "9c1f07be52a4d8e36b90 ",
+    "aB3-",
+    "aB3/",
+    "%3A",
+]
 
 
 def measure(report, python, folder):
@@ -48,7 +67,26 @@ def measure(report, python, folder):
     for milliseconds, unit, where in slowest[:5]:
         cells = (f"`{unit!r}`", f"{milliseconds:.0f} ms", f"{MAX_MILLISECONDS} ms")
         report.row(where, *cells, met=milliseconds <= MAX_MILLISECONDS)
+    _growth(report)
     _whole_events(report, python, folder)
+
+
+def _growth(report):
+    """How the time that `captured` takes grows with a text that repeats one thing."""
+    timings = []
+    for unit in (*_FILLERS, *_NEAR_SECRETS):
+        short, long = (_milliseconds(unit * (size // len(unit))) for size in (2**15, 2**17))
+        timings.append((long, long / max(short, 1), unit))
+    report.table("Masking and cutting 128 KB", "time", "against 32 KB", "at most")
+    for long, growth, unit in dict.fromkeys([max(timings), max(timings, key=lambda x: x[1])]):
+        cells = (f"{long:.0f} ms", f"{growth:.1f} times", f"{MAX_GROWTH} times")
+        report.row(f"`{unit!r}`", *cells, met=growth <= MAX_GROWTH)
+
+
+def _milliseconds(text):
+    began = time.process_time()
+    captured(text)
+    return (time.process_time() - began) * 1000
 
 
 def _in_the_code():
@@ -120,8 +158,10 @@ def _whole_events(report, python, folder):
     """A failed call whose command and output are a megabyte of one thing, or of every needle."""
     needles = [n for rule in rulebook.load(str(folder)).rules for n in rule.needles]
     needles += [n for group, _ in by_shape.SHAPES for n in group] + list(names.NEEDLES)
+    needles += by_command.NEEDLES
     units = [
         *_FILLERS,
+        *_NEAR_SECRETS,
         "$(",
         "<<A\n",
         "a;",

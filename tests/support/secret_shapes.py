@@ -125,6 +125,147 @@ DB_␛[01;31m␛[KPASS␛[m␛[KWORD=§
 \u001b[34m"token"\u001b[0m: "§"
 """
 
+# Where even a plain word is given away by its place.
+_PLACES = r"""
+echo '§' | vercel env add DB_URL production
+echo -n "§" | npx wrangler secret put MAILER
+printf '%s' '§' | gh secret set DEPLOY --env prod
+printf § | docker secret create db -
+printf "%s\n" "§" | tr -d '\n' | gcloud secrets versions add db --data-file=-
+echo "§" \¶  | gcloud --project shop secrets create db --data-file=-
+echo 'dev:§' | sudo chpasswd
+echo -e "§\n§" | passwd dev
+echo § | gh auth login --with-token
+printf '%s:%s' dev § | chpasswd
+(echo §; echo §) | smbpasswd -a dev
+echo dev:§|chpasswd
+echo "AUTH §" | nc localhost 6379
+page.locator('#pwd').type(`§`)
+DB_PASSWORD: z.string().default("§")
+echo A=§ | fly secrets import
+'§' | gh secret set DEPLOY
+gh secret set DEPLOY <<< "§"
+chpasswd <<<dev:§
+gcloud secrets create db --data-file=<(echo -n "§")
+chpasswd <<EOF¶dev:§¶EOF
+cat <<'END' | fly secrets import¶MAILER=§¶END
+fly secrets set -a shop MAILER=§
+flyctl secrets set "MAILER=§" --stage
+supabase secrets set MAILER='§'
+doppler secrets set MAILER § --silent
+gh secret set MAILER -b"§"
+gh secret set MAILER --repo dev/shop --body "§"
+az keyvault secret set --vault-name shop -n db --value §
+aws secretsmanager create-secret --name db \¶  --secret-string '§'
+aws secretsmanager put-secret-value --secret-id db --secret-string "{\"a\":\"§\"}"
+kubectl -n shop create secret generic db --from-literal=url=§
+vault kv put secret/shop db=§
+netlify env:set DB_PASSWORD §
+rabbitmqctl -n node change_password app §
+mc alias set local http://localhost:9000 admin §
+mc admin user add local dev §
+mysqladmin -u root password '§'
+net user dev § /add
+security add-generic-password -a dev -s shop -w §
+redis-cli auth default §
+redis-cli ACL SETUSER dev on '>§' +@all
+127.0.0.1:6379> AUTH §
+User.objects.create_user("dev", "dev@example.com", "§")
+user.set_password('§')
+bcrypt.hashSync("§", 10)
+smtp.login("dev@example.com", "§")
+const a = process.env.DB_PASSWORD ?? "§";
+const a = process.env["DB_PASSWORD"] ||¶  '§'
+password: process.env.PG || '§',
+os.getenv("DB_PASSWORD", "§")
+os.environ.get('SECRET_KEY') or '§'
+SECRET_KEY = os.environ.get("DJANGO", "§")
+config("SMTP_PASSWORD", default="§")
+ENV.fetch("DB_PASSWORD", "§")
+ENV.fetch("DB_PASSWORD") { "§" }
+env('DB_PASSWORD', '§')
+getenv('DB_PASSWORD') ?: '§'
+env::var("JWT_SECRET").unwrap_or_else(|_| "§".into())
+psql "${DB_PASSWORD:-§}"
+: ${API_TOKEN:=§}
+POSTGRES_PASSWORD: ${PG:-§}
+url: ${db.password:§}
+page.fill("#password", "§")
+node -e "await page.type(\"input[type='password']\", \"§\")"
+page.locator('input[name="password"]').fill('§')
+page.getByRole('textbox', { name: 'Password' }).fill('§')
+page.get_by_label("Confirm password", exact=True).fill("§")
+cy.get('[data-cy=password]').clear().type('§')
+driver.find_element(By.ID, "password").send_keys("§")
+passwordInput.sendKeys("§")
+await user.type(screen.getByLabelText(/password/i), '§')
+fireEvent.change(passwordInput, { target: { value: '§' } })
+fill_in "Password", with: "§"
+document.querySelector('#password').value = '§'
+browser fill "#password" "§"
+<input value="§" type="password">
+- textbox "Password" [active] [ref=e12]: §
+curl -F 'user[password]=§' localhost
+curl -su dev:§ localhost
+curl --user '§-§:' localhost
+http -a dev:§ localhost
+lftp -u dev,§ example.com
+skopeo inspect --creds dev:§ docker://example.com/a
+xfreerdp /u:dev /p:§ /v:desk
+machine example.com¶  login dev¶  password §
+printf 'machine example.com\nlogin dev\npassword §\n' > .netrc
+default login dev password §
+curl -b "theme=dark; shop=§" localhost
+curl -sb shop=§ localhost
+document.cookie = "shop=§; path=/"
+requests.get(url, cookies={"shop": "§"})
+context.addCookies([{ name: 'shop', value: '§' }])
+cy.setCookie('shop', '§')
+localhost	FALSE	/	FALSE	0	shop	§
+**Password**: `§`
+* __Admin password:__ `§`
+`DB_PASSWORD`: `§`
+"""
+# Where a value is given away by its place and by looking like a password.
+_LIKELY_PLACES = r"""
+heroku config:set MAILER=§ -a shop
+netlify env:set MAILER §
+railway variables --set "MAILER=§"
+dotnet user-secrets set "Mail:Login" "§"
+ansible-vault encrypt_string '§' --name db
+vault login §
+pulumi config set db § --secret
+**Secret key:** `§`
+- **Password** (admin): `§`
+acme login -u dev -p §
+acme users create dev §
+./add-user.sh dev §
+useradd -m -p § dev
+grafana-cli admin reset-admin-password §
+neo4j-admin dbms set-initial-password §
+openssl passwd -6 §
+mosquitto_passwd -b users dev §
+await createUser('dev', '§', { admin: true })
+signInWithEmailAndPassword(auth, "dev@example.com", "§")
+**Password:** §
+Password: **§**
+| **Password** | `§` |
+<b>Password:</b> <code>§</code>
+- **API key**: `§`
+| `API_TOKEN` | `§` |
+"""
+PHRASE = "velvet orbit canyon " + "lemon hollow tiger mimic sunset gravel puzzle anchor willow"
+_PHRASES = r"""
+MNEMONIC="§"
+SEED_PHRASE=§
+cast wallet address --mnemonic '§ §' --index 1
+Wallet.fromPhrase("§")
+Your recovery phrase is: §
+**Seed words:**¶¶§
+{"mnemonic": "§"}
+助记词：§
+"""
+
 
 def _lines(text):
     return [line.replace("¶", "\n").replace("␛", "\x1b") for line in text.strip().split("\n")]
@@ -137,10 +278,17 @@ def _filled(shapes):
 # Each is a text and the secret in it.
 IN_COMMANDS = _filled([
     *((line, SHORT) for line in _lines(_COMMANDS)),
+    *((line, secret) for line in _lines(_PLACES) for secret in (WORD, "Otter" + "Lamp27!")),
+    *((line, "Otter" + "Lamp27") for line in _lines(_LIKELY_PLACES)),
+    *((line, PHRASE) for line in _lines(_PHRASES)),
     ("PGPASSWORD=§ psql", WORD),
     ("deploy --password §", WORD),
     ("DB_PASSWORD='$§' ./migrate", WORD),
     ("DD_API_KEY=§ ./agent", HEX),
+    ("WALLET_PK=0x§§ ./deploy", HEX),
+    ("mail --with key-§", HEX),
+    ("curl 'localhost/weather?q=Rome&appid=§'", HEX),
+    ("cast block --rpc-url https://node.example.com/v3/§", HEX),
     ("./login §", RANDOM),
 ])  # fmt: skip
 IN_OUTPUT = _filled([
@@ -156,6 +304,7 @@ IN_OUTPUT = _filled([
     ("github_pat" + "_§", RANDOM),
     ("xoxb" + "-1234-5678-§", SHORT),
     ("shpat" + "_§", HEX),
+    ("$ cat config/master.key\n§", HEX),
     ("id AKIA§ denied", "IOSFODNN" + "7EXAMPL1"),
     ("eyJhbGciOiJIUzI1NiJ9" + ".§.c2lnbmF0dXJl", SHORT),
     ("dev:$2b" + "$12$§", RANDOM.lower()),
@@ -257,4 +406,54 @@ password: must be at least 8 characters
 if line.startswith("-----BEGIN PRIVATE KEY-----"):
 ␛[31mFAILED␛[0m tests/a.py
 请输入密码后重试
+echo "$DEPLOY" | gh secret set DEPLOY
+cat key.txt | npx wrangler secret put MAILER
+echo $(gcloud auth print-access-token) | docker login -u dev --password-stdin
+echo ${{ secrets.REGISTRY }} | docker login -u dev --password-stdin
+echo y | vercel env add MAILER production
+vercel env add DB_URL production
+echo "checking" | grep passwd
+echo "starting" && gh secret list
+echo "failed" || docker login -u dev
+gh secret set DEPLOY --repo dev/shop < key.txt
+Run gh secret set DEPLOY and try again
+gcloud secrets create db --replication-policy=automatic --data-file=key.txt
+kubectl create secret tls shop --cert=tls.crt --key=tls.key -n prod
+kubectl create secret generic db --from-file=config=settings.json --dry-run=client -o yaml
+vault kv put secret/shop @data.json
+fly secrets set MAILER="$MAILER"
+heroku config:set NODE_ENV=production WEB_CONCURRENCY=4
+netlify env:set NODE_VERSION 20.11.1
+conda env create -f environment.yml -n py311
+useradd -m -s /bin/bash deploy01
+rabbitmqctl set_user_tags app administrator
+mc alias list local
+redis-cli ACL SETUSER dev on +@all
+createUser('alice', 'Alice2@example.com', 'admin')
+function createUser(client: OAuth2Client)
+login failed on Windows11Pro
+git commit -m "Fix login for OAuth2Client"
+const port = process.env.PORT || '3000'
+const token = process.env.API_TOKEN ?? ''
+os.getenv("TOKEN_URL", "https://example.com/token")
+fields = ["password", "username"]
+if kind == "password" or "username" in kind:
+echo "${API_TOKEN:-not set} ${API_TOKEN:+present} ${API_TOKEN:0:4} ${DB_PASSWORD:?required}"
+DB_PASSWORD=${DB_PASSWORD:-$OTHER}
+page.fill('#email', 'dev@example.com')
+page.fill('#password', process.env.PASSWORD)
+page.getByLabel('Password').click(); page.getByLabel('Name').fill('Alice')
+page.getByText('Forgot password').click()
+<input type="password" placeholder="Your password">
+curl -b cookies.txt -c cookies.txt localhost
+git checkout -b fix/cookie-banner && curl localhost
+curl localhost | sort -u -k1,1n | uniq
+rsync -au dev@example.com:shop . && curl localhost
+this machine needs a password manager
+import { cookies } from "next/headers"
+- **Password:** must have eight characters
+- **Token**: `GITHUB_TOKEN`
+- `apiKey`: `string`
+The seed script fills the database with sample users, orders and products before every test run
+pnpm db:seed --only users orders products
 """)

@@ -1,25 +1,34 @@
 """Masks secrets and leaves ordinary text as it is.
 
-They are found by their shape, by the name beside them, and by their randomness. Every pattern
-either never gives back what it matched or looks a bounded way ahead, so time is linear in the
-input. A pattern is compiled only when a cheap test says that it could match.
+They are found by their shape, the name beside them, the command that takes them, and their
+randomness. That is a guess, so captured text also loses all but the start of each opaque token.
+Every pattern either never gives back what it matched or looks a bounded way ahead, so time is
+linear in the input. A pattern is compiled only when a cheap test says that it could match.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from pitfall.records.secrets import by_name, by_randomness, by_shape
+from pitfall.records.secrets import by_command, by_name, by_randomness, by_shape
 from pitfall.records.secrets.looks import MASK
 from pitfall.records.text import well_formed
 from pitfall.records.untrusted import without_escapes
 
-__all__ = ["MASK", "mask", "masked", "secrets_in"]
+__all__ = ["MASK", "captured", "mask", "masked", "opaque_tokens_in", "secrets_in"]
 
 _SHORTEST = 7
+_KEPT = 7  # characters of an opaque token
 _MAX_PASSES = 4
 _IDS = ("id", "session", "origin", "project", "path", "version")  # fields that the store fills in
+_LOCATORS = (
+    "selector",
+    "locator",
+    "element",
+    "label",
+    "field",
+)  # how a browser tool names an input
 
 
 def mask(text: str, found: set[str] | None = None) -> str:
@@ -29,7 +38,7 @@ def mask(text: str, found: set[str] | None = None) -> str:
     plain = hidden = _without_colours(text)
     for _ in range(_MAX_PASSES):  # taking one secret out may bring a name and a value together
         before = hidden
-        for finder in (by_shape, by_name, by_randomness):
+        for finder in (by_shape, by_name, by_command, by_randomness):
             hidden = _hide(hidden, finder.spans(hidden), found)
         if hidden == before:
             break
@@ -38,39 +47,61 @@ def mask(text: str, found: set[str] | None = None) -> str:
 
 def masked(value: Any) -> Any:
     """A record or JSON data with every text in it fit to be written."""
-    return _masked(value, "", None)
+    return _masked(value, "", None, mask)
+
+
+def captured(value: Any) -> Any:
+    """Like `masked`, and each long opaque token, such as a hash, is cut to seven characters."""
+    return _masked(value, "", None, _mask_and_cut)
 
 
 def secrets_in(value: Any) -> set[str]:
     """The texts that `masked` would take out."""
     found: set[str] = set()
-    _masked(value, "", found)
+    _masked(value, "", found, mask)
     return found
 
 
-def _masked(value: Any, label: str, found: set[str] | None) -> Any:
+def opaque_tokens_in(value: Any) -> set[str]:
+    """The tokens that `captured` would cut. Those that it would mask are in `secrets_in`."""
+    tokens: set[str] = set()
+    _masked(masked(value), "", tokens, _mask_and_cut)
+    return tokens
+
+
+def _mask_and_cut(text: str, tokens: set[str] | None) -> str:
+    """`text` masked and with its opaque tokens cut, which are added to `tokens`."""
+    for _ in range(_MAX_PASSES):  # what is left of a token may read as a secret, or join another
+        text = mask(text)
+        plain = _without_colours(text)
+        cut = _hide(plain, by_randomness.opaque_spans(plain), tokens, _KEPT)
+        if cut == plain:
+            break
+        text = cut
+    return text
+
+
+def _masked(value: Any, label: str, found: set[str] | None, clean: Callable[..., str]) -> Any:
     """`label` is read with the value, since `hunter2` is a secret only after `password`."""
     if isinstance(value, str):
-        text = value and mask(well_formed(value), found)
-        if not (label and text):
-            return text
-        if label.lower().endswith(("id", "session", "agent")) and " " not in value:
-            text = well_formed(value)  # random, but not for that a secret
-        return _hide(text, by_name.spans_under(label, text), found)
+        text = well_formed(value)
+        is_id = label.lower().endswith(("id", "session", "agent")) and " " not in text
+        text = text if is_id else clean(text, found)  # an id is random, but not for that a secret
+        return _hide(text, by_name.spans_under(label, text), found) if label and text else text
     if hasattr(value, "_fields"):
         fields = zip(value._fields, value, strict=True)
-        return type(value)(*(x if name in _IDS else _masked(x, "", found) for name, x in fields))
+        return type(value)(*(x if k in _IDS else _masked(x, "", found, clean) for k, x in fields))
     if isinstance(value, tuple | list):
         return type(value)(
-            _masked(item, before if _is_option(before) else label, found)
+            _masked(item, before if _is_option(before) else label, found, clean)
             for before, item in pairwise(["", *value])
         )
     if isinstance(value, Mapping) and value:
         name = next((value[key] for key in ("name", "Name", "key", "Key") if key in value), "")
-        return {
-            key: _masked(item, str(name if key in ("value", "Value") else key), found)
-            for key, item in value.items()
-        }
+        labels = {"value": name, "Value": name}
+        if any("passw" in str(value.get(key, "")).lower() for key in _LOCATORS):
+            labels = {"value": "password", "text": "password"}
+        return {k: _masked(x, str(labels.get(k, k)), found, clean) for k, x in value.items()}
     return value
 
 
@@ -84,12 +115,15 @@ def _without_colours(text: str) -> str:
     return without_escapes(text).replace("\x1b(B", "").replace("\x1b", "")
 
 
-def _hide(text: str, spans: Iterator[tuple[int, int]], found: set[str] | None) -> str:
+def _hide(
+    text: str, spans: Iterable[tuple[int, int]], found: set[str] | None, keep: int = 0
+) -> str:
+    """Replaces each span by the mask, or with `keep` by that many of its characters and `…`."""
     kept, position = [], 0
     for start, end in sorted(spans):
         if start >= position:
-            kept.append(text[position:start])
+            kept.append(text[position : start + keep])
         position = max(position, end)
         if found is not None and text[start:end] != MASK:
             found.add(text[start:end])
-    return MASK.join([*kept, text[position:]])
+    return ("…" if keep else MASK).join([*kept, text[position:]])

@@ -9,20 +9,33 @@ from pitfall.records.secrets.names import NEEDLES, NO, PASSWORD, PERHAPS, SECRET
 _LONGEST_NAME = 80
 _LONGEST_VALUE = 4000
 _IN_A_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+_LABELS = ("api key", "secret key", "access key", "license key")  # names with a space
 _Q = r"""\\{0,3}+["']"""
 _GAP = r"[ \t]{0,40}+"
+_MARKUP = r"(?:[*`]{1,3}+|</?(?:b|strong|code)>)"
+# From a name to its default: `KEY || "`, `KEY = env.OTHER ?? "`, `getenv("KEY", "` and the like.
+_DEFAULT = (
+    rf"(?:(?:{_Q})?\]? ?[:=] ?[\w.$:]{{1,60}}+(?P<read>[(\[]{_Q}[\w.]{{1,80}}+)?\(?)?(?:{_Q})?"
+    r"[\])]?(?:\s{0,20}+(?:\|\||\?\?|\?:|or\b)=?|, ?(?:default|fallback) ?[=:]|(?P<comma>,)| \{"
+    r"|\.(?:unwrap_or|orElse|default)\w{0,5}+\((?:\|_?\|)?)\s{0,20}+"
+    r"""\\?["'`](?P<value>[^"'`\\\n]{1,200}+)"""
+)
+_SHELL_DEFAULT = r"(?:[=:][ \"]?\$\{[\w.]{1,80}+)?:[-=]?+(?![?+ ])(?P<value>[^}\n]{1,200}+)\}"
+_GETTER = r"(?i)(?:env\w{0,12}+(?:\.\w{1,5}+)?|\.get\w{0,9}+|fetch|config)\(\\?[\"']$"
 _SIGN = (
     # "name": "DB_PASSWORD", "value": ...
-    rf"(?:{_Q})?(?:(?P<pair>[\s,]{{1,60}}+(?:\"Type\": \"\w{{1,20}}\",\s{{0,60}}+)?(?:--|{_Q})?"
-    rf"(?:Parameter)?[Vv]alue(?:(?:{_Q})? ?[:=]| ))"
+    rf"(?:{_Q}|{_MARKUP})?(?:(?P<pair>[\s,]{{1,60}}+(?:\"Type\": \"\w{{1,20}}\",\s{{0,60}}+)?"
+    rf"(?:--|{_Q})?(?:Parameter)?[Vv]alue(?:(?:{_Q})? ?[:=]| ))"
     rf"|(?P<equals>\]?(?:: ?[a-zA-Z]{{3,6}} )?{_GAP}(?:=>|[:?]?=(?![=~])))"
-    rf"|(?P<colon>{_GAP}(?::(?!:)|：)(?: [|>]-?\r?\n)?)"
-    r"|(?P<tag>>)|(?P<loose>[,(](?= ?[\"'])|[ \t]{1,40}+(?:[|│]|is:? |was )?|[是为]))" + _GAP
+    rf"|(?P<colon>(?: \(\w{{1,20}}+\))?{_GAP}(?::(?!:)|：)(?: [|>]-?\r?\n)?)"
+    r"|(?P<tag>>)|(?P<loose>[,(](?= ?[\"'])|[ \t]{1,40}+(?:[|│–—]|is:? |was )?|[是为]))"
+    rf"(?:(?:[*_]{{1,2}}|</(?:b|strong)>)(?= ))?{_GAP}(?:\*\*(?=\w[^\s*]{{3,80}}+\*\*)|<code>)?"
 )
 _SCHEME = r"(?:(?i:bearer|basic|token|bot|apikey|digest|negotiate|ntlm|ssws) )?"
 # A bare value runs on over `&`, `;` and quotes, unless another setting or command begins there.
 _VALUE = (
-    rf"(?:[bN]?(?P<quote>{_Q}){_SCHEME}(?P<quoted>(?:(?!(?P=quote))(?:\\.|.)){{0,500}}+)(?P=quote)"
+    rf"(?:[bN]?(?P<quote>{_Q}|(?<= )`(?=[^\s`]{{1,200}}+`)){_SCHEME}"
+    r"(?P<quoted>(?:(?!(?P=quote))(?:\\.|.)){0,500}+)(?P=quote)"
     rf"|(?:{_Q})?{_SCHEME}(?P<bare>(?:(?!&&|</|(?:[&;,]|\\n)[A-Za-z_ ]{{2,30}}+=[^=\s]"
     r"""|\\*+["'`](?!\w))[!-~¡-ɏ])++))"""
 )
@@ -46,6 +59,7 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
         name = text[start:end]
         if start < done or not weight(name):
             continue
+        yield from _default(text, start, end)
         sign = re.compile(_SIGN).match(text, end)
         value = sign and re.compile(_VALUE).match(text, sign.end(), sign.end() + _LONGEST_VALUE)
         if sign and value:
@@ -75,11 +89,26 @@ def _names(text: str) -> Iterator[tuple[int, int]]:
     for first, last in sorted(places):
         if first >= end:
             end = last + _name_length(text[last : last + _LONGEST_NAME])
-            yield first - _name_length(text[max(0, first - _LONGEST_NAME) : first][::-1]), end
+            before = lowered[max(0, first - _LONGEST_NAME) : first]
+            before = before[:-1] + "_" if lowered.endswith(_LABELS, 0, last) else before
+            yield first - _name_length(before[::-1]), end
 
 
 def _name_length(text: str) -> int:
     return len(text) - len(text.lstrip(_IN_A_NAME))
+
+
+def _default(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Where the value is that code or a shell falls back on when the named secret is not set."""
+    before, found = text[max(0, start - 30) : start], None
+    if before.endswith("${") or text.startswith(("=${", '="${', ": ${"), end):
+        found = re.compile(_SHELL_DEFAULT).match(text, end)
+    elif not re.search(r"[=!]= ?[\"']$", before):  # a comparison, and `or` begins the next
+        found = re.compile(_DEFAULT).match(text, end)
+        if found and found["comma"] and not (found["read"] or re.search(_GETTER, before)):
+            return  # the next item of a list
+    if found and _is_secret(weight(text[start:end]), found["value"], is_literal=True):
+        yield found.span("value")
 
 
 def _secret(
@@ -97,6 +126,8 @@ def _secret(
 
     if name == "PASS" and kind != "equals":
         return None
+    if found["quote"] == "`" and re.fullmatch(r"[A-Za-z_]++", value) and weight(value):
+        return None  # a page of documentation that names the variable
     is_variable = sign[0] == "=" and name.isupper()  # of the environment, so this is no code
     if not (is_quoted or is_variable) and (
         _is_code(value) or (kind == "loose" and value[:1] == "-")
@@ -109,11 +140,11 @@ def _secret(
     elif kind == "pair":
         is_secret = _is_secret(level, value, is_literal=True)
     elif kind == "equals":
-        is_setting = is_variable or (sign[0] == "=" and after not in (",", ")"))
+        is_setting = is_variable or (sign[0] in ("=", "]=") and after not in (",", ")"))
         is_secret = _is_secret(level, value, is_quoted or is_setting or _ends_line(line, found))
     elif kind == "colon":
-        if sign[0] == ":" and line.endswith((":", "/")):  # a part of a path, an image or an ARN
-            return None
+        if sign[0] == ":" and line.endswith((":", "/", "${")):
+            return None  # a part of a path, an image, an ARN or an expansion
         is_key = not is_quoted and sign[0] != ":" and not line.strip(" \t-+0123456789:→")
         if is_key and level == PASSWORD and (words := _phrase(found)):
             return first, first + len(words)
@@ -124,7 +155,8 @@ def _secret(
         is_option = len(sign[0].strip("\"', ")) == 0 and not (value.isupper() and value.isalpha())
         is_secret = is_option and _is_secret(level, value, is_literal=sign[0] == " ")
     else:
-        is_secret = level >= SECRET and _is_mixed(value, level) and _is_secret(level, value, False)
+        is_mixed = _is_mixed(value, PASSWORD if found["quote"] == "`" else level)
+        is_secret = level >= SECRET and is_mixed and _is_secret(level, value, False)
     return span if is_secret else None
 
 

@@ -9,7 +9,14 @@ _START = r"(?<![A-Za-z0-9_-])"
 _BASE64 = "[A-Za-z0-9+/=]"
 _NUMBERED = r"(?:(?:[^\s:]{1,100}+:| {0,9}+)\d{1,6}+[\t:|→-] ?)?"
 _KEY_END = r"-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-_ARGUMENT = r"""(?:\\?"([^"\n]{3,200}?)\\?"|'([^'\n]{3,200}+)'|(?!-)([^\s"'`]{3,}+))"""
+_ARGUMENT = r"""(?:\\?"([^"\n]{3,200}?)\\?"|'([^'\n]{3,200}+)'|(?!-)((?:(?!; )[^\s"'`]){3,}+))"""
+_LITERAL = r"""\\?["'`]((?:(?!\\?["'`])[^\n]){3,200}+)"""
+_ITEM = r"""(?:\\?["'][^"'\n]{0,100}+["']|\w{1,40}+) ?[,:] ?"""
+_FIELDS = ("passw", "#pass", "#pwd")
+_FIELD = r"(?:passw(?:or)?d|#pass\b|#pwd)[\w -]{0,20}+"
+# A word of a recovery phrase. Hardly a sentence of twelve words lacks the short and common ones.
+_WORD = r"(?!(?:the|and|for|with|from|are|not|was|has|but|its|your|which)\b)[a-z]{3,10}+\b"
+_NEXT_WORD = rf"[\s,\"'|]{{1,12}}+(?:\d\d?[.)] ?)?{_WORD}"
 
 
 def _option(programs: str, option: str) -> tuple[tuple[str, ...], str]:
@@ -55,19 +62,44 @@ SHAPES = (
     (("@tcp(",), r"\w:([^\s:]{3,100}?)@tcp\("),
     (("sqlplus", "jdbc:oracle"), r"(?:sqlplus (?:-\w{1,9} )?|:thin:)\w{1,60}+/([^\s@]{3,100}+)"),
     ((":5432:",), r"[\w*]:5432:[\w*-]{1,63}+:[\w*-]{1,63}+:([^\s\"']{3,}+)"),  # .pgpass
-    (("sig=", "signature=", "key="), r"(?i)[?&](?:sig|key|(?:x-[a-z]{3,4}-)?signature)="
-        r"((?=[\w%+/=-]{0,40}?\d)[\w%+/=-]{16,}+)"),
+    (("sig=", "signature=", "key=", "appid="), r"(?i)[?&](?:sig|key|appid"
+        r"|(?:x-[a-z]{3,4}-)?signature)=((?=[\w%+/=-]{0,40}?\d)[\w%+/=-]{16,}+)"),
     (("bearer ",), r"(?i)bearer ((?=[\w.~+/-]{0,40}?\d)[\w.~+/=-]{16,}+)"),
-    (("cookie",), r"(?i)cookie(?:[\"']?:)? [\"']?([\w.-]{1,80}+=[^\n\"'`]{8,}+)"),
+    (("cookie",), r"(?i)cookies?(?:[\"']?(?::| ?=|,) ?|[ (])[\"']?([\w.-]{1,80}+=[^\n\"'`]{8,}+)"),
+    (("cookie",), r"(?i)(?:cookies[\"']? ?[=:] ?\{|cookies\.set\(|(?:set|add)_?cookies?\("
+        rf"[\[{{ ]{{0,4}}(?:\W?name\W{{1,2}} ?)?) ?(?=\W){_ITEM}(?:\W?value\W{{1,2}} ?)?"
+        rf"(?=\S{{9}}){_LITERAL}"),
+    (("\ttrue\t", "\tfalse\t"), r"\t(?:TRUE|FALSE)\t\d{1,12}+\t\S{1,100}+\t(\S{4,}+)"),  # a jar
     (("identified ",), r"(?i)\bidentified (?:with \w{1,40}+ )?by (?:password )?"
         r"(?:'([^'\n]{1,200}+)'|\\?\"([^\"\n\\]{1,200}+)|((?=\w{0,30}?\d)\w++);)"),
     (("password '",), r"(?i)(?:\b(?:user|role) \S{1,70}+(?: login)?|\bwith|\bencrypted|\blogin)"
         r" password '([^'\n]{1,200}+)'"),
-    (("auth=(", "auth("), r"[Aa]uth=?\([\"'][^\"'\n]{0,100}+[\"'], ?[\"']([^\"'\n]{3,200}+)"),
-    (("curl ",), r"(?<!\S)(?:-[uU]|--(?:proxy-)?user)[ =]?[\"']?[\w.@\\-]{0,100}+:"
-        r"(?!\d{1,5}\b)([^\s\"'`]++)"),
-    (("sudo -s", "-stdin", "chpasswd", "--with-token"), rf"\b(?:echo|printf)(?: -n)? {_ARGUMENT}"
-        r" ?\| ?(?:sudo -S\b|[^\n|;&]{0,200}?(?:-password-stdin|chpasswd|--with-token))"),
+    (("auth=(", "auth(", "login(", "_user(", "superuser(", "_password(", "bcrypt."),
+        rf"(?:(?:[Aa]uth=?|\blogin)\({_ITEM}|create_(?:super)?user\({_ITEM}{_ITEM}"
+        rf"|(?:(?:set|make)_password|bcrypt\.hash\w{{0,4}}+)\(b?){_LITERAL}"),
+    (("curl ", "--auth", "creds "), r"(?<!\S)(?:-[sSfLkiv]{0,4}+[uU]|--(?:proxy-)?user|--auth"
+        r"|--[a-z-]{0,5}creds)[ =]?[\"']?(?:([^\s:\"']{12,200}+):(?:[xX]|api_token)?(?![^\s\"'`])"
+        r"|[\w.@\\-]{0,100}+:(?!\d{1,5}\b)([^\s\"'`]++))"),
+    (("machine ", "default login"), r"(?:\bmachine [^\s\\]{1,200}+|\bdefault(?= login))"  # .netrc
+        r"(?:(?:\s|\\n){1,20}+(?:login|account) [^\s\\]{1,100}+){0,2}(?:\s|\\n){1,20}+"
+        r"password (?!is\b)((?:(?!\\n)[^\s\"'`]){3,}+)"),
+    (("auth ",), r"(?m)(?:\d> (?i:auth)|(?:^|(?<=echo .))AUTH) (?:[\w-]{1,60}+ )?"  # Redis
+        r"(?![A-Z]++\b)[\"']?([^\s\"';]{3,}+)(?=[\"';]|\r?$)"),
+    (("mnemonic", "seed", "phrase", "recovery", "backup words", "ganache", "anvil", "助记词"),
+        r"(?i:(?:mnemonic|seed|phrase|recovery|backup words|助记词)[^\n]{0,30}?"
+        r"|(?:ganache|anvil)[^\n]{0,80}? -m)[\s\"'`=:：\[(*]{1,20}+(?:1[.)] ?)?"
+        rf"({_WORD}(?:{_NEXT_WORD}){{11}}(?:(?:{_NEXT_WORD}){{3}}){{0,4}}+(?: {_WORD}){{0,2}}+)"),
+    (("key-", "pk=", "/v2/", "/v3/", ".key\n"), r"(?:(?<![\w-])key-|PK=(?:0x)?|\.key\n"
+        r"|\.(?:io|com)/v[23]/)([0-9a-f]{32,}+)\b"),
+    # A password field: as the first argument of what types into it, as its object, and in a page.
+    (_FIELDS, r"(?i)\b(?:fill\w{0,5}+|type|send_?keys|set_?value)[( ](?:[\w.]{1,40}+[(,] ?)?\\?"
+        rf"(?:[\"'/](?:(?![\"'], )[^\n(),;]){{0,60}}?|[\w#]{{0,30}}?){_FIELD}"
+        rf"(?:/i|\\?[\"'\])]){{0,4}}+(?:, ?(?:with: )?| ){_LITERAL}"),
+    (_FIELDS, rf"(?i){_FIELD}(?:[\"'/\]][^\n;()]{{0,40}}+\)\)?)?\s{{0,20}}+(?:\.clear\(\))?"
+        r"(?:\.(?:fill|type|send_?keys|set_?value|pressSequentially|val)\(|\.value ?= ?"
+        rf"|, ?\{{ ?target: ?\{{ ?value: ?){_LITERAL}"),
+    (("<input", 'textbox "'), r"(?i)<input(?=[^<>]{0,300}?(?:type|name|id)=\W{0,2}\w{0,20}?passw)"
+        rf"[^<>]{{0,300}}?value={_LITERAL}|textbox \"[\w ]{{0,40}}?{_FIELD}[^\n:]{{1,60}}+: (.++)"),
     (("securestring",), rf"(?i)ConvertTo-SecureString (?:-String )?{_ARGUMENT}"),
     (("pass:",), r"-pass(?:in|out|word)? [\"']?pass:([^\s\"'`]++)"),
     (("htpasswd",), rf"\bhtpasswd -\w{{0,4}}b\w{{0,4}} (?:\S{{1,200}}+ ){{1,2}}{_ARGUMENT}"),
@@ -75,13 +107,20 @@ SHAPES = (
     _option("mysql|mariadb|7z|unrar", r"-p(?!\d{1,5}:\d)"),
     _option("sshpass", "-p ?"),
     _option("mongosh|mongo |mongodump|mongorestore|mongoexport|mongoimport|cqlsh|docker login"
-        "|podman login|registry login|az login|oc login|cf login", r"-p (?![\d.:]{1,30}+(?!\S))"),
+        "|podman login|registry login|az login|oc login|cf login|cypher-shell",
+        r"-p (?![\d.:]{1,30}+(?!\S))"),
     _option("sqlcmd|bcp |osql |mosquitto_|zip |unzip |ipmitool", "-P ?"),
-    _option("redis-cli|valkey-cli", "-a "),
+    _option("redis-cli|valkey-cli", r"-a |(?i:auth) (?:[\w-]{1,60}+ (?=[\w'\"]))?"),
     _option("ldapsearch|ldapadd|ldapmodify|ldapwhoami", "-w "),
     _option("ssh-keygen", "-[NP] "),
     _option("nuget push", "-k "),
-    _option("secret set", "-b |--body[ =]"),
+    _option("generic-password|internet-password", "-w "),
+    _option("curl |wget", r"-[sSfLkiv]{0,4}+b ?(?=[\"']?[\w.-]{1,80}+=)"),  # cookies
+    _option("lftp|http |https |xh |xfreerdp", r"/p:|-[ua] [\"']?[\w.@-]{1,100}+[:,](?!\d)"),
+    _option("rabbitmqctl", r"(?:add_user|change_password|authenticate_user) \S{1,100}+ "),
+    _option("mc alias|mc config|mc admin user", r"(?:http\S{1,200}+|add \w{1,60}+) [^\s:]{1,99}+ "),
+    _option("mysqladmin|acl setuser|ACL SETUSER", r"password |['\"]?>(?=\w)"),
+    _option("net user", r"(?<=net user )\S{1,100}+ (?!/)"),
 )  # fmt: skip
 _NEEDLES = [(needle, pattern) for needles, pattern in SHAPES for needle in needles]
 

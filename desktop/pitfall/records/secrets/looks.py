@@ -5,7 +5,7 @@ import re
 MASK = "[REDACTED]"
 
 _FOLDERS = ("tmp", "mnt", "srv", "src", "ssh", "ssl", "tls")
-_PIECES = r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[0-9]++"
+PIECES = r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[0-9]++"
 _PLACEHOLDER = (
     r"\$(?:[({].*|env:\w+|[A-Z_][A-Z0-9_]*+(?:[/:].*)?|[a-z_]++(?:[A-Z][a-z]++)*+(?:[/.:-].*)?|\d)"
     r"|%[A-Za-z_]++%|%\(.*|%[sqv](?:\\n)?|\{[{%].*|#?\{[A-Za-z_.]*+(?:[(\[].*|\}?)"
@@ -48,7 +48,7 @@ def is_path(value: str) -> bool:
 
 def noise(value: str) -> float:
     """The share of its letters and digits that are in no word, from 0 to 1."""
-    pieces = re.findall(_PIECES, value)
+    pieces = re.findall(PIECES, value)
     unread = sum(len(piece) for piece in pieces if not _is_word(piece))
     return unread / max(1, sum(map(len, pieces)))
 

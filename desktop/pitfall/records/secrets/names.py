@@ -11,7 +11,7 @@ NO, PERHAPS, SECRET, PASSWORD = range(4)
 # Every name that counts holds one of these.
 NEEDLES = (
     "pass", "pw", "secret", "token", "key", "auth", "cred", "_pat", "salt", "sess", "jwt",
-    "密码", "口令", "密钥", "令牌",
+    "cookie", ".sid", "密码", "口令", "密钥", "令牌",
 )  # fmt: skip
 
 _PASSWORD = r"pass(?:w(?:or)?d|phrase|code)(?!less)|密码|口令|_(?:db|store|key|require|ssh)pass_"
@@ -21,7 +21,10 @@ _SECRET = (
     r"_?key"
 )
 _SHORT = r"_(?:pass|pwd?|pat)_"
-_PERHAPS = r"[a-z]_key_|_key_(?:prod|dev|live|test)|_(?:auth|masterauth|salt|jwt)_|sess(?:ion)?id_"
+_PERHAPS = (
+    r"[a-z]_key_|_key_(?:prod|dev|live|test)|_(?:auth|masterauth|salt|jwt|cookies?|sid)_"
+    r"|sess(?:ion)?id_"
+)
 _OTHER_KEYS = (
     r"_(?:partition|sort|primary|foreign|unique|cache|public|pub|publishable|row|range|hash|object"
     r"|idempotency|routing|query|lookup|index|group|storage|project|issue|host|parameter|s3)_key_"
