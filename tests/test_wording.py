@@ -10,7 +10,7 @@ import pytest
 from pitfall.learn.fix import risk
 from pitfall.locations import resource
 from pitfall.memory import rulebook
-from pitfall.memory.team.shared_file import GUARD_RULE
+from pitfall.memory.checkout.shared_file import GUARD_RULE
 from pitfall.records.errors import NotFound
 from pitfall.records.fix_wording import REASONS
 from pitfall.records.phrases import translate

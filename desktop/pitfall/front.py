@@ -53,7 +53,7 @@ USE_CASES = {
     " suggested_command would_stop",
     # Share lessons with a team, and trust theirs.
     "memory.exchange.repository": "FileEdit",
-    "memory.team.folder": "SHARED_FOLDER:FOLDER",
+    "memory.checkout.shared_folder": "SHARED_FOLDER:FOLDER",
     "memory.team.sharing": "obstacle_to_sharing share traces_of unshare",
     "memory.team.trust": "Offer Survey",
     "memory.team.updates": "fresh_surveys grant revoke survey_at top_of",
@@ -84,7 +84,7 @@ if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the t
     from pitfall.memory.briefing.lesson_line import certain_advice, plain, told_line
     from pitfall.memory.briefing.needed_files import as_they_stand
     from pitfall.memory.briefing.promoted import FILES as INSTRUCTION_FILES
-    from pitfall.memory.briefing.ranking import root_cause_label, root_cause_of, root_causes
+    from pitfall.memory.root_causes import root_cause_label, root_cause_of, root_causes
     from pitfall.memory.briefing.render import Briefing
     from pitfall.memory.briefing.render import render as briefing
     from pitfall.memory.capture.past import make_lesson
@@ -183,7 +183,7 @@ if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the t
     from pitfall.memory.search.failures import Failure, Failures
     from pitfall.memory.search.query import matching_set, search
     from pitfall.memory.settings import configure, settings_or_defaults
-    from pitfall.memory.team.folder import FOLDER as SHARED_FOLDER
+    from pitfall.memory.checkout.shared_folder import FOLDER as SHARED_FOLDER
     from pitfall.memory.team.sharing import obstacle_to_sharing, share, traces_of, unshare
     from pitfall.memory.team.trust import Offer, Survey
     from pitfall.memory.team.updates import fresh_surveys, grant, revoke, survey_at, top_of

@@ -9,9 +9,10 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
+from pitfall.learn.command.parsed_call import command_of
+from pitfall.learn.command.tool_names import runs_commands
 from pitfall.harnesses import fields, installable, named
 from pitfall.harnesses.logs import Log, Reading, logs_of
-from pitfall.memory.capture.prefilter import command_in
 from pitfall.memory.exchange.mining import Miner, MiningReport
 from pitfall.memory.projects import project_at
 from pitfall.memory.search.transcripts import Question, SessionHit
@@ -137,7 +138,8 @@ def recent_commands(store: Store, project: Project | None) -> list[str]:
     for log, _, _ in islice(_sessions(store, logs_of(installable()), project, [], is_late), 20):
         with suppress(OSError):
             items = Reading(log, lambda _: not is_late()).items()
-            commands += [command_in(item) for item in items if item["event"] == "call"]
+            calls = (x for x in items if x["event"] == "call" and runs_commands(x["tool"]))
+            commands += [command_of(call["tool"], call["arguments"]) for call in calls]
     return [mask(command[:2000]) for command in dict.fromkeys(commands) if command]
 
 

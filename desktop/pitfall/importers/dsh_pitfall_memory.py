@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from pitfall.importers import files
 from pitfall.importers.places import Places, lower_cased
 from pitfall.learn.command.parsed_call import arguments_of
-from pitfall.learn.failure.attempt import Attempt
 from pitfall.memory import rulebook
-from pitfall.memory.capture.draft import draft
+from pitfall.memory.capture.drafts import attempt_of, draft
 from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, identified
 from pitfall.records.call import Call
 from pitfall.records.errors import Refused
@@ -179,8 +178,7 @@ def _arrivals(
 
 def _diagnosed(example: Example, places: Places) -> Lesson | None:
     """The lesson that the failure would make today. None if it is ordinary work."""
-    call = Call("", example.tool, arguments_of(example.tool, example.command), *example[2:5])
-    failed = Attempt.of(call, rulebook.load(places.store.root))
+    failed = attempt_of(example, rulebook.load(places.store.root))
     if failed.failure is None or failed.failure.verdict in ("ordinary", "work"):
         return None
     return draft(failed, failed.failure, language(places.store.settings))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -74,13 +73,7 @@ def cure_from_passes(failure: Diagnosis, passed_in: Mapping[str, int]) -> Fix | 
     if job.folder in passed_in or not often:
         return None
     parts, name = (_folders(often, passed_in),), outline.joined(outline.opening(job))
-    return Fix(key=key_of(parts, ""), standing="proven", reason="passes", parts=parts, job=name)
-
-
-def key_of(parts: Sequence[FixPart], folder: str) -> str:
-    """Equal for the same fix learned twice, whichever way the agent first failed."""
-    said = [[part.kind, re.sub(r"""^\./| …$|['"]""", "", part.what)] for part in parts]
-    return json.dumps(said + [["in", folder]] * bool(folder), ensure_ascii=False)
+    return Fix(key=remedies.key_of(parts, ""), standing="proven", reason="passes", parts=parts, job=name)
 
 
 def _proposals(retry: Retry) -> list[Proposal]:
@@ -181,7 +174,7 @@ def _as_fix(retry: Retry, chosen: list[Proposal], passed_in: Mapping[str, int]) 
     return Fix(
         command=text_of(job),
         steps=tuple(each.part.what for each in chosen if each.steps),
-        key=key_of(parts, folder),
+        key=remedies.key_of(parts, folder),
         portable=is_portable and not folder,
         parts=parts,
         job=_rooted(_job_named(retry, set(merged)), retry),

@@ -4,9 +4,12 @@ import os
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from pitfall.memory.capture.queue import drain_inbox
+from pitfall.memory.capture.settling import settle_all
+from pitfall.memory.lessons.conflicts import raise_holds
+from pitfall.memory.team.updates import take_in_all
 from pitfall.locations import store_root
 from pitfall.memory.lessons import save, syncing
-from pitfall.memory.old_fixes import rejudge
 from pitfall.memory.reports import summary_files
 from pitfall.records.errors import Busy, Stale, Unusable
 from pitfall.store.disk import evidence, inbox
@@ -35,8 +38,6 @@ def refresh(store: Store) -> None:
     Takes the lock only if there is something to write. A locked or read-only store can still be
     read, so that is no error here.
     """
-    from pitfall.memory.team.updates import take_in_all
-
     with suppress(Busy, Unusable, Stale):
         if os.path.exists(marker_path(store.root)):
             with store.locked():
@@ -44,14 +45,12 @@ def refresh(store: Store) -> None:
         store.scan()
         store.follow_forgettings()
         if inbox.waiting(store.root):
-            from pitfall.memory.capture.queue import drain_inbox
-
             with store.locked():
                 drain_inbox(store)
         syncing.settle(store)
         tidy(store)
-    rejudge(store)
     take_in_all(store)
+    _follow_up(store)
 
 
 def refresh_paths(store: Store, paths: set[str]) -> None:
@@ -68,7 +67,14 @@ def refresh_paths(store: Store, paths: set[str]) -> None:
             refresh(store)
         elif len(documents) > _CHECKED_ONE_BY_ONE:
             store.scan()
-    return None
+    return _follow_up(store) if documents or "journal" in {x.partition("/")[0] for x in paths} else None
+
+
+def _follow_up(store: Store) -> None:
+    """What follows from new runs and new words: recipes, and conflicts for what is held."""
+    with suppress(Busy, Unusable, Stale):
+        settle_all(store)
+        raise_holds(store)
 
 
 def tidy(store: Store) -> None:

@@ -78,6 +78,12 @@ class Fix(NamedTuple):
         return self.key.startswith("model ")
 
     @property
+    def is_vouched(self) -> bool:
+        """A person wrote it, confirmed it, or approved it when it was held."""
+        is_confirmed = self.standing == "written" and self.reason != "model"
+        return self.state == "ok" and (is_confirmed or bool(self.risk) or not self.key)
+
+    @property
     def score_key(self) -> str:
         """What the journal counts it under."""
         return f"{self.id}.2" if self.rejudged or (self.key and not self.reason) else self.id

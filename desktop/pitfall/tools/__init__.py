@@ -36,6 +36,7 @@ def call(
 ) -> Json:
     """The tool's result. A PitfallError is worded for the model."""
     from pitfall.memory.projects import project_at
+    from pitfall.store.disk.checkouts import top_of
     from pitfall.tools.caller import Caller
 
     known = {tool.name: (switch, tool) for switch, tools in SETS.items() for tool in tools}
@@ -46,7 +47,8 @@ def call(
         if not store.settings[setting]:
             raise Refused(f"{name} is off. The user can run `pitfall config {setting} true`.")
     arguments = checked(name, tool.parameters, arguments)
-    caller = Caller(store, project_at(store, cwd or os.getcwd()), session)
+    folder = cwd or os.getcwd()
+    caller = Caller(store, project_at(store, folder), session, top_of(folder))
     result: Json = getattr(import_module(f"{__name__}.{_MODULES[switch]}"), name)(
         caller, **arguments
     )

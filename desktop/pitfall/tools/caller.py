@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.capture.session_state import SessionState
 from pitfall.memory.lessons import save as saving
 from pitfall.memory.lessons.limits import reject
@@ -17,6 +19,20 @@ class Caller(NamedTuple):
     store: Store
     project: Project
     session: str  # empty where the harness does not say
+    top: str = ""  # its working tree
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self.store, self.project, self.top)
+
+    def outcome(self, lesson_id: str) -> tuple[Told, str]:
+        """What is told of a lesson that was just written, and a sentence if any of it is held."""
+        lesson = self.store.lessons.get(lesson_id)
+        told = self.gate.tell(lesson)
+        raise_holds(self.store, [lesson], self.actor)
+        own = {"", *(fix.id for fix in lesson.fixes if fix.is_an_answer)}
+        reasons = [hold.reason for hold in told.holds if hold.fix in own]
+        return told, "".join(f"Held until the user approves it: it {x}." for x in reasons[-1:])
 
     @property
     def actor(self) -> Actor:
@@ -37,5 +53,5 @@ class Caller(NamedTuple):
             register(self.store, self.project, self.actor)
         saved = saving.save(self.store, lesson, self.actor, mode, reason)
         if self.session:
-            SessionState(self.store.root, self.session).needs_no_reminder.set()
+            SessionState(self.store.root, self.session).flags.add_once("saved")
         return saved

@@ -36,8 +36,9 @@ def memory_save(
         if not fact.topic:
             reject(caller.store, caller.actor, "The topic is blank. Name one, like indent-style.")
         saved = caller.save(fact, mode, reason)
-        outcome = {"ok": True, "action": saved.action, "id": saved.lesson.id}
-        message = _message(saved)
+        held = caller.outcome(saved.lesson.id)[1]
+        outcome = {"ok": True, "action": "conflicted" if held else saved.action, "id": saved.lesson.id}
+        message = held or _message(saved, fact.topic)
     except Refused as refusal:
         outcome, message = {"ok": False, "action": "rejected", "id": ""}, str(refusal)
     return outcome | {"message": message, "usage": str(room(caller.store, project_id))}
@@ -69,8 +70,8 @@ def _project_id(caller: Caller, scope: str) -> str:
     return GLOBAL if scope == "user" else caller.project.id
 
 
-def _message(saved: Saved) -> str:
-    topic, status = saved.lesson.topic, saved.lesson.status
+def _message(saved: Saved, topic: str) -> str:
+    status = saved.lesson.status
     if saved.action == "conflicted":
         return (
             f"{topic} already says something else, and that stays in force. Yours is held until"
@@ -87,12 +88,12 @@ def _message(saved: Saved) -> str:
 
 def _facts(caller: Caller, project_id: str, topic: str, keywords: str) -> list[str]:
     sections: dict[str, list[str]] = {}
-    for fact in recall.facts(caller.store, project_id, topic, keywords):
+    for fact in recall.facts(caller.gate, project_id, topic, keywords):
         text = recall.text_of(fact).replace("\n", "\n  ")
         label = fact.topic and f"{fact.topic}: "
         sections.setdefault(fact.category, []).append(f"- {label}{text} [{fact.id}]")
     if not sections:
-        topics = list(dict.fromkeys(x.topic for x in recall.facts(caller.store, project_id)))
+        topics = list(dict.fromkeys(x.topic for x in recall.facts(caller.gate, project_id)))
         listed = ", ".join(filter(None, topics[:_MAX_SUGGESTED]))
         return [f"Nothing matches. Topics: {listed}." if listed else "Nothing is saved."]
     unfiled = sections.pop("", [])
@@ -101,7 +102,7 @@ def _facts(caller: Caller, project_id: str, topic: str, keywords: str) -> list[s
 
 def _notices(caller: Caller, project_id: str) -> list[str]:
     held = [d.b.lesson for d in disputes(caller.store) if d.conflict.project == project_id]
-    topics = [lesson.topic for lesson in held if lesson.kind == "fact"]
+    topics = [caller.gate.remark(x.topic) or "…" for x in held if x.kind == "fact"]
     named = ", ".join(list(dict.fromkeys(topics))[:_MAX_TOPICS])
     folder = f"lessons/{project_id}/"
     skipped = sum(problem.path.startswith(folder) for problem in caller.store.problems())

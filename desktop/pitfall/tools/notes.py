@@ -1,20 +1,19 @@
 """retain, recall, reflect, memory_edit, learn and mine_sessions."""
 
+from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons import edit, forget, permissions
 from pitfall.memory.lessons.limits import reject
 from pitfall.memory.lessons.save import as_saved
 from pitfall.memory.search import recall as recalling
 from pitfall.memory.search import reflect as reflecting
-from pitfall.memory.search.query import Hit
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import Lesson
-from pitfall.records.untrusted import harmless
 from pitfall.tools.caller import Caller
 from pitfall.tools.declaration import Json
 
 _LESSON_BONUS = 0.1  # what `learn` saves weighs a little more than a note
 _SESSION_WEIGHT, _FAILURE_SCORE = 0.75, 0.3
-_MAX_HITS, _MAX_QUOTED = 50, 400
+_MAX_HITS = 50
 _DONE = {"update": "updated", "forget": "forgotten", "invalidate": "invalidated"}
 _NOTHING = "Nothing in memory matches. Try other or fewer words."
 
@@ -29,9 +28,11 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
     saved = list(map(caller.save, notes))
     stored = sum(one.action == "created" for one in saved)
     known = f" Already known: {len(saved) - stored}." if stored < len(saved) else ""
+    holds = enumerate((caller.outcome(one.lesson.id)[1] for one in saved), 1)
+    held = "".join(f" Item {number}: {sentence}" for number, sentence in holds if sentence)
     return {
         "stored": stored,
-        "message": f"Stored: {stored}.{known}",
+        "message": f"Stored: {stored}.{known}{held}",
         "ids": [one.lesson.id for one in saved],
     }
 
@@ -39,17 +40,17 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
 def learn(caller: Caller, memory: str, context: str = "") -> Json:
     action, lesson, _ = caller.save(_note(caller, "learn", memory, context))
     is_new = action == "created"
-    message = "Learned." if is_new else "Already known; nothing changed."
+    message = caller.outcome(lesson.id)[1] or ("Learned." if is_new else "Already known; nothing changed.")
     return {"stored": int(is_new), "message": message, "id": lesson.id}
 
 
 def recall(caller: Caller, query: str, limit: int = 0) -> Json:
     limit = limit or caller.store.settings["searchLimit"]
-    items = list(map(_item, recalling.recall(caller.store, caller.project, _asked(query), limit)))
+    items = list(map(_item, recalling.recall(caller.gate, _asked(query), limit)))
     items += [
         {"kind": "failure", "content": text, "timestamp": time, "score": _FAILURE_SCORE}
         | {"source": "journal", "readonly": True}
-        for text, time in recalling.failures(caller.store, caller.project, query)
+        for text, time in recalling.failures(caller.gate, query)
     ]
     items = sorted(items, key=lambda item: -item["score"])[:limit]
     items += _said_before(caller, query, limit - len(items))
@@ -63,7 +64,7 @@ def recall(caller: Caller, query: str, limit: int = 0) -> Json:
 
 
 def reflect(caller: Caller, query: str, context: str = "") -> Json:
-    themes = reflecting.reflect(caller.store, caller.project, _asked(query), context)
+    themes = reflecting.reflect(caller.gate, _asked(query), context)
     said = [f"- {x['content']} [session {x['sessionId']}]" for x in _said_before(caller, query)]
     parts = [
         reflecting.worded(themes),
@@ -108,7 +109,12 @@ def memory_edit(
     except Refused as error:
         return {"status": "not_editable", "message": str(error)}
     if op == "update":
-        edit.edit(store, lesson, actor, "", **fields)
+        if lesson.example and content and not lesson.content:
+            save_answer(caller.gate, lesson, fields.pop("content"), actor)  # type: ignore[arg-type]
+        if fields:
+            edit.edit(store, store.lessons.get(lesson.id), actor, "", **fields)
+        if held := caller.outcome(lesson.id)[1]:
+            return {"status": _DONE[op], "message": held}
     elif op == "forget":
         forget.forget(store, [lesson], actor)
     else:
@@ -119,7 +125,7 @@ def memory_edit(
 def mine_sessions(caller: Caller, session_id: str = "") -> Json:
     from pitfall.harnesses.past_sessions import mine
 
-    store, project, _ = caller
+    store, project = caller.store, caller.project
     if project.mode == "ignored":
         raise Refused("The user set this project to be ignored, so its sessions are not read.")
     report = mine(
@@ -144,16 +150,17 @@ def mine_sessions(caller: Caller, session_id: str = "") -> Json:
 
 def _said_before(caller: Caller, query: str, room: int = _MAX_HITS) -> list[Json]:
     """Messages of past sessions, straight from the harnesses' logs."""
-    store, project, session = caller
+    store, project, session, _ = caller
     limit = min(room, store.settings["sessionRecallLimit"])
     if not limit or not store.settings["sessionRecall"] or project.mode == "ignored":
         return []
 
     from pitfall.harnesses.past_sessions import session_hits
 
+    gate = caller.gate
     return [
         {
-            "content": harmless(hit.text, _MAX_QUOTED),
+            "content": said,
             "source": "session",
             "timestamp": hit.time,
             "score": round(hit.score * _SESSION_WEIGHT, 2),
@@ -162,6 +169,7 @@ def _said_before(caller: Caller, query: str, room: int = _MAX_HITS) -> list[Json
             "seq": hit.seq,
         }
         for hit in session_hits(store, query, project, limit, but_not=session)
+        if (said := gate.remark(hit.text))
     ]
 
 
@@ -183,8 +191,8 @@ def _note(caller: Caller, source: str, content: str, context: str = "") -> Lesso
     )
 
 
-def _item(hit: Hit) -> Json:
-    lesson = hit.lesson
+def _item(hit: recalling.Recalled) -> Json:
+    lesson = hit.told
     optional = {"topic": lesson.topic, "context": lesson.context, "sessionId": lesson.session}
     return {
         "id": lesson.id,
@@ -193,6 +201,6 @@ def _item(hit: Hit) -> Json:
         "source": lesson.source or lesson.author,
         "timestamp": lesson.tally.last_seen or lesson.updated or lesson.created,
         "score": round(hit.score, 2),
-        "readonly": lesson.personal,
+        "readonly": lesson.author == "person",
         "importance": lesson.importance,
     } | {name: text for name, text in optional.items() if text}

@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pitfall import __version__
-from pitfall.memory.briefing.ranking import rule_cards
+from pitfall.memory.briefing.pitfalls import ranked
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.lessons import edit
 from pitfall.memory.periods import Period
 from pitfall.memory.projects import project_names
@@ -16,7 +18,7 @@ from pitfall.memory.reports.summary_text import markdown
 from pitfall.records import times
 from pitfall.records.change import PERSON
 from pitfall.records.errors import NotFound, PitfallError, Refused, Stale
-from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.lesson import GLOBAL
 from pitfall.store.disk import heartbeat
 from pitfall.store.disk.settings import language
 from pitfall.store.store import Store
@@ -51,12 +53,14 @@ def _error(status: int, message: str) -> Json:
     return {"status": status, "body": {"ok": False, "error": message}}
 
 
-def _pitfalls(store: Store) -> list[Lesson]:
-    return pitfalls.worst_first(store.lessons.select(None, pitfalls.LISTED, ["pitfall"]))
+def _pitfalls(gate: Gate, category: str = "") -> list[Told]:
+    return pitfalls.listed(gate, gate.store.lessons.select(None, pitfalls.LISTED), category)
 
 
 def _overview(store: Store, _: object) -> Json:
-    lessons, spoken = _pitfalls(store), language(store.settings)
+    gate = Gate(store)
+    lessons = _pitfalls(gate)
+    cards = ranked(gate, (told for told in lessons if told.line and told.advice))[:_MAX_CARDS]
     return {
         "version": __version__,
         "storeFile": os.path.join(store.root, "lessons"),
@@ -65,8 +69,9 @@ def _overview(store: Store, _: object) -> Json:
         "byStatus": dict.fromkeys(pitfalls.LISTED, 0) | Counter(x.status for x in lessons),
         "byCategory": Counter(x.category for x in lessons),
         "ruleCards": [
-            {"root": cause, "rootLabel": label, "icon": "", "line": line, "lessonId": lesson.id}
-            for lesson, cause, label, line in rule_cards(store, lessons, spoken, _MAX_CARDS)
+            {"root": x.root_cause, "rootLabel": root_cause_label(x.root_cause, gate.language)}
+            | {"icon": "", "line": x.line + x.counts, "lessonId": x.id}
+            for x in cards
         ],
         "heartbeat": _heartbeat(store.root),
     }
@@ -89,7 +94,8 @@ def _heartbeat(root: str) -> list[Json]:
 def _list(store: Store, query: Mapping[str, Any]) -> Json:
     wanted = _STATUS._replace(choices=(*pitfalls.LISTED, "all"))
     status = checked("list", (wanted,), {"status": query.get("status") or "all"})["status"]
-    found = pitfalls.of_category(_pitfalls(store), str(query.get("category", "")))
+    gate = Gate(store)
+    found = _pitfalls(gate, str(query.get("category", "")))
     found = [lesson for lesson in found if status in ("all", lesson.status)]
     names = project_names(store) | {GLOBAL: "*"}
     rows = [
@@ -99,18 +105,19 @@ def _list(store: Store, query: Mapping[str, Any]) -> Json:
             "source": _SOURCES.get(lesson.source, "auto" if lesson.author == "hook" else "manual"),
             "firstSeen": lesson.tally.first_seen or lesson.created,
             "projects": [names.get(lesson.project, lesson.project)],
-            "example": _example(lesson),
+            "example": _example(gate, lesson),
         }
         for lesson in found[:_MAX_ROWS]
     ]
     return {"total": len(found), "lessons": rows}
 
 
-def _example(lesson: Lesson) -> Json | None:
+def _example(gate: Gate, told: Told) -> Json | None:
+    lesson = gate.store.lessons.get(told.id)
     if lesson.example is None:
         return None
-    tool, command = lesson.example.tool, lesson.example.command
-    return {"at": lesson.created, "tool": tool, "command": command, "symptom": lesson.symptom}
+    tool, command = lesson.example.tool, gate.failed_command(lesson)
+    return {"at": told.created, "tool": tool, "command": command, "symptom": told.symptom}
 
 
 def _summaries(store: Store, _: object) -> Json:

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pitfall.memory.gate import Gate
 from pitfall.memory.briefing import render as briefing
 from pitfall.memory.lessons import edit, save
 from pitfall.memory.live import dispatch
@@ -75,7 +76,7 @@ def run(root: str, progress: Callable[[int, int, str], None] | None = None) -> D
         edit.edit(store, saved, PERSON, demo_script.WHY, content=demo_script.CORRECTION)
         summary_files.catch_up(store)
         summary_files.write(store, "week")
-        return Demo(root, str(folder), sessions, briefing.render(store, project).text)
+        return Demo(root, str(folder), sessions, briefing.render(Gate(store, project)).text)
 
 
 class _Session:

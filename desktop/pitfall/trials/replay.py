@@ -11,11 +11,12 @@ from datetime import UTC, datetime, timedelta
 from itertools import count, groupby
 from typing import Any, NamedTuple
 
+from pitfall.memory.gate import Gate
 from pitfall.learn.command.places import is_absolute, place_of
 from pitfall.memory import rulebook
-from pitfall.memory.capture.event import entry_id
+from pitfall.memory.capture.calls import call_id
 from pitfall.memory.live import dispatch
-from pitfall.records import standing, times
+from pitfall.records import times
 from pitfall.records.errors import NotFound, Refused, Unreadable
 from pitfall.records.event import Event
 from pitfall.records.ids import digest, session_id
@@ -74,7 +75,7 @@ def replay(path: str | os.PathLike[str], specific_rules: bool = True) -> Replay:
             for row in rows:
                 event = shared | _call(row) | {"time": next(clock)}
                 event["cwd"] = _folder_in(top, project, row)
-                calls[entry_id(event)] = (session, row["seq"])
+                calls[call_id(event)] = (session, row["seq"])
                 dispatch.handle(root, event)
             dispatch.handle(root, shared | {"event": "end", "time": next(clock)})
         with Store(root) as store:
@@ -147,7 +148,7 @@ def _report(store: Store, calls: dict[str, tuple[str, int]], briefings: dict[str
             if first_session.setdefault(lesson, session) != session:
                 repeats, forewarned = repeats + 1, forewarned + was_told
     lessons = store.lessons.select(kinds=["pitfall"])
-    fixes = sum(standing.best_fix(lesson) is not None for lesson in lessons)
+    fixes = sum(told.fix is not None for told in Gate(store).tell_all(lessons))
     counts = (
         len(briefings),
         len(calls),

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import pkgutil
+import re
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
@@ -11,7 +14,7 @@ from pitfall.learn.record import Run, run_of
 from pitfall.learn.remedies.remedy import IsDeclared, Remedy, code
 from pitfall.learn.safety import Concern
 from pitfall.records.call import Call
-from pitfall.records.lesson import Fix
+from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import translate
 
 
@@ -37,6 +40,12 @@ def worded(fix: Fix, language: str = "en") -> str:
     if not fix.folder:
         return text
     return translate("in {folder}, {text}", language, folder=code(f"{fix.folder}/"), text=text)
+
+
+def key_of(parts: Sequence[FixPart], folder: str) -> str:
+    """Equal for the same fix learned twice, whichever way the agent first failed."""
+    said = [[part.kind, re.sub(r"""^\./| …$|['"]""", "", part.what)] for part in parts]
+    return json.dumps(said + [["in", folder]] * bool(folder), ensure_ascii=False)
 
 
 def concerns(fix: Fix, failed: str, is_declared: IsDeclared) -> list[Concern]:

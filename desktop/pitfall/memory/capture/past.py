@@ -44,7 +44,6 @@ class _Reader:
         self.starts: dict[str, Event] = {}
         self._store, self._actor, self._rules = store, actor, rulebook.load(store.root)
         self._settings = {**store.settings, "capture": True}  # asking to mine is asking to capture
-        self._alarms = [x for rule in self._rules.rules if rule.personal for x in rule.needles]
         self._open: dict[tuple[str, str], tuple[Trail, Learner]] = {}
         self._states: dict[str, SessionState] = defaultdict(SessionState)
         self._unclaimed: dict[str, list[Entry]] = {}
@@ -59,7 +58,7 @@ class _Reader:
         if project.mode == "ignored":
             return
         trail = self._open[agent][0] if agent in self._open else Trail()
-        is_suspect = may_have_failed(call, parsed, self._alarms)
+        is_suspect = may_have_failed(call, parsed, self._rules.own_needles)
         attempt = Attempt(call, parsed)
         if is_suspect or trail.costs:
             kept = calls.to_keep(call, parsed.is_shell, with_output=is_suspect)

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 
 from pitfall.learn import claims, recipes, safety
 from pitfall.learn.command.parsed_call import parse_call
@@ -32,6 +33,12 @@ def settle(store: Store, project: Project, top: str = "", wait: float = 5) -> No
         _keep_recipes(store, gate)
     with suppress(OSError):  # it is then merely done again
         atomic.replace(marker, stamp, durable=False)
+
+
+def settle_all(store: Store) -> None:
+    for key in filter(partial(is_due, store.root), runs.projects(store.root)):
+        if project := store.projects.get(key):
+            settle(store, project)
 
 
 def is_due(root: str, project_id: str) -> bool:

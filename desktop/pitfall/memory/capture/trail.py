@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pitfall.learn.command.job import Job
-from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.command.parsed_call import ParsedCall, parse_call
 from pitfall.learn.episodes import Attempt, Episode
 from pitfall.learn.failure.diagnosis import Diagnosis
 from pitfall.learn.failure.rules import Rulebook
@@ -83,10 +83,7 @@ class Trail:
 
     def packed(self) -> dict[str, Any] | None:
         """As JSON data, with each diagnosis, since making it again would compile its patterns."""
-        attempts = [
-            [call, failure and {**failure._asdict(), "rule": failure.rule and failure.rule.id}]
-            for call, _, failure in self.attempts
-        ]
+        attempts = [[each.call, _packed_failure(each)] for each in self.attempts]
         return {"costs": self.costs, "attempts": attempts} if self.costs else None
 
     @classmethod
@@ -99,11 +96,22 @@ class Trail:
         return trail
 
 
+def _jobs(parsed: ParsedCall) -> tuple[Job, ...]:
+    return (*parsed.jobs, *parsed.inner, Job(""))
+
+
+def _packed_failure(attempt: Attempt) -> dict[str, Any] | None:
+    if not (failure := attempt.failure):
+        return None
+    jobs = _jobs(attempt.parsed)
+    job = jobs.index(failure.job) if failure.job in jobs else -1
+    return {**failure._asdict(), "job": job, "rule": failure.rule.id if failure.rule else ""}
+
+
 def _attempt(values: list[Any], failure: Mapping[str, Any] | None, rules: Rulebook) -> Attempt:
     call = Call(*values)
-    call = call._replace(made=tuple(call.made))
+    parsed = parse_call(call := call._replace(made=tuple(call.made)))
     if failure is None:
-        return Attempt(call, parse_call(call))
-    job = Job._make(tuple(part) if isinstance(part, list) else part for part in failure["job"])
-    found = Diagnosis(**failure)._replace(job=job, rule=rules.named(failure["rule"] or ""))
-    return Attempt(call, parse_call(call), found)
+        return Attempt(call, parsed)
+    job, rule = _jobs(parsed)[failure["job"]], rules.named(failure["rule"])
+    return Attempt(call, parsed, Diagnosis(**failure)._replace(job=job, rule=rule))

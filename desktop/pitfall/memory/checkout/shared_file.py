@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pitfall.learn.fix.risk import risks_of
-from pitfall.records.errors import Refused, Unreadable
-from pitfall.records.fix_wording import worded
+from pitfall.learn import remedies, safety
+from pitfall.learn.remedies import key_of
+from pitfall.records import times
+from pitfall.records.project import Project
+from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
-from pitfall.records.lesson import NOTHING, Fix, FixPart, Kind
+from pitfall.records.lesson import NOTHING, SHARED, TEAM, Fix, FixPart, Kind, Lesson, team_origin
 from pitfall.records.secrets import masked
 from pitfall.records.text import clip, one_line
 from pitfall.records.untrusted import visible
@@ -16,7 +18,7 @@ from pitfall.store.disk import documents, yaml_text
 from pitfall.store.disk.mapping import from_mapping, to_mapping
 
 MAX_BYTES = 16 * 1024
-GUARD_RULE = "is a rule for the guard"
+VERSION = "shared_version"  # a key of a copy's file: what it is a copy of
 _IN_THE_BODY = ("title", "text")
 
 
@@ -29,13 +31,14 @@ class SharedFix(NamedTuple):
 
     @property
     def text(self) -> str:
-        return worded(Fix(parts=self.parts, job=self.job, folder=self.folder))
+        return remedies.worded(Fix(parts=self.parts, job=self.job, folder=self.folder))
 
 
 class Shared(NamedTuple):
     id: str = ""
     kind: Kind = "note"
     topic: str = ""
+    category: str = ""  # only of a recipe
     forbids: str = ""
     symptom: str = ""
     rule: str = ""
@@ -63,13 +66,40 @@ class Shared(NamedTuple):
         """What a briefing may tell of it besides its text."""
         return ": ".join(filter(None, (self.topic, self.title or self.symptom)))
 
-    @property
-    def risks(self) -> list[str]:
-        """Why it needs an approval of its own. A file can add to these, and take none away."""
-        commands = [f"{self.fix.job} {part.what}" for part in self.fix.parts] if self.fix else []
-        words = one_line(" ".join((self.heading, self.text, *commands)).replace("`", ""))
-        found = (self.forbids and GUARD_RULE, *risks_of(words), self.risk)
-        return list(dict.fromkeys(filter(None, found)))
+
+
+def as_lesson(shared: Shared, project: Project) -> Lesson:
+    """Under an id of our making, so that no file can stand in for a lesson of one's own."""
+    origin = team_origin(project.id, shared.id)
+    copy = Lesson(
+        id=digest(origin),
+        kind=shared.kind,
+        author="model",
+        source=TEAM,
+        origin=origin,
+        project=project.id,
+        created=times.now(),
+        title=shared.title,
+        content="" if shared.fix else shared.text,
+        topic=shared.topic,
+        category=shared.category,
+        forbids=shared.forbids,
+        symptom=shared.symptom,
+        rule=shared.rule,
+        root_cause=shared.root_cause,
+        severity=shared.severity,
+        environmental=bool(shared.only_on),
+        only_on=shared.only_on,
+        tell_after=int(bool(shared.rule)),
+        signatures=shared.signatures if shared.kind == "pitfall" else (),
+        extra={VERSION: shared.version} | ({"risk": shared.risk} if shared.risk else {}),
+    )
+    if not shared.fix:
+        return copy
+    job, folder, parts, needs, _ = shared.fix
+    key = key_of(parts, folder)
+    fix = Fix(digest(copy.id, key), shared.text, key=key, parts=parts, needs=needs)
+    return copy._replace(fixes=(fix._replace(standing="proven", reason=SHARED, job=job, folder=folder),))
 
 
 def render(shared: Shared) -> str:
@@ -104,20 +134,11 @@ def parse(path: str, data: bytes) -> Shared:
         raise Unreadable(path, 1, "it has no text")
     if shared.fix and not all(map(is_inside, shared.fix.needs)):
         raise Unreadable(path, 2, "`needs` may name only files of the project")
-    if shared.forbids and not _is_a_rule(shared):
+    if shared.forbids and not (shared.kind == "pitfall" and safety.is_rule(shared.forbids)):
         raise Unreadable(path, 2, "`forbids` must be a pitfall's one short, simple command")
     # What a reviewer reads is what is told, so reworded text takes the place of the fix.
     is_its_fix = shared.fix and shared.kind == "pitfall" and shared.fix.text == shared.text
     return shared if is_its_fix and not shared.forbids else shared._replace(fix=None)
-
-
-def _is_a_rule(shared: Shared) -> bool:
-    from pitfall.memory.guard.rules import checked_command
-
-    try:
-        return bool(checked_command(shared.forbids)) and shared.kind == "pitfall"
-    except Refused:
-        return False
 
 
 def is_inside(path: str) -> bool:

@@ -1,23 +1,71 @@
-"""A working tree's `.pitfall-memory/`. Links are never followed. Light enough for the hook."""
+"""A working tree's `.pitfall-memory/`. Links are never followed.
+
+The files are parsed only when they have changed, since loading YAML would slow every briefing.
+"""
 
 import os
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from pitfall.records.lesson import Lesson
+from pitfall.records.project import Project
+from pitfall.records.sameness import words_digest
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
-from pitfall.store.disk import atomic
+from pitfall.store.disk import atomic, json_cache
 
 if TYPE_CHECKING:
-    from pitfall.memory.team.shared_file import Shared
+    from pitfall.memory.checkout.shared_file import Shared
 
 FOLDER = ".pitfall-memory"
 MAX_FILES = 300
+# Keys of a project's file: whether its shared files are told, and lists of their versions that a
+# person approved, or shared themselves.
+TRUSTED, APPROVED, OWN = "trusted", "approved", "shared"
+_MAX_VERSIONS = 3 * MAX_FILES
 
 
 class Contents(NamedTuple):
     lessons: dict[str, "Shared"]  # by path
     problems: list[Unreadable]
+
+
+def versions_noted(project: Project, key: str) -> list[str]:
+    noted = project.extra.get(key)
+    return list(map(str, noted)) if isinstance(noted, list) else []
+
+
+def noting(project: Project, key: str, versions: Iterable[str]) -> Project:
+    """With these versions in that list, from which the oldest drop out."""
+    noted = list(dict.fromkeys((*versions_noted(project, key), *versions)))[-_MAX_VERSIONS:]
+    return project._replace(extra={**project.extra, key: noted}) if noted else project
+
+
+def copy_of(shared: "Shared", project: Project) -> Lesson:
+    """A shared lesson as the store keeps it, with the person's approval of that version."""
+    from pitfall.memory.checkout.shared_file import as_lesson
+
+    copy = as_lesson(shared, project)
+    is_approved = shared.version in versions_noted(project, APPROVED)
+    return copy._replace(approved=words_digest(copy)) if is_approved else copy
+
+
+def as_checked_out(root: str, top: str, project: Project, copy: Lesson) -> Lesson | None:
+    """The copy as the working tree `top` has its file; None if it has none."""
+
+    def versions() -> dict[str, str]:
+        return {shared.id: shared.version for shared in read(top).lessons.values()}
+
+    try:
+        paths = _paths(top)[:MAX_FILES]
+    except Unreadable:
+        return None
+    version = json_cache.cached(root, f"shared-{digest(top)}", paths, versions).get(copy.public_id)
+    if version is None or version == copy.extra.get("shared_version"):
+        return version and copy
+    own = next(x for x in read(top).lessons.values() if x.id == copy.public_id)
+    return copy_of(own, project)._replace(status=copy.status, tally=copy.tally, created=copy.created)
 
 
 def folder_in(top: str) -> str:
@@ -82,7 +130,7 @@ def _paths(top: str) -> list[str]:
 
 
 def _read(path: str) -> "Shared":
-    from pitfall.memory.team import shared_file
+    from pitfall.memory.checkout import shared_file
 
     if os.path.islink(path) or not os.path.isfile(path):
         raise Unreadable(path, 1, "it is a link, or not a plain file")

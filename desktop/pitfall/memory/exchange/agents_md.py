@@ -3,29 +3,22 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from pitfall.memory.briefing.lesson_line import certain_advice, told_line
-from pitfall.memory.briefing.needed_files import as_told_in
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.projects import folder_of, project_at
+from pitfall.records.ids import digest
 from pitfall.memory.briefing.promoted import END, FILES, MAX_BYTES, START, promoted_ids
 from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused, Stale, Unreadable, Unusable, line_of
-from pitfall.records.lesson import Lesson
+from pitfall.records.lesson import Lesson, team_origin
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.secrets import masked
-from pitfall.records.standing import has_remedy
 from pitfall.records.text import one_line
 from pitfall.records.untrusted import without_markup
 from pitfall.store.disk import atomic
-from pitfall.store.disk.settings import language
 from pitfall.store.store import Store
 
 _HEADING = Phrase("## Known pitfalls")
-
-
-def rule_of(lesson: Lesson, spoken: str) -> str:
-    """Its line, unless a person words it otherwise."""
-    line = told_line(lesson, spoken, counts=False)
-    return f"{lesson.topic}: {line}" if lesson.kind == "fact" and lesson.topic else line
 
 
 def promote(
@@ -43,15 +36,15 @@ def promote(
     """
     require_person(actor)
     top = top_for(store, lessons, place)
-    path, spoken = os.path.join(top, name), language(store.settings)
+    path, gate = os.path.join(top, name), Gate(store, project_at(store, top), top)
     text = before = _read(top, name)
-    for lesson in as_told_in(store, lessons, top):
-        _require_a_rule(lesson)
-        rule = one_line(masked((wording or {}).get(lesson.id, rule_of(lesson, spoken))))
+    for told in gate.tell_all(lessons):
+        _require_a_rule(told)
+        rule = one_line(masked((wording or {}).get(told.id, told.line)))
         if not rule:
             raise Refused("The text is blank. Say what should be remembered.")
         rule = without_markup(rule).replace("<!--", "<! --")
-        text = _with_rule(path, text, rule, lesson.public_id, translate(_HEADING, spoken))
+        text = _with_rule(path, text, rule, told.public_id, translate(_HEADING, gate.language))
     edit = FileEdit(path, before, text)
     if edit.is_change and not dry_run:
         with store.locked():
@@ -87,14 +80,14 @@ def demote(
     return made
 
 
-def _require_a_rule(lesson: Lesson) -> None:
+def _require_a_rule(lesson: Told) -> None:
     if lesson.status != "active":
         raise Refused(
             "{id} is {status}. Only an active lesson can be promoted.",
             id=lesson.id,
             status=lesson.status,
         )
-    if not (has_remedy(lesson) or certain_advice(lesson)):
+    if not (lesson.advice and lesson.line):
         raise Refused(
             "No fix is known for {id}. Edit it to say what to do, then promote.", id=lesson.id
         )

@@ -6,18 +6,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pitfall.memory.briefing.lesson_line import certain_advice, is_told, told_line
-from pitfall.memory.briefing.ranking import root_cause_label, root_cause_of
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.projects import project_names
 from pitfall.records import times
 from pitfall.records.errors import Unusable
 from pitfall.records.lesson import Lesson
 from pitfall.records.phrases import Phrase, translate
-from pitfall.records.standing import best_fix
 from pitfall.records.text import one_line
 from pitfall.records.untrusted import code_span, visible, without_markup
 from pitfall.store.disk import atomic
-from pitfall.store.disk.settings import language
 from pitfall.store.store import Store
 
 FORMAT, VERSION = "pitfall-memory-export", 1
@@ -43,13 +41,16 @@ def as_json(store: Store, projects: Iterable[str] | None = None) -> dict[str, An
 
 def as_markdown(store: Store, projects: Iterable[str] | None = None) -> str:
     """For each project: its rules, a card for every pitfall, then its facts and notes."""
-    spoken, names = language(store.settings), project_names(store)
-    by_project: dict[str, list[Lesson]] = {}
-    for lesson in _oldest_first(store.lessons.select(projects, ["active", "resolved", "muted"])):
-        by_project.setdefault(lesson.project, []).append(lesson)
+    gate, names = Gate(store), project_names(store)
+    spoken, lessons = gate.language, store.lessons.select(projects, ["active", "resolved", "muted"])
+    by_project: dict[str, list[Told]] = {}
+    failed = {lesson.id: gate.failed_command(lesson) for lesson in lessons}
+    for told in gate.tell_all(_oldest_first(lessons)):
+        if not told.is_withheld:
+            by_project.setdefault(told.project, []).append(told)
     parts = ["# Pitfall Memory"]
     for key in sorted(by_project, key=lambda key: names.get(key, key)):
-        parts += [f"## {_text(names.get(key, key))}", *_sections(by_project[key], spoken)]
+        parts += [f"## {_text(names.get(key, key))}", *_sections(by_project[key], failed, spoken)]
     return "\n\n".join(parts if by_project else [*parts, translate("Nothing yet.", spoken)]) + "\n"
 
 
@@ -95,15 +96,13 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
 
 
-def _sections(lessons: list[Lesson], spoken: str) -> Iterable[str]:
+def _sections(lessons: list[Told], failed: dict[str, str], spoken: str) -> Iterable[str]:
     pitfalls = [lesson for lesson in lessons if lesson.kind == "pitfall"]
     pitfalls.sort(key=lambda lesson: (-lesson.tally.occurrences, -lesson.severity))
-    rules = (
-        f"- {_text(told_line(x, spoken))}" for x in pitfalls if x.status == "active" and is_told(x)
-    )
+    rules = (f"- {_text(told.line + told.counts)}" for told in pitfalls if told.line)
     bodies = (
         "\n".join(rules),
-        "\n\n".join(_card(lesson, spoken) for lesson in pitfalls),
+        "\n\n".join(_card(lesson, failed[lesson.id], spoken) for lesson in pitfalls),
         *("\n".join(_item(x) for x in lessons if x.kind == kind) for kind in ("fact", "note")),
     )
     for heading, body in zip(_HEADINGS, bodies, strict=True):
@@ -111,22 +110,21 @@ def _sections(lessons: list[Lesson], spoken: str) -> Iterable[str]:
             yield f"{translate(heading, spoken)}\n\n{body}"
 
 
-def _card(lesson: Lesson, spoken: str) -> str:
-    cause = root_cause_label(root_cause_of(lesson), spoken)
+def _card(lesson: Told, failed: str, spoken: str) -> str:
+    cause = root_cause_label(lesson.root_cause, spoken)
     rows = [
         (Phrase("**Symptom:**"), _code(lesson.symptom)),
-        (Phrase("**Failed:**"), _code(lesson.example.command if lesson.example else "")),
-        *((Phrase("**Fix:**"), _text(x.text)) for x in [best_fix(lesson, spoken)] if x),
-        (Phrase("**Advice:**"), _text(lesson.content or certain_advice(lesson))),
+        (Phrase("**Failed:**"), _code(failed)),
+        (Phrase("**Fix:**") if lesson.fix else Phrase("**Advice:**"), _text(lesson.advice)),
     ]
     about = f"{_text(cause)} · {lesson.tally.occurrences}× · {lesson.status} · `{lesson.id}`"
     listed = "\n".join(f"- {translate(name, spoken)} {text}" for name, text in rows if text)
-    return f"#### {_text(lesson.headline)}\n\n{about}\n\n{listed}".rstrip()
+    return f"#### {_text(lesson.title)}\n\n{about}\n\n{listed}".rstrip()
 
 
-def _item(lesson: Lesson) -> str:
+def _item(lesson: Told) -> str:
     name = _text(lesson.topic or lesson.title)
-    text = without_markup(lesson.content).replace("\n", "\n  ")
+    text = without_markup(lesson.advice).replace("\n", "\n  ")
     text += "\n " if text.endswith("\n  ```") else ""  # or the block would never close
     status = "" if lesson.status == "active" else f"{lesson.status}, "
     return f"- {f'**{name}:** ' if name else ''}{text} ({status}`{lesson.id}`)"

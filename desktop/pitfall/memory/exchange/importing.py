@@ -5,6 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+from pitfall.learn import remedies
+from pitfall.memory.gate import holds
+from pitfall.memory.gate.place import NOWHERE, Place
+from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, Skipped, dispute
 from pitfall.memory.lessons.save import is_forgotten
 from pitfall.memory.projects import register
@@ -14,7 +18,7 @@ from pitfall.records.conflict import Conflict
 from pitfall.records.errors import Refused, Unreadable
 from pitfall.records.ids import new_id
 from pitfall.records.journal import Entry, Evidence
-from pitfall.records.lesson import Lesson
+from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.records.sameness import fingerprint
 from pitfall.records.secrets import masked
@@ -68,13 +72,13 @@ def take_in(
 ) -> ImportReport:
     """What was written before a cancellation stays, and another run adds the rest."""
     store.reindex(None)
-    intake, stopped = _Intake(store, incoming), False
+    intake, stopped, place = _Intake(store, incoming), False, Place(store, NOWHERE)
     # Those that point at another lesson come after it.
     arrivals = sorted(incoming.arrivals, key=lambda arrival: arrival.lesson.status in _NOT_IN_FORCE)
     for done in range(0, len(arrivals), _AT_ONCE):
         if stopped := bool(cancelled and cancelled()):
             break
-        fit = [x for arrival in arrivals[done : done + _AT_ONCE] if (x := _fit(arrival, incoming))]
+        fit = [x for arrival in arrivals[done : done + _AT_ONCE] if (x := _fit(arrival, incoming, place))]
         with nullcontext() if dry_run else store.locked():
             for arrival in fit:
                 intake.admit(arrival)
@@ -83,17 +87,19 @@ def take_in(
             progress(min(done + _AT_ONCE, len(arrivals)), len(arrivals), arrivals[done].where)
         if wrote:
             time.sleep(_PAUSE)
+    if intake.has_written:
+        raise_holds(store, actor=intake.actor)
     names = {key: project.name for key, project in incoming.projects.items()}
     batch = intake.actor.batch if intake.has_written else ""
     counts = (intake.known, intake.disputes)
     return ImportReport((), intake.added, *counts, incoming.skipped, names, batch, dry_run, stopped)
 
 
-def _fit(arrival: Arrival, incoming: ImportBatch) -> Arrival | None:
+def _fit(arrival: Arrival, incoming: ImportBatch, place: Place) -> Arrival | None:
     """As the store will read it back: masked, and within its limits."""
     if arrival.lesson.path:
         return arrival
-    lesson = arrival.lesson._replace(created=arrival.lesson.created or times.now())
+    lesson = _unvouched(arrival.lesson, place)._replace(created=arrival.lesson.created or times.now())
     records: list[Lesson | Conflict] = [lesson, *arrival.conflicts]
     try:
         read: list[Any] = [
@@ -107,6 +113,21 @@ def _fit(arrival: Arrival, incoming: ImportBatch) -> Arrival | None:
     else:
         return arrival._replace(lesson=read[0], conflicts=read[1:])
     return None
+
+
+def _unvouched(lesson: Lesson, place: Place) -> Lesson:
+    """A file can claim that a person wrote or approved anything, so what is risky waits anew."""
+    said = "\n\n".join((lesson.topic, lesson.title, lesson.context, lesson.content, lesson.advice))
+    if not lesson.forbids and lesson.author != "hook" and holds.risk_in(said, place):
+        lesson = lesson._replace(author="model", approved="")
+
+    def checked(fix: Fix) -> Fix:
+        is_vouched = fix.state == "ok" and (fix.standing == "written" or fix.risk or not fix.key)
+        risk = is_vouched and (fix.risk or holds.risk_in(remedies.worded(fix), place))
+        return fix._replace(state="held", risk=risk) if risk else fix
+
+    approved = lesson.approved * (lesson.author != "hook")
+    return lesson._replace(fixes=tuple(map(checked, lesson.fixes)), hand_edited=False, approved=approved)
 
 
 class _Intake:

@@ -4,6 +4,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from pitfall.memory.gate import Gate
+from pitfall.memory.capture.settling import settle_all
 from pitfall.memory.briefing.render import render
 from pitfall.memory.capture.past import learn_from
 from pitfall.memory.lessons import save
@@ -17,7 +19,6 @@ from pitfall.records.past import Item, Remark
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.secrets import masked
-from pitfall.records.standing import best_fix
 from pitfall.records.text import clip
 from pitfall.store.store import Store
 
@@ -89,6 +90,7 @@ class Miner:
     def report(self, previewed: Project | None) -> MiningReport:
         """Previews another project's briefing if only others had pitfalls."""
         store, batch = self._store, self.actor.batch
+        settle_all(store)
         repeats = store.entries.met_by_batch(batch)
         pitfalls = store.lessons.many(repeats)
         if pitfalls and not (previewed and any(x.project == previewed.id for x in pitfalls)):
@@ -100,12 +102,12 @@ class Miner:
             calls=self._calls,
             failures=self._failures,
             pitfalls=len(pitfalls),
-            fixes=sum(bool(best_fix(lesson)) for lesson in pitfalls),
+            fixes=sum(bool(told.fix) for told in Gate(store).tell_all(pitfalls)),
             repeats=sum(repeats[lesson.id] for lesson in pitfalls),
             notes=self._notes,
             lessons=tuple(lesson.id for lesson in pitfalls),
             project=previewed.name if previewed else "",
-            briefing=render(store, previewed).text if previewed else "",
+            briefing=render(Gate(store, previewed)).text if previewed else "",
         )
 
     def _keep(self, notes: list[Lesson], project: Project) -> None:

@@ -38,8 +38,7 @@ def judged(lesson: Lesson, place: Place, language: str) -> list[Judged]:
 
 def _judged(lesson: Lesson, fix: Fix, place: Place, language: str) -> Judged:
     is_reworded = _is_reworded(lesson, fix)
-    is_confirmed = fix.standing == "written" and fix.reason != "model"
-    is_a_persons = fix.state == "ok" and (is_reworded or is_confirmed or fix.risk or not fix.key)
+    is_a_persons = fix.is_vouched or (is_reworded and fix.state == "ok")
     worded = fix if is_reworded else fix._replace(text=remedies.worded(fix, language))
     score = lesson.tally.scores.get(fix.score_key, Score())
     hold = "" if is_a_persons or fix.state == "wrong" else holds.of_fix(lesson, fix, place)
@@ -50,7 +49,7 @@ def _judged(lesson: Lesson, fix: Fix, place: Place, language: str) -> Judged:
     elif standing == "unconfirmed" and fix.state == "ok":
         obstacle = reason
     else:
-        obstacle = "held" if hold else _obstacle(lesson, fix, place, bool(is_a_persons))
+        obstacle = "held" if hold else _obstacle(lesson, fix, place, is_a_persons)
     if obstacle:
         return Judged(worded, "unconfirmed", obstacle, score, hold)
     return Judged(worded, standing, reason, score)  # type: ignore[arg-type]

@@ -28,6 +28,8 @@ def of_words(lesson: Lesson, place: Place) -> str:
         return ""
     if lesson.forbids:
         return GUARD_RULE
+    if lesson.from_team and lesson.extra.get("risk"):  # it was held where it was learned
+        return Phrase("looks risky")
     labels = (lesson.topic, lesson.title, lesson.category, lesson.context, *lesson.tags)
     if reason := risk_in("\n\n".join(labels), place):
         return reason

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pitfall.memory.root_causes import root_cause_of
 from pitfall.learn import claims, recipes, safety
 from pitfall.memory import rulebook
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import fixes, holds, wording
 from pitfall.memory.gate.fixes import Judged
 from pitfall.memory.gate.place import NOWHERE, STALE_AFTER, Place
-from pitfall.records.lesson import GLOBAL, RECIPE, Example, Fix, Kind, Lesson, Standing, Status, Tally
+from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Example, Fix, Kind, Lesson, Standing, Status, Tally
 from pitfall.records.phrases import translate
 from pitfall.records.project import Project
 from pitfall.records.secrets import mask
@@ -28,6 +29,7 @@ class Hold(NamedTuple):
 
     fix: str  # its id; empty for the lesson's own text
     reason: str  # a clause, such as "deletes files"
+    is_due: bool = True  # the learner's own wait until their pitfall has recurred
 
 
 class Told(NamedTuple):
@@ -59,6 +61,7 @@ class Told(NamedTuple):
     holds: tuple[Hold, ...] = ()
     public_id: str = ""  # what the repository's files call it
     # For the guard, and for giving lessons of one rule one line.
+    root_cause: str = ""
     rule: str = ""
     key: str = ""
     file_size: int = 0
@@ -77,7 +80,7 @@ class Told(NamedTuple):
     def is_an_open_question(self) -> bool:
         """It was captured, and nothing says what to do about it or waits for a person."""
         is_captured = self.kind == "pitfall" and self.author == "hook" and self.status == "active"
-        return is_captured and not (self.has_remedy or self.advice or self.holds)
+        return is_captured and not (self.has_remedy or self.advice or any(x.is_due for x in self.holds))
 
 
 class Gate:
@@ -110,6 +113,10 @@ class Gate:
             line = translate("From the repository: {line}", self.language, line=told.line)
             return told._replace(line=line)
         return told
+
+    def failed_command(self, lesson: Lesson) -> str:
+        """The call that a pitfall was learned from, if it may be quoted."""
+        return self.command(lesson.example.command) if lesson.example else ""
 
     def command(self, text: str, job: str = "") -> str:
         """A command that an agent once ran, if it may be quoted to another; else nothing.
@@ -153,6 +160,12 @@ class Gate:
         """For a person's eyes: every fix with its standing, the told one first."""
         return fixes.judged(lesson, self.place_of(lesson), self.language)
 
+    def holds(self, lesson: Lesson) -> tuple[Hold, ...]:
+        """What of it waits for a person. Quicker than `tell`."""
+        is_pitfall = lesson.kind == "pitfall"
+        hold = holds.of_words(lesson, self.place_of(lesson)) if is_pitfall or lesson.author != "hook" else ""
+        return _holds(lesson, hold, self.fixes(lesson) if is_pitfall else [])
+
     def support(self, lesson: Lesson, fix: Fix | None) -> list[claims.Support]:
         """The forms that fail with the lesson's cause, each with its runs for and against."""
         return claims.support_for(lesson, fix, self.place_of(lesson).record)
@@ -179,7 +192,7 @@ class Gate:
             category=harmless(lesson.category, _MAX_TITLE),
             topic=topic,
             context=harmless(lesson.context, _MAX_SYMPTOM),
-            title=harmless(lesson.headline, _MAX_TITLE),
+            title=harmless(lesson.title, _MAX_TITLE),
             advice=text,
             line=_plain(": ".join(filter(None, (topic, text)))),
             reason="shared" if told.author == "team" else told.author,
@@ -257,7 +270,7 @@ class Gate:
         was_set_up = any(fix.steps for fix in lesson.fixes) and lesson.tell == "title"
         is_sure = lesson.example is not None and bool(lesson.example.job)
         if not (is_written or (is_known and not was_set_up) or (is_sure and sessions > 1)):
-            is_held = bool(told.holds)
+            is_held = any(hold.is_due for hold in told.holds)
             return told._replace(reason="held" if is_held else "unsure" if sessions > 1 else "once")
         advice = lesson.advice if is_written or lesson.tell == "advice" else ""
         if not self._may_advise(lesson, advice, place):
@@ -294,16 +307,16 @@ def _blank(lesson: Lesson) -> Told:
         *(lesson.session, lesson.severity, lesson.importance, lesson.created, lesson.updated),
         lesson.tally,
         public_id=lesson.public_id,
+        root_cause=root_cause_of(lesson),
         rule=lesson.rule,
     )
 
 
 def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
-    """The learner's own wait until their pitfall has recurred, so that Conflicts stays short."""
+    held = (x for x in judged if x.reason == "held" and x.fix.reason != SHARED)
     has_recurred = lesson.tally.sessions > 1
-    held = (x for x in judged if x.reason == "held" and x.fix.reason != "shared")
-    due = (x for x in held if has_recurred or x.fix.is_an_answer or x.fix.state == "held")
-    return (*[Hold("", hold)] * bool(hold), *(Hold(each.fix.id, each.hold) for each in due))
+    of_fixes = (Hold(x.fix.id, x.hold, has_recurred or x.fix.is_an_answer or x.fix.state == "held") for x in held)
+    return (*[Hold("", hold)] * bool(hold), *of_fixes)
 
 
 def _obstacle(lesson: Lesson, told: Told, support: list[claims.Support], place: Place) -> str:

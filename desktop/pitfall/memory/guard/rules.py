@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.learn.fix.forbidden import forbidden_job, stopped_by
-from pitfall.learn.fix.written import written_fix
-from pitfall.memory.briefing.forbidden_fixes import rules_in
-from pitfall.memory.guard.triggers import armed, form_of
+from pitfall.learn import safety
+from pitfall.learn.command.parsed_call import arguments_of, parse_call
+from pitfall.memory.briefing.pitfalls import pitfalls_in
+from pitfall.memory.gate import Gate
+from pitfall.memory.guard.arming import armed_in
+from pitfall.records.call import Call
+from pitfall.records.project import Project
 from pitfall.memory.lessons import save
 from pitfall.memory.lessons.permissions import require_own
 from pitfall.records.change import Actor, Change
@@ -43,8 +46,7 @@ def add_rule(store: Store, project_id: str, command: str, say: str, actor: Actor
     command = checked_command(command)
     if not 0 < len(say.strip()) <= _MAX_SAY:
         raise Refused("Say what to do instead, in at most {most} characters.", most=_MAX_SAY)
-    advised = written_fix(say, "").command
-    if stopped_by(command, [("bash", advised)]):
+    for advised in _stopped_by(command, [("bash", x) for x in safety.commands_in(say)]):
         raise Refused(
             "This rule would also stop `{advised}`, which it advises. Make it narrower.",
             advised=advised,
@@ -57,8 +59,8 @@ def add_rule(store: Store, project_id: str, command: str, say: str, actor: Actor
     rule = Lesson(kind="pitfall", source="guard", project=project_id, severity=3, content=say)
     rule = save.as_saved(rule._replace(title=title.rstrip(".。"), forbids=command), actor)
     with store.locked():
-        same = [x for x in rules_in(store, project_id) if x.forbids == rule.forbids]
-        same = [x for x in same if x.project == project_id and not x.from_team]
+        pitfalls = store.lessons.select([project_id], ["active"], ["pitfall"])
+        same = [x for x in pitfalls if x.forbids == rule.forbids and not x.from_team]
         rule = same[0]._replace(content=rule.content) if same else rule
         store.commit("update" if same else "save", actor, put=[rule])
     return store.lessons.get(rule.id)
@@ -76,7 +78,7 @@ def remove_rule(store: Store, rule_id: str, actor: Actor) -> Change:
 
 
 def checked_command(command: str) -> str:
-    if len(command) > _MAX_COMMAND or forbidden_job(command) is None:
+    if len(command) > _MAX_COMMAND or not safety.is_rule(command):
         raise Refused(
             "A rule is one short, simple command, such as `npm install` or `git push -f`."
         )
@@ -85,8 +87,11 @@ def checked_command(command: str) -> str:
 
 def guarded(store: Store, project_id: str) -> list[Guarded]:
     """The rules that hold in the project, then the lessons that have armed the guard."""
-    lessons = [*rules_in(store, project_id), *armed(store, project_id)]
-    return [_with_stops(store, lesson) for lesson in lessons]
+    gate = Gate(store, store.projects.get(project_id) or Project(id=project_id))
+    commands: dict[str, list[str]] = {}
+    for armed in armed_in(gate, pitfalls_in(gate)):
+        commands.setdefault(armed.lesson, []).append(armed.forbids or str(armed.claim or armed.file))
+    return [_with_stops(store, x, ", ".join(commands[x.id])) for x in store.lessons.many(commands)]
 
 
 def would_stop(
@@ -100,18 +105,24 @@ def would_stop(
     for evidence in store.evidence(failures).values():
         later = ((str(call.get("tool")), str(call.get("command"))) for call in evidence.episode)
         calls += [(evidence.tool, evidence.command), *later]
-    return stopped_by(command, calls)
+    return _stopped_by(command, calls)
 
 
-def suggested_command(lesson: Lesson) -> str:
+def _stopped_by(rule: str, calls: list[tuple[str, str]]) -> list[str]:
+    """Of `calls`, pairs of tool and command, the commands that the rule stops."""
+    parsed = (parse_call(Call("", tool, arguments_of(tool, text))) for tool, text in dict.fromkeys(calls))
+    return [call.text for call in parsed if call.is_shell and safety.breaks(call, rule)]
+
+
+def suggested_command(store: Store, lesson: Lesson) -> str:
     """What a rule about this lesson would forbid."""
-    form = form_of(lesson)
-    if form and (form.opening or form.command):
-        return f"{form.opening or form.command} {form.word}".strip()
+    for support in Gate(store).tell(lesson).support:
+        if support.claim.opening and not support.claim.is_exact:
+            return str(support.claim._replace(marks=support.claim.marks * ("=" not in support.claim.marks)))
     return one_line(lesson.example.command)[:_MAX_COMMAND] if lesson.example else ""
 
 
-def _with_stops(store: Store, lesson: Lesson) -> Guarded:
+def _with_stops(store: Store, lesson: Lesson, command: str) -> Guarded:
     stops, false = (store.entries.select(lesson=lesson.id, kind=x) for x in ("stop", "false_stop"))
     latest = stops[::-1][:_MAX_SHOWN]
     kept = store.evidence(latest)
@@ -120,7 +131,6 @@ def _with_stops(store: Store, lesson: Lesson) -> Guarded:
         for entry in latest
         if (row := kept.get(entry.id))
     ]
-    command = lesson.forbids or suggested_command(lesson)
     return Guarded(lesson, command, len(stops), len(false), shown)
 
 

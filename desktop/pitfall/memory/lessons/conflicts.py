@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pitfall.memory.gate import Gate, holds
 from pitfall.records import times
-from pitfall.records.change import PERSON, Actor
+from pitfall.records.change import HOOK, PERSON, Actor
 from pitfall.records.conflict import Conflict, ConflictKind, Side
-from pitfall.records.ids import new_id, sha256
+from pitfall.records.ids import digest, new_id, sha256
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.sameness import fingerprint
 from pitfall.records.secrets import masked
-from pitfall.records.standing import best_first
 from pitfall.store.store import Store
 
 
@@ -22,20 +22,16 @@ class Party(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self._text_with(best_first(self.lesson))
-
-    def _text_with(self, fixes: Iterable[Fix]) -> str:
         if self.fix:
             return self.fix.text
-        texts = (fix.text for fix in fixes if fix.state == "ok")
+        texts = (fix.text for fix in self.lesson.fixes if fix.state == "ok")
         return self.lesson.content or "\n".join(texts) or self.lesson.headline
 
     @property
     def hash(self) -> str:
         fixes = [self.fix] if self.fix else []
         said = [part for fix in fixes for part in (fix.text, fix.command, *fix.steps)]
-        text = self._text_with(self.lesson.fixes)  # in an order that no count can change
-        return sha256("\0".join(said or [fingerprint(self.lesson), text]).encode())
+        return sha256("\0".join(said or [fingerprint(self.lesson), self.text]).encode())
 
     def side(self) -> Side:
         return Side(self.lesson.id, self.fix.id if self.fix else "", self.hash)
@@ -45,8 +41,9 @@ class Dispute(NamedTuple):
     """An open conflict with its sides. A ruling takes the Dispute that the person was shown."""
 
     conflict: Conflict
-    a: Party | None  # in force; None for a risky fix, or if it has gone since
+    a: Party | None  # in force; None for held words, or if it has gone since
     b: Party
+    hold: str = ""  # why the gate holds B, as a clause
 
     @property
     def hashes(self) -> tuple[str, str]:
@@ -55,19 +52,25 @@ class Dispute(NamedTuple):
 
 def disputes(store: Store) -> list[Dispute]:
     """Oldest first, with those put off until later at the end."""
-    found = (dispute_of(store, conflict) for conflict in store.conflicts.all() if conflict.is_open)
+    gate = Gate(store)
+    found = (dispute_of(gate, conflict) for conflict in store.conflicts.all() if conflict.is_open)
     return sorted(filter(None, found), key=lambda dispute: dispute.conflict.ruled)
 
 
-def dispute_of(store: Store, conflict: Conflict) -> Dispute | None:
+def dispute_of(gate: Gate, conflict: Conflict) -> Dispute | None:
     """None once it is ruled on, or its newcomer is no longer held."""
+    store = gate.store
     newcomer = store.lessons.find(conflict.b.lesson) if conflict.is_open else None
     if newcomer is None:
         return None
     if conflict.b.fix:
         newcomer = store.lessons.survivor(newcomer)
-        held = (fix for fix in newcomer.fixes if fix.id == conflict.b.fix and fix.state == "held")
-        return next((Dispute(conflict, None, Party(newcomer, fix)) for fix in held), None)
+        held = (x for x in gate.fixes(newcomer) if x.fix.id == conflict.b.fix and x.reason == "held")
+        stored = (fix for fix in newcomer.fixes if fix.id == conflict.b.fix)
+        return next((Dispute(conflict, None, Party(newcomer, next(stored)), x.hold) for x in held), None)
+    if conflict.kind == "risky-fix":
+        hold = newcomer.status == "active" and holds.of_words(newcomer, gate.place_of(newcomer))
+        return Dispute(conflict, None, Party(newcomer), hold) if hold else None
     if newcomer.status != "pending":
         return None
     in_force = _in_force(store, conflict.a.lesson) if conflict.a else None
@@ -88,7 +91,7 @@ def hashes_shown(conflict: Conflict) -> tuple[str, str]:
 
 
 def as_shown(dispute: Dispute) -> Conflict:
-    conflict, a, b = dispute
+    conflict, a, b, _ = dispute
     return conflict._replace(a=a.side() if a else None, b=conflict.b._replace(hash=b.hash))
 
 
@@ -116,15 +119,26 @@ def freeze(
     return conflict
 
 
-def hold_fix(store: Store, lesson: Lesson, fix: Fix, actor: Actor) -> Lesson:
-    """Adds a risky fix, which is not told until a person approves it."""
-    held: Fix = masked(fix._replace(id=fix.id or new_id(), state="held"))
-    lesson = lesson._replace(fixes=(*lesson.fixes, held))
-    side = Party(lesson, held).side()
-    conflict = Conflict(new_id(), "risky-fix", lesson.project, times.now(), None, side)
-    with store.locked():
-        store.commit("conflict", actor, put=[lesson, conflict], reason=fix.risk)
-        return store.lessons.get(lesson.id)
+def raise_holds(store: Store, lessons: Iterable[Lesson] | None = None, actor: Actor = HOOK) -> None:
+    """Opens a conflict for whatever the gate holds of these lessons and has none yet.
+
+    Without `lessons`, of all that have changed since they were last found to hold nothing.
+    """
+    gate, clear = Gate(store), []
+    known = {(x.b.lesson, x.b.fix) for x in store.conflicts.all() if x.is_open and x.kind == "risky-fix"}
+    for lesson in store.lessons.uncleared() if lessons is None else lessons:
+        held = gate.holds(lesson)
+        if not held:
+            clear.append(lesson)
+        for hold in (x for x in held if x.is_due and (lesson.id, x.fix) not in known):
+            side = Party(lesson, next((x for x in lesson.fixes if x.id == hold.fix), None)).side()
+            # The same on whichever machine raises it.
+            key, created = digest(*side[:3]), lesson.updated or lesson.created
+            earlier = next((x for x in store.conflicts.all() if x.id == key), Conflict())
+            conflict = Conflict(key, "risky-fix", lesson.project, created, None, side)
+            conflict = conflict._replace(path=earlier.path, version=earlier.version)
+            store.commit("conflict", actor, put=[conflict], reason=hold.reason, about=lesson.id)
+    store.lessons.clear(clear)
 
 
 def was_ruled_against(store: Store, loser: Lesson, in_force: list[Lesson]) -> bool:

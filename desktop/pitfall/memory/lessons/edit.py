@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pitfall.memory.gate import Gate
+from pitfall.records.sameness import words_digest
 from pitfall.memory.lessons.limits import require_room
 from pitfall.memory.lessons.permissions import require_own, require_right_to_change
 from pitfall.records.change import Actor, Change
@@ -26,7 +28,11 @@ def edit(store: Store, lesson: Lesson, actor: Actor, reason: str = "", **fields:
             names=", ".join(sorted(unknown)),
             editable=", ".join(EDITABLE),
         )
-    edited = lesson._replace(**fields, author="person" if actor.who == "person" else lesson.author)
+    # Changing something else about a lesson does not approve text that waits for approval.
+    stays_held = "content" not in fields and any(not x.fix for x in Gate(store).holds(lesson))
+    is_adopted = actor.who == "person" and not stays_held
+    is_a_models = actor.who == "model" and "content" in fields
+    edited = lesson._replace(**fields, author="person" if is_adopted else "model" if is_a_models else lesson.author)
     if not (edited.content.strip() or (edited.kind == "pitfall" and edited.title.strip())):
         raise Refused("The text would be blank. To remove a lesson, forget it.")
     if not (0 <= edited.importance <= 1 and 1 <= edited.severity <= 3):
@@ -88,7 +94,12 @@ def make_global(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change
         require_right_to_change(store, lesson, actor)
         require_own(lesson)
         _require_unfrozen(store, lesson)
-    moved = [x._replace(project=GLOBAL) for x in lessons if x.project != GLOBAL]
+    gate, moved = Gate(store), []
+    for lesson in (x for x in lessons if x.project != GLOBAL):
+        # A person who gives a model's words to every project has approved them for that.
+        is_approved = actor.who == "person" and lesson.author == "model" and not gate.holds(lesson)
+        approved = words_digest(lesson) if is_approved else lesson.approved
+        moved.append(lesson._replace(project=GLOBAL, approved=approved))
     for fact in (x for x in moved if x.topic and x.status == "active"):
         if any(x.status == "active" for x in store.lessons.by_topic(GLOBAL, fact.topic)):
             raise Refused(
@@ -149,7 +160,9 @@ def absorbing(survivor: Lesson, other: Lesson) -> Lesson:
         if fix.state == "wrong":
             fixes[fix.key or fix.text] = kept._replace(state="wrong")
     blanks = ("content", "symptom", "advice", "example", "root_cause", "rule", "category")
+    takes_words = other.content and not survivor.content
     return survivor._replace(
+        author=other.author if takes_words else survivor.author,
         **{name: getattr(other, name) for name in blanks if not getattr(survivor, name)},
         signatures=tuple(dict.fromkeys((*survivor.signatures, *other.signatures))),
         fixes=tuple(fixes.values()),

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from pitfall.learn import safety
 from pitfall.learn.command.tool_names import runs_commands
-from pitfall.learn.fix.risk import risks_of
 from pitfall.memory.projects import folder_of
-from pitfall.records.fix_wording import ROOT
 from pitfall.records.journal import Evidence
-from pitfall.records.lesson import Fix, Lesson
+from pitfall.records.lesson import ROOT, Fix, Lesson
 from pitfall.store.store import Store
 
 _MAX_FAILURES = 10
@@ -42,7 +41,8 @@ class Call(NamedTuple):
 
     @property
     def risk(self) -> str:
-        return next(iter(risks_of(self.command)), "") if self.is_shell else ""
+        found = safety.concerns(self.command, bool) if self.is_shell else []
+        return next((x.reason for x in found if x.is_risky), "")
 
 
 class Episode(NamedTuple):

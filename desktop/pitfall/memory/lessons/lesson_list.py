@@ -1,10 +1,10 @@
 """A light row for every lesson, with the remedy that the briefing tells."""
 
-from pitfall.memory.briefing.needed_files import all_promoted, as_they_stand
+from pitfall.memory.briefing.promotions import all_promoted
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons.review_queue import worst_first
-from pitfall.records.lesson import Lesson
 from pitfall.store.disk.settings import language
-from pitfall.store.queries.listing import Listed, Listing, with_remedy_of
+from pitfall.store.queries.listing import Listed, Listing
 from pitfall.store.store import Store
 
 
@@ -16,7 +16,7 @@ class LessonList:
 
     def glimpse(self, store: Store, count: int) -> list[Listed]:
         """About the top of the review queue, far sooner than `read` has all of it."""
-        rows = self._listing.most_hit(store.index, count, language(store.settings))
+        rows = self._listing.most_hit(store.index, count)
         return worst_first(_as_told(store, rows))
 
     def read(self, store: Store) -> tuple[list[Listed], list[Listed]]:
@@ -36,9 +36,14 @@ def queue(store: Store) -> list[Listed]:
 
 
 def _as_told(store: Store, rows: list[Listed]) -> list[Listed]:
-    """Reads a whole lesson only where the row's fix is forbidden, or needs a file that is gone."""
-    bases = (Lesson(id=x.id, project=x.project, fixes=(x.basis,)) for x in rows if x.basis)
-    withheld = [basis.id for basis in as_they_stand(store, bases) if basis.fixes[0].reason]
-    told = {lesson.id: lesson for lesson in as_they_stand(store, store.lessons.many(withheld))}
-    spoken = language(store.settings)
-    return [with_remedy_of(row, told[row.id], spoken) if row.id in told else row for row in rows]
+    gate, found = Gate(store), {row.id: row for row in rows}
+    for lesson in store.lessons.many(row.id for row in rows if row.has_words):
+        told = gate.tell(lesson)
+        found[lesson.id] = found[lesson.id]._replace(
+            fix=told.advice if told.fix and lesson.kind == "pitfall" else "",
+            standing=told.standing,
+            vouched=told.has_remedy and told.reason == "person",
+            last_used=lesson.tally.last_used,
+            has_guess=any(fix.state != "wrong" for fix in lesson.fixes),
+        )
+    return list(found.values())

@@ -4,7 +4,6 @@ from pitfall.memory.lessons.conflicts import disputes
 from pitfall.records.change import Actor
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import Lesson
-from pitfall.records.standing import is_vouched
 from pitfall.store.store import Store
 
 
@@ -60,7 +59,7 @@ def _is_disputed(store: Store, lesson: Lesson) -> bool:
 
 
 def _was_ruled_on(store: Store, lesson: Lesson) -> bool:
-    if lesson.reviewed and is_vouched(lesson):
+    if lesson.approved or (lesson.reviewed and (lesson.personal or any(x.is_vouched for x in lesson.fixes))):
         return True
     ruled = (c for c in store.conflicts.all() if not c.is_open and not c.b.fix)
     return any(side and side.lesson == lesson.id for c in ruled for side in (c.a, c.b))

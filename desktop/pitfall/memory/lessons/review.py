@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from pitfall.learn.fix.risk import risks_of
-from pitfall.memory.briefing import lesson_line
-from pitfall.memory.briefing.needed_files import as_they_stand
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.lessons.edit import with_fix
 from pitfall.memory.lessons.episode import Call, Episode, episode_of, without_tail
 from pitfall.memory.lessons.limits import require_room
@@ -17,12 +15,11 @@ from pitfall.records.ids import new_id
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.phrases import translate
 from pitfall.records.secrets import mask
-from pitfall.records.standing import best_fix, is_vouched, judgement
 from pitfall.records.untrusted import as_code
 from pitfall.store.disk.settings import language
 from pitfall.store.store import Store
 
-Ruling = Literal["right", "use-call", "write", "wrong-fix", "not-a-pitfall"]
+Ruling = Literal["right", "use-guess", "use-call", "write", "wrong-fix", "not-a-pitfall"]
 
 _OPERATIONS = {"write": "edit", "wrong-fix": "wrong-fix", "not-a-pitfall": "mute"}
 _MAX_SHOWN = 500
@@ -32,11 +29,17 @@ class Case(NamedTuple):
     """What a person needs to judge a lesson."""
 
     lesson: Lesson  # as it is stored
-    fix: Fix | None  # see `fix_in_question`
+    told: Told
+    fix: Fix | None  # the one that is told, or else the guess
     episode: Episode | None
-    told: str  # empty if the model is told nothing
-    if_right: str  # what it would be told after that ruling
-    risk: str  # of `fix`, unless a person has approved it
+    guess: Fix | None  # a fix that is not told, and that a person could take
+    if_guessed: str  # the line that would then be told
+    risk: str  # why the gate would hold the guess
+
+    @property
+    def if_right(self) -> str:
+        """The line that confirming leads to. That is the guess only where nothing is told."""
+        return self.told.line or self.if_guessed
 
 
 class Ruled(NamedTuple):
@@ -44,25 +47,15 @@ class Ruled(NamedTuple):
     ids: list[str]  # without the lessons that the ruling did not suit
 
 
-def case_of(store: Store, lesson: Lesson) -> Case:
-    fix = fix_in_question(lesson)
-    lines = (told_of(store, one) for one in (lesson, _confirmed(lesson)))
-    episode = episode_of(store, lesson, fix)
-    return Case(lesson, fix, episode, next(lines), next(lines), _risk_of(lesson, fix))
-
-
-def told_of(store: Store, lesson: Lesson) -> str:
-    (current,), spoken = as_they_stand(store, [lesson]), language(store.settings)
-    return lesson_line.told_line(current, spoken) if lesson_line.is_told(current) else ""
-
-
-def fix_in_question(lesson: Lesson) -> Fix | None:
-    """The one that is told, or else the latest guess. None if someone wrote advice instead."""
-    if lesson.content:
-        return None
-    told = best_fix(lesson)
-    fixes = (fix for fix in reversed(lesson.fixes) if fix.state != "wrong")
-    return next((fix for fix in fixes if not told or fix.id == told.id), None)
+def case_of(gate: Gate, lesson: Lesson) -> Case:
+    told, stored = gate.tell(lesson), {fix.id: fix for fix in lesson.fixes}
+    untold = (x for x in gate.fixes(lesson) if x.standing == "unconfirmed" and x.reason != "wrong")
+    best = None if told.has_remedy or lesson.kind != "pitfall" else next(untold, None)
+    guess = stored[best.fix.id] if best else None
+    fix = stored[told.fix.id] if told.fix and lesson.kind == "pitfall" else guess
+    if_guessed = gate.tell(_confirmed(lesson, guess)).line if guess else ""
+    episode = episode_of(gate.store, lesson, fix)
+    return Case(lesson, told, fix, episode, guess, if_guessed, best.hold if best else "")
 
 
 def written(lesson: Lesson, text: str) -> Lesson:
@@ -82,19 +75,19 @@ def rule(
 ) -> Ruled:
     """Takes the lessons as they were read, and raises Stale if one changed since.
 
-    "write" needs `text`. "use-call" takes `call`, or else each lesson's call that passed.
-    A risky command is approved only for a single lesson that `was_shown`. The lessons that
-    the ruling does not suit are left as they are; Refused is raised if that is all of them.
+    "write" needs `text`. "use-call" takes `call`, or else the call that passed. A guess or a call
+    is taken only for a single lesson that `was_shown`. The lessons that the ruling does not suit
+    are left as they are; Refused is raised if that is all of them.
     """
     if actor.who != "person":
         raise Refused("Only a person can review a lesson.")
     if ruling == "write" and not text.strip():
         raise Refused("The text is blank. Say what the model should do.")
-    may_risk, now = was_shown and len(lessons) == 1, times.now()
+    is_shown, now, gate = was_shown and len(lessons) == 1, times.now(), Gate(store)
     put, refusal = [], Refused("Name a lesson to rule on.")
     for lesson in lessons:
         try:
-            ruled = _ruled(store, lesson, ruling, text, call, may_risk)
+            ruled = _ruled(store, case_of(gate, lesson), ruling, text, call, is_shown)
         except Refused as error:
             refusal = error
         else:
@@ -108,51 +101,44 @@ def rule(
 
 
 def _ruled(
-    store: Store, lesson: Lesson, ruling: Ruling, text: str, call: Call | None, may_risk: bool
+    store: Store, case: Case, ruling: Ruling, text: str, call: Call | None, is_shown: bool
 ) -> Lesson:
+    lesson = case.lesson
     if lesson.status != "active":
         raise Refused(
             "{id} is {status}. Only an active lesson can be reviewed.",
             id=lesson.id,
             status=lesson.status,
         )
-    fix = fix_in_question(lesson)
     if ruling == "not-a-pitfall":
         return lesson._replace(status="muted")
     if ruling == "wrong-fix":
-        return _refuted(lesson, fix)
+        return _refuted(lesson, case.fix)
     if ruling != "right":
         require_own(lesson)
     if ruling == "write":
         require_room(store, written(lesson, text), Actor("person"), freed=[lesson])
         return written(lesson, text)
-    if ruling == "right":
-        ruled, is_risky = _confirmed(lesson), bool(_risk_of(lesson, fix))
-    else:
-        episode = None if call else episode_of(store, lesson, fix)
-        call = call or (episode.passed if episode else None)
+    if ruling == "right" and (case.told.line or not case.guess):
+        is_told_as_written = case.told.standing == "written" and not case.told.fix
+        adopts = is_told_as_written and not (lesson.from_team or case.told.holds)
+        return lesson._replace(author="person") if adopts else _confirmed(lesson, case.told.fix and case.fix)
+    if not is_shown:
+        raise Refused("A guess is taken only by itself. Look at it, and rule again.")
+    if ruling == "use-call":
+        call = call or (case.episode.passed if case.episode else None)
         if call is None:
             raise Refused("No call is known to have got past it. Choose one by its number.")
-        ruled, is_risky = _with_call(lesson, call, language(store.settings)), bool(call.risk)
-    if is_risky and not may_risk:
-        raise Refused("A risky fix is approved only by itself. Look at it, and rule again.")
-    return ruled
+        return _with_call(lesson, call, language(store.settings))
+    if case.guess is None:
+        raise Refused("It has no guess to take.")
+    return _confirmed(lesson, case.guess)
 
 
-def _risk_of(lesson: Lesson, fix: Fix | None) -> str:
-    if fix is None or judgement(lesson, fix)[1] == "person":
-        return ""
-    return fix.risk or next(iter(risks_of("\n".join((*fix.steps, fix.command)))), "")
-
-
-def _confirmed(lesson: Lesson) -> Lesson:
-    if lesson.from_team:
+def _confirmed(lesson: Lesson, fix: Fix | None) -> Lesson:
+    if fix is None or lesson.from_team:
         return lesson
-    if lesson.content:
-        return lesson._replace(author="person")
-    if fix := fix_in_question(lesson):
-        return with_fix(lesson, fix._replace(state="ok", standing="written", reason="person"))
-    return lesson
+    return with_fix(lesson, fix._replace(state="ok", standing="written", reason="person"))
 
 
 def _refuted(lesson: Lesson, fix: Fix | None) -> Lesson:
@@ -176,7 +162,7 @@ def _with_call(lesson: Lesson, call: Call, spoken: str) -> Lesson:
         )
     lesson = lesson._replace(content="")
     others = (
-        fix._replace(state="wrong") if is_vouched(lesson._replace(fixes=(fix,))) else fix
+        fix._replace(state="wrong") if fix.is_vouched else fix
         for fix in lesson.fixes
         if fix.key or fix.text != text
     )

@@ -1,7 +1,12 @@
 """A person's ruling on a conflict: one audited change that can be undone."""
 
+from collections.abc import Sequence
 from typing import get_args
 
+from pitfall.memory.checkout import shared_folder
+from pitfall.memory.gate import Gate
+from pitfall.records.project import Project
+from pitfall.records.sameness import words_digest
 from pitfall.memory.lessons.conflicts import Dispute, Party, as_shown, dispute_of, hashes_shown
 from pitfall.memory.lessons.edit import absorbing, merged, superseded_by, with_fix
 from pitfall.records import times
@@ -26,17 +31,20 @@ def adjudicate(
         raise Refused("A merge needs the merged text.")
     with store.locked():
         conflict = store.conflicts.get(shown if isinstance(shown, str) else shown.conflict.id)
-        dispute = dispute_of(store, conflict)
+        dispute = dispute_of(Gate(store), conflict)
         if dispute is None:
             raise Stale(
                 "Conflict {id} is settled already. Undo that to rule again.", id=conflict.id
             )
         if dispute.hashes != (hashes_shown(conflict) if isinstance(shown, str) else shown.hashes):
             raise Stale("A side of this conflict changed since it was shown. Look at it again.")
+        lessons: Sequence[Lesson | Project]
         if ruling == "later":
             lessons = []
         elif dispute.b.fix:
             lessons = [_with_fix_ruled(dispute.b, dispute.b.fix, ruling, text)]
+        elif dispute.hold:
+            lessons = _with_words_ruled(store, dispute.b.lesson, ruling, text)
         else:
             lessons = _lessons_ruled(dispute, ruling, text)
         ruled = as_shown(dispute)._replace(ruling=ruling, ruled=times.now())
@@ -46,11 +54,28 @@ def adjudicate(
 
 def _with_fix_ruled(party: Party, fix: Fix, ruling: Ruling, text: str) -> Lesson:
     is_approved = ruling in ("keep-b", "keep-both")
-    lesson = with_fix(party.lesson, fix._replace(state="ok" if is_approved else "wrong"))
+    approved = fix._replace(state="ok", standing="written", reason="person")
+    lesson = with_fix(party.lesson, approved if is_approved else fix._replace(state="wrong"))
     if ruling != "merge":
         return lesson
     written = Fix(new_id(), one_line(text))
     return lesson._replace(fixes=(*lesson.fixes, written), author="person")
+
+
+def _with_words_ruled(store: Store, lesson: Lesson, ruling: Ruling, text: str) -> list[Lesson | Project]:
+    """For a lesson whose own text the gate holds. An approval is of exactly these words."""
+    if ruling in ("keep-b", "keep-both"):
+        project = store.projects.get(lesson.project) if lesson.from_team else None
+        version = str(lesson.extra.get("shared_version"))
+        noted = [shared_folder.noting(project, shared_folder.APPROVED, [version])] if project else []
+        return [lesson._replace(approved=words_digest(lesson)), *noted]
+    if lesson.from_team:
+        own = Lesson(new_id(), lesson.kind, source="save", created=times.now(), title=lesson.title)
+        own = own._replace(content=text.strip(), topic=lesson.topic, project=lesson.project)
+        return [lesson._replace(status="muted"), *[own] * (ruling == "merge")]
+    if ruling == "merge":
+        return [lesson._replace(content=text.strip(), author="person")]
+    return [lesson._replace(content="", author="hook") if lesson.example else superseded_by(lesson, None)]
 
 
 def _lessons_ruled(dispute: Dispute, ruling: Ruling, text: str) -> list[Lesson]:

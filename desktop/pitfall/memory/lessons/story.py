@@ -1,16 +1,15 @@
-"""Everything about one lesson: its case, its twins, its hits by day and its latest events."""
+"""Everything about one lesson: its case, its runs for and against, its hits and latest events."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from pitfall.memory.briefing import ranking
-from pitfall.memory.briefing.needed_files import as_they_stand
+from pitfall.memory.gate import Gate
+from pitfall.memory.gate.fixes import Judged
 from pitfall.memory.lessons.review import Case, case_of
 from pitfall.memory.lessons.twins import twins_of
-from pitfall.records import standing, times
+from pitfall.records import times
 from pitfall.records.journal import Entry, Evidence
-from pitfall.records.lesson import Fix, Lesson
-from pitfall.store.disk import settings
+from pitfall.records.lesson import Lesson
 from pitfall.store.queries import figures
 from pitfall.store.store import Store
 
@@ -25,37 +24,32 @@ class Happening(NamedTuple):
 
 class Story(NamedTuple):
     lesson: Lesson
-    best_fix: Fix | None
-    fix_texts: dict[str, str]  # by id
+    fixes: list[Judged]  # the told one first
     case: Case
     twins: list[str]  # the projects that have it too
-    is_retired: bool
     days: list[tuple[date, int]]
     timeline: list[Happening]  # newest first
 
 
 def timeline(store: Store, lesson_id: str, most: int) -> list[Happening]:
-    entries = store.entries.select(lesson=lesson_id, limit=most)
+    entries = store.entries.select(lesson=lesson_id, limit=3 * most)
+    entries = [entry for entry in entries if entry.kind not in ("cost", "hint")][-most:]
     evidence = store.evidence(entries)
     return [Happening(entry, evidence.get(entry.id)) for entry in reversed(entries)]
 
 
 def story_of(store: Store, lesson_id: str) -> Story | None:
-    lesson = store.lessons.find(lesson_id)
+    lesson, gate = store.lessons.find(lesson_id), Gate(store)
     if lesson is None:
         return None
-    case = case_of(store, lesson)
-    (lesson,), spoken = as_they_stand(store, [lesson]), settings.language(store.settings)
     days = [date.today() - timedelta(days=back) for back in reversed(range(_DAYS))]
     family = [lesson.id, *(other.id for other in store.lessons.merged_into(lesson))]
     hits = figures.lesson_hits_by_day(store.index, family, times.start_of(days[0]))
     return Story(
         lesson,
-        standing.best_fix(lesson, spoken),
-        {fix.id: standing.text_of(lesson, fix, spoken) for fix in lesson.fixes},
-        case,
-        list(dict.fromkeys(twin.project for twin in twins_of(store, case.lesson))),
-        ranking.is_retired(lesson, ranking.session_starts(store, lesson.project)),
+        gate.fixes(lesson) if lesson.kind == "pitfall" else [],
+        case_of(gate, lesson),
+        list(dict.fromkeys(twin.project for twin in twins_of(store, lesson))),
         [(day, hits.get(str(day), 0)) for day in days],
         timeline(store, lesson.id, _MAX_EVENTS),
     )

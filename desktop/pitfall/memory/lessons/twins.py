@@ -4,7 +4,6 @@ from pitfall.memory.lessons.edit import absorbing, merged
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL, Fix, Lesson
-from pitfall.records.standing import judgement
 from pitfall.store.store import Store
 
 
@@ -48,5 +47,5 @@ def _travels(store: Store, lesson: Lesson) -> bool:
     project = store.projects.get(lesson.project)
     if lesson.status != "active" or lesson.from_team or (project and project.mode != "normal"):
         return False
-    told = (fix for fix in lesson.fixes if judgement(lesson, fix)[0] != "unconfirmed")
+    told = (fix for fix in lesson.fixes if fix.state == "ok" and (fix.standing != "unconfirmed" or fix.is_vouched))
     return all(map(_fits_anywhere, told)) and all(fix.state != "held" for fix in lesson.fixes)

@@ -120,8 +120,7 @@ def _own_needles(root: str) -> list[str]:
     def collect() -> list[str]:
         from pitfall.memory import rulebook
 
-        rules = rulebook.load(root).rules
-        return [needle for rule in rules if rule.personal for needle in rule.needles]
+        return list(rulebook.load(root).own_needles)
 
     folder = os.path.join(root, "rules")
     paths = [os.path.join(folder, name) for name in atomic.names_in(folder)]

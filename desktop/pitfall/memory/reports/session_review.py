@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from pitfall.memory.briefing.ranking import patterns
+from pitfall.memory.gate import Gate
+from pitfall.memory.root_causes import commonest_causes, root_cause_label
 from pitfall.memory.reports.summaries import Line, summarise
-from pitfall.memory.search.recall import advice_of, title_of
 from pitfall.records.ids import session_id
 from pitfall.records.journal import Evidence
 from pitfall.records.lesson import GLOBAL
-from pitfall.records.untrusted import as_code, harmless, quoted
+from pitfall.records.untrusted import as_code, quoted
 from pitfall.store.store import Store
 
 _MAX_CAUSES = 3
@@ -29,7 +29,8 @@ def current_session(store: Store, project_id: str, claimed: str = "") -> str:
     return next((entry.session for entry in reversed(latest) if entry.session), "")
 
 
-def review(store: Store, project_id: str, session: str, limit: int) -> Review:
+def review(gate: Gate, session: str, limit: int) -> Review:
+    store, project_id = gate.store, gate.place.project.id
     causes = _commonest_causes(store, project_id)
     heading = [f"Commonest root causes here: {causes}."] if causes else []
     summary = summarise(store, "session", session, project_id) if session else None
@@ -40,15 +41,15 @@ def review(store: Store, project_id: str, session: str, limit: int) -> Review:
         f"Failures in this session: {summary.failures}, of which pitfalls: {hits}."
         " The rest were ordinary work."
     )
-    items = [_item(line, _last_evidence(store, session, line)) for line in summary.lines[:limit]]
+    items = [_item(gate, line, _last_evidence(store, session, line)) for line in summary.lines[:limit]]
     if left_out := len(summary.lines[limit:]):
         items.append(f"- and {left_out} more; raise `limit` to see them")
     return Review(summary.failures, "\n".join([*heading, *items]))
 
 
 def _commonest_causes(store: Store, project_id: str) -> str:
-    commonest = patterns(store.lessons.select([project_id, GLOBAL], ["active"]))[:_MAX_CAUSES]
-    return ", ".join(f"{x.label} ({x.occurrences})" for x in commonest if x.occurrences)
+    commonest = commonest_causes(store.lessons.select([project_id, GLOBAL], ["active"]))[:_MAX_CAUSES]
+    return ", ".join(f"{root_cause_label(cause)} ({count})" for cause, count in commonest)
 
 
 def _last_evidence(store: Store, session: str, line: Line) -> Evidence | None:
@@ -56,18 +57,18 @@ def _last_evidence(store: Store, session: str, line: Line) -> Evidence | None:
     return next(iter(store.evidence(last).values()), None)
 
 
-def _item(line: Line, evidence: Evidence | None) -> str:
-    lesson = line.lesson
+def _item(gate: Gate, line: Line, evidence: Evidence | None) -> str:
+    lesson = line.told
     if line.reoffended:
         verdict = "was resolved, and is back"
     elif line.is_new:
         verdict = "new"
     else:
         verdict = f"repeated, {lesson.tally.occurrences - line.times}× in other sessions"
-    rows = [f"- {title_of(lesson)}: {line.times}× ({verdict}) [{lesson.id}]"]
-    if evidence:
-        rows.append(f"  Call: {evidence.tool} {as_code(harmless(evidence.command, 200), 200)}")
-    if symptom := (evidence and evidence.symptom) or lesson.symptom:
+    rows = [f"- {lesson.title}: {line.times}× ({verdict}) [{lesson.id}]"]
+    if evidence and (command := gate.command(evidence.command)):
+        rows.append(f"  Call: {evidence.tool} {as_code(command, 200)}")
+    if symptom := (evidence and gate.error_line(evidence.symptom)) or lesson.symptom:
         rows.append(f"  Symptom: {quoted(symptom, 200)}")
-    advice = advice_of(lesson) if lesson.status == "active" else f"none, as it is {lesson.status}."
+    advice = lesson.advice if lesson.status == "active" else f"none, as it is {lesson.status}."
     return "\n".join([*rows, f"  Advice: {advice or 'no fix is known yet.'}"])

@@ -4,6 +4,8 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.briefing.promotions import all_promoted
 from pitfall.memory.periods import Period, bounds, first_day, key_of
 from pitfall.records import times
 from pitfall.records.errors import NotFound
@@ -18,6 +20,8 @@ _MAX_PROMOTABLE = 5
 
 class Line(NamedTuple):
     lesson: Lesson
+    told: Told
+    is_promoted: bool
     times: int
     sessions: int
     is_new: bool
@@ -48,24 +52,16 @@ class Summary(NamedTuple):
 
     @property
     def root_causes(self) -> list[tuple[str, int]]:
-        from pitfall.memory.briefing.ranking import root_cause_of
-
         counts: Counter[str] = Counter()
         for line in self.lines:
-            counts[root_cause_of(line.lesson)] += line.times
+            counts[line.told.root_cause] += line.times
         return counts.most_common()
 
     @property
-    def promotable(self) -> list[Lesson]:
+    def promotable(self) -> list[Told]:
         """Pitfalls that have hit several sessions and for which it is known what to do."""
-        from pitfall.records.standing import has_remedy
-
-        return [
-            lesson
-            for lesson in (line.lesson for line in self.lines)
-            if lesson.status == "active" and not lesson.promoted and lesson.tally.sessions > 1
-            if has_remedy(lesson)
-        ][:_MAX_PROMOTABLE]
+        unsaid = (line.told for line in self.lines if not line.is_promoted)
+        return [x for x in unsaid if x.line and x.has_remedy and x.tally.sessions > 1][:_MAX_PROMOTABLE]
 
 
 class Comparison(NamedTuple):
@@ -159,23 +155,24 @@ def _latest_session(store: Store, project: str | None) -> str:
 
 
 def _lines(store: Store, entries: list[Entry]) -> list[Line]:
-    from pitfall.memory.briefing.needed_files import as_they_stand
-
     known = store.lessons.many({entry.lesson for entry in entries})
     survivors = {lesson.id: store.lessons.survivor(lesson) for lesson in known}
     grouped: dict[str, list[Entry]] = {}
     for entry in entries:
         if entry.lesson in survivors:  # else it was forgotten
             grouped.setdefault(survivors[entry.lesson].id, []).append(entry)
-    lessons = {lesson.id: lesson for lesson in as_they_stand(store, survivors.values())}
-    lines = (_line(lessons[lesson_id], group) for lesson_id, group in grouped.items())
+    lessons = {lesson.id: lesson for lesson in survivors.values()}
+    gate, promoted = Gate(store), all_promoted(store) if lessons else set()
+    lines = (_line(gate, lessons[lesson_id], lesson_id in promoted, group) for lesson_id, group in grouped.items())
     return sorted(lines, key=lambda line: (-line.times, -line.lesson.severity, line.lesson.id))
 
 
-def _line(lesson: Lesson, entries: list[Entry]) -> Line:
+def _line(gate: Gate, lesson: Lesson, is_promoted: bool, entries: list[Entry]) -> Line:
     hits = [entry for entry in entries if entry.kind == "failure"]
     return Line(
         lesson,
+        gate.tell(lesson),
+        is_promoted,
         times=sum(hit.times for hit in hits),
         sessions=len({hit.session for hit in hits}),
         is_new=any(hit.time == lesson.tally.first_seen for hit in hits),

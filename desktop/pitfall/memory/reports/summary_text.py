@@ -1,7 +1,6 @@
 """A summary in words."""
 
-from pitfall.memory.briefing.lesson_line import told_line
-from pitfall.memory.briefing.ranking import root_cause_label
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.reports.summaries import Line, Summary
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.text import one_line
@@ -44,7 +43,7 @@ def markdown(summary: Summary, language: str = "en") -> str:
         ],
         Phrase("## Highlights"): lessons,
         Phrase("## Rules worth promoting"): [
-            f"{told_line(lesson, language)} (`pitfall promote {lesson.id}`)"
+            f"{lesson.line}{lesson.counts} (`pitfall promote {lesson.id}`)"
             for lesson in (summary.promotable if is_week else ())
         ],
     }
@@ -61,4 +60,4 @@ def markdown(summary: Summary, language: str = "en") -> str:
 def _item(line: Line, language: str) -> str:
     marks = [f"{line.times}×", *[translate("new", language)] * line.is_new]
     marks += [translate("re-offended", language)] * line.reoffended
-    return f"{one_line(line.lesson.headline)} ({', '.join(marks)}; {line.lesson.id})"
+    return f"{one_line(line.told.title)} ({', '.join(marks)}; {line.told.id})"

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pitfall.memory.briefing.ranking import root_cause_names
+from pitfall.memory.root_causes import root_cause_names
 from pitfall.store.index import tokens
 
 _SHORTEST_NAME = 4  # of the beginning of a cause's name, in an alphabet

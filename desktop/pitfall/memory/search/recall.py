@@ -1,26 +1,28 @@
-"""What a model may read from memory, and in which words."""
+"""What a model may look up in memory."""
 
-from pitfall.memory.briefing.lesson_line import certain_advice
-from pitfall.memory.briefing.needed_files import as_they_stand
+from typing import NamedTuple
+
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import scope_of
 from pitfall.memory.search.failures import Failures
-from pitfall.memory.search.query import Hit, search
+from pitfall.memory.search.query import search
 from pitfall.memory.search.query_words import clauses, gist
 from pitfall.records.errors import NotFound
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import topic_key
-from pitfall.records.secrets import mask
-from pitfall.records.standing import best_fix
-from pitfall.records.text import head_and_tail
-from pitfall.records.untrusted import harmless, quoted, visible
+from pitfall.records.untrusted import quoted
 from pitfall.store.store import Store
 
-_MAX_CHARACTERS = 4000
 _MAX_FACTS = 200
 _MAX_WEIGHED = 60
-_WITHOUT_ADVICE = 0.4
+_WITHOUT_ADVICE, _A_RECIPE = 0.4, 2
 _MAX_FAILURES, _MAX_SEARCHED_FAILURES = 3, 2000
+
+
+class Recalled(NamedTuple):
+    told: Told
+    score: float  # from 0 to 1; the best of a query has 1
 
 
 def within_reach(store: Store, project: Project) -> list[str]:
@@ -38,85 +40,62 @@ def lesson_named(store: Store, project: Project, key: str) -> Lesson:
     return lesson
 
 
-def recall(store: Store, project: Project, query: str, limit: int) -> list[Hit]:
+def recall(gate: Gate, query: str, limit: int) -> list[Recalled]:
     """What is in force and has any telling word of `query`.
 
     First come those that have more of the words, and that say what to do.
     """
+    store, project, asked = gate.store, gate.place.project, gist(query)
     is_scoped = store.settings["projectScoped"]
     projects = scope_of(store, project) if is_scoped else within_reach(store, project)
-    asked = gist(query)
     hits = search(store, asked, projects=projects, limit=max(limit, _MAX_WEIGHED), loose=True)
     having = [set(store.lessons.all_matching(clause)) for clause in clauses(asked, loose=True)]
 
-    def weighed(hit: Hit, lesson: Lesson) -> Hit:
-        words = max(1, sum(lesson.id in ids for ids in having))
-        return Hit(lesson, hit.score * words * (1 if advice_of(lesson) else _WITHOUT_ADVICE))
+    def weighed(told: Told, score: float) -> Recalled:
+        words = max(1, sum(told.id in ids for ids in having))
+        worth = _A_RECIPE if told.category == "recipe" else 1 if told.advice else _WITHOUT_ADVICE
+        return Recalled(told, score * words * worth)
 
-    current = as_they_stand(store, (hit.lesson for hit in hits))
-    best = sorted(map(weighed, hits, current), key=lambda hit: -hit.score)[:limit]
-    return [hit._replace(score=hit.score / best[0].score) for hit in best]
+    found = (weighed(gate.tell(hit.lesson), hit.score) for hit in hits)
+    best = sorted((x for x in found if not x.told.is_withheld), key=lambda x: -x.score)[:limit]
+    return [each._replace(score=each.score / best[0].score) for each in best]
 
 
-def failures(store: Store, project: Project, query: str) -> list[tuple[str, str]]:
+def failures(gate: Gate, query: str) -> list[tuple[str, str]]:
     """The project's latest failures that are no lesson and have every telling word of `query`.
 
     Each is its text for a model, and when it last happened.
     """
-    if project.mode == "ignored":
+    if gate.place.project.mode == "ignored":
         return []
     known = Failures()
-    known.update(store, project.id, _MAX_SEARCHED_FAILURES)
+    known.update(gate.store, gate.place.project.id, _MAX_SEARCHED_FAILURES)
     found = []
     for group in known.groups(gist(query), in_output=False)[:_MAX_FAILURES]:
         last, count = group[0], "once" if len(group) == 1 else f"{len(group)} times"
-        said = f" with {quoted(mask(last.said), 200)}" if last.said else ""
-        text = f"{quoted(mask(last.call), 200)} failed{said} ({count}). No fix is known."
-        found.append((text, last.entry.time))
+        call, line = gate.command(last.call), gate.error_line(last.said)
+        said = f" with {quoted(line, 200)}" if line else ""
+        text = f"{quoted(call, 200)} failed{said} ({count}). No fix is known."
+        found += [(text, last.entry.time)] * bool(call)
     return found
 
 
-def facts(store: Store, project_id: str, topic: str = "", keywords: str = "") -> list[Lesson]:
+def facts(gate: Gate, project_id: str, topic: str = "", keywords: str = "") -> list[Told]:
     """One scope's facts in force: the best match first, or without keywords the oldest."""
+    store, wanted = gate.store, topic_key(topic)
     if keywords.strip():
-        hits = search(
-            store, keywords, projects=[project_id], kinds=["fact"], limit=_MAX_FACTS, loose=True
-        )
+        hits = search(store, keywords, projects=[project_id], kinds=["fact"], limit=_MAX_FACTS, loose=True)
         found = [hit.lesson for hit in hits]
     else:
         found = store.lessons.select([project_id], ["active"], ["fact"])
         found.sort(key=lambda fact: (fact.created, fact.id))
-    wanted = topic_key(topic)
-    return [fact for fact in found if not wanted or topic_key(fact.topic) == wanted]
+    return [x for x in gate.tell_all(found) if x.line and wanted in ("", topic_key(x.topic))]
 
 
-def advice_of(lesson: Lesson) -> str:
-    """What to do about a pitfall. A fix that is not told is not part of it."""
-    fix = best_fix(lesson)
-    if fix and lesson.content:
-        return _as_written(f"{lesson.content} What also worked: {fix.text}")
-    return _as_written(lesson.content or (fix.text if fix else certain_advice(lesson)))
-
-
-def title_of(lesson: Lesson) -> str:
-    return harmless(lesson.headline, 200)
-
-
-def symptom_of(lesson: Lesson) -> str:
-    return harmless(lesson.symptom, 400)
-
-
-def text_of(lesson: Lesson) -> str:
-    """A lesson of any kind, for a model. What was taken from output cannot pose as a speaker."""
-    if lesson.kind == "pitfall":
-        symptom = lesson.symptom and f" Symptom: {quoted(lesson.symptom, 200)}."
-        advice = advice_of(lesson) or "none is known."
-        return f"{title_of(lesson).rstrip('.。')}.{symptom} Advice: {advice}"
-    if lesson.author == "hook":
-        return harmless(lesson.content, _MAX_CHARACTERS)
-    return _as_written(lesson.content)
-
-
-def _as_written(text: str) -> str:
-    """Masked again, since a file that was edited by hand can hold anything."""
-    return "\n".join(map(visible, head_and_tail(mask(text), _MAX_CHARACTERS).splitlines()))
+def text_of(told: Told) -> str:
+    """A lesson of any kind, as a tool gives it."""
+    source = "From the repository: " * (told.author == "team")
+    if told.kind != "pitfall":
+        return source + told.advice
+    symptom = told.symptom and f" Symptom: {quoted(told.symptom, 200)}."
+    return f"{source}{told.title.rstrip('.。')}.{symptom} Advice: {told.advice or 'none is known.'}"

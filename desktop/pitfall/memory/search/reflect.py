@@ -3,16 +3,14 @@
 from math import log1p
 from typing import NamedTuple
 
-from pitfall.memory.briefing.ranking import root_cause_label, root_cause_of
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.lessons.conflicts import disputes
 from pitfall.memory.search.query import matching_ids
 from pitfall.memory.search.recall import recall, text_of
-from pitfall.records.lesson import Lesson, Score
-from pitfall.records.project import Project
+from pitfall.records.lesson import Score
 from pitfall.records.sameness import topic_key
-from pitfall.records.standing import best_fix, score_of
 from pitfall.records.text import normalise
-from pitfall.store.store import Store
 
 _MAX_HITS = 20
 _LEAST_RELEVANCE = 0.2  # BM25 gives next to nothing for a word that most lessons have
@@ -20,7 +18,7 @@ _CONTEXT_BONUS = 1.5
 
 
 class Point(NamedTuple):
-    lessons: tuple[Lesson, ...]  # all say the same; the best-supported comes first
+    lessons: tuple[Told, ...]  # all say the same; the best-supported comes first
     weight: float
     disputed: bool
 
@@ -30,14 +28,14 @@ class Theme(NamedTuple):
     points: list[Point]
 
 
-def reflect(store: Store, project: Project, query: str, context: str = "") -> list[Theme]:
+def reflect(gate: Gate, query: str, context: str = "") -> list[Theme]:
     """`context` favours the hits that also match it."""
-    hits = recall(store, project, query, _MAX_HITS)
+    store, hits = gate.store, recall(gate, query, _MAX_HITS)
     favoured = set(matching_ids(store, context))
     disputed = {(dispute.a or dispute.b).lesson.id for dispute in disputes(store)}
     weights = {x.id: _support(x) * (_LEAST_RELEVANCE + score) for x, score in hits}
     weights |= {key: weights[key] * _CONTEXT_BONUS for key in favoured & weights.keys()}
-    alike: dict[str, list[Lesson]] = {}
+    alike: dict[str, list[Told]] = {}
     for lesson, _ in sorted(hits, key=lambda hit: -weights[hit.lesson.id]):
         alike.setdefault(normalise(text_of(lesson)).rstrip(".。!！"), []).append(lesson)
     points = [
@@ -56,20 +54,19 @@ def worded(themes: list[Theme]) -> str:
     )
 
 
-def _support(lesson: Lesson) -> float:
+def _support(lesson: Told) -> float:
     worked, failed = _fix_score(lesson)
     observed = log1p(lesson.tally.sessions) + log1p(max(0, worked - failed))
-    return 0.5 + lesson.importance + observed + lesson.personal - 0.5 * (lesson.source == "mined")
+    return 0.5 + lesson.importance + observed + (lesson.author == "person") - 0.5 * (lesson.source == "mined")
 
 
-def _fix_score(lesson: Lesson) -> Score:
-    fix = best_fix(lesson)
-    return score_of(lesson, fix) if fix else Score()
+def _fix_score(lesson: Told) -> Score:
+    return lesson.tally.scores.get(lesson.fix.score_key, Score()) if lesson.fix else Score()
 
 
-def _heading(lessons: tuple[Lesson, ...]) -> str:
+def _heading(lessons: tuple[Told, ...]) -> str:
     if lessons[0].kind == "pitfall":
-        return f"Root cause: {root_cause_label(root_cause_of(lessons[0]), 'en')}"
+        return f"Root cause: {root_cause_label(lessons[0].root_cause, 'en')}"
     topic = next((lesson.topic for lesson in lessons if lesson.topic), "")
     return f"Topic: {topic_key(topic)}" if topic else "Notes"
 
@@ -78,7 +75,7 @@ def _line(point: Point) -> str:
     lesson = point.lessons[0]
     worked, failed = _fix_score(lesson)
     grounds = {
-        "written by the user": any(x.personal for x in point.lessons),
+        "written by the user": any(x.author == "person" for x in point.lessons),
         f"saved {len(point.lessons)} times": len(point.lessons) > 1,
         f"hit in {lesson.tally.sessions} sessions": lesson.tally.sessions > 1,
         f"fix worked {worked} of {worked + failed} times": worked + failed > 1,

@@ -1,99 +1,64 @@
 """The store's read-only copies of trusted shared lessons, which are told like any other."""
 
-from pitfall.learn.fix.choose import key_of
+from pitfall.memory.checkout.shared_file import VERSION
+from pitfall.memory.checkout.shared_folder import copy_of
 from pitfall.memory.lessons.conflicts import Party
 from pitfall.memory.lessons.edit import merged
-from pitfall.memory.team.shared_file import Shared
-from pitfall.memory.team.trust import Survey
+from pitfall.memory.team.trust import Offer, Survey
 from pitfall.records import times
 from pitfall.records.conflict import Conflict, ConflictKind
 from pitfall.records.ids import digest, new_id
-from pitfall.records.lesson import GLOBAL, TEAM, Fix, Lesson, team_origin
+from pitfall.records.lesson import GLOBAL, SHARED, Fix, Lesson, team_origin
 from pitfall.records.sameness import topic_key
-from pitfall.records.standing import best_fix, has_remedy
 from pitfall.records.text import normalise
 from pitfall.store.store import Store
 
-VERSION = "shared_version"  # a key of the copy's file: what it is a copy of
-_SHARED = "shared"  # the reason for a fix's standing
+_HELD = "is_held"  # a key of a copy's file: it has not been compared with one's own lessons yet
 
 
 class Plan:
     """The records to write and delete so that the copies follow the files. Needs the lock."""
 
     def __init__(
-        self, store: Store, survey: Survey, most: int | None = None, seen: str = ""
+        self, store: Store, surveys: list[Survey], most: int | None = None, seen: str = ""
     ) -> None:
-        """It stops, incomplete, once `most` lessons are to be written.
+        """`surveys` are of the project's checkouts; where they differ, the last one counts.
 
-        `seen` is when a person was shown them; else what comes in waits for review.
+        It stops, incomplete, once `most` lessons are to be written. `seen` is when a person was
+        shown them; else what comes in waits for review.
         """
-        self._store, self._project = store, survey.project.id
-        self._lessons = {x.id: x for x in store.lessons.select([self._project])}
-        self._global = list(filter(has_remedy, store.lessons.select([GLOBAL], ["active"])))
+        self._store, project = store, surveys[-1].project
+        self._project = project.id
+        self._lessons = {x.id: x for x in store.lessons.select([project.id])}
+        self._global = list(filter(_remedy, store.lessons.select([GLOBAL], ["active"])))
         self.put: dict[str, Lesson | Conflict] = {}
         self.delete: list[Lesson | Conflict] = []
         self.is_complete = True
-        offered = {self._origin(x.shared): x.shared for x in survey.that_are("trusted")}
+        offers = (x for each in surveys if each.is_trusted for x in each.that_are("trusted", "held"))
+        offered = {team_origin(project.id, offer.shared.id): offer for offer in offers}
         for copy in list(self._lessons.values()):
             if copy.from_team and copy.origin not in offered:
                 self._withdraw(copy)
-        for origin, shared in offered.items():
-            old = self._lessons.get(digest(origin))
-            if old and old.from_team and old.extra.get(VERSION) == shared.version:
+        for origin, offer in offered.items():
+            old, copy = self._lessons.get(digest(origin)), copy_of(offer.shared, project)
+            if old and old.from_team and _is_current(old, copy, offer):
                 continue
             if old and not old.from_team and (old.content or old.personal):
                 continue  # it was withdrawn, and has been given words of one's own since
             if most is not None and len(self.put) >= most:
                 self.is_complete = False
             elif old or not store.changes.is_buried(digest(origin)):
-                self._admit(self._copy(shared, old)._replace(reviewed=seen), old)
-
-    def _origin(self, shared: Shared) -> str:
-        return team_origin(self._project, shared.id)
-
-    def _copy(self, shared: Shared, old: Lesson | None) -> Lesson:
-        """Under an id of our making, so that no file can stand in for a lesson of one's own."""
-        origin = self._origin(shared)
-        copy = Lesson(
-            id=digest(origin),
-            kind=shared.kind,
-            author="model",
-            source=TEAM,
-            origin=origin,
-            project=self._project,
-            created=times.now(),
-            title=shared.title,
-            content="" if shared.fix else shared.text,
-            topic=shared.topic,
-            forbids=shared.forbids,
-            symptom=shared.symptom,
-            rule=shared.rule,
-            root_cause=shared.root_cause,
-            severity=shared.severity,
-            environmental=bool(shared.only_on),
-            only_on=shared.only_on,
-            tell_after=int(bool(shared.rule)),
-            signatures=shared.signatures if shared.kind == "pitfall" else (),
-            extra={VERSION: shared.version},
-        )
-        if shared.fix:
-            job, folder, parts, needs, _ = shared.fix
-            key = key_of(parts, folder)
-            fix = Fix(digest(copy.id, key), shared.text, key=key, parts=parts, needs=needs)
-            fix = fix._replace(standing="proven", reason=_SHARED, job=job, folder=folder)
-            copy = copy._replace(fixes=(fix,))
-        if old is None:
-            return copy
-        status = old.status if old.status in ("muted", "resolved") else "active"
-        copy = copy._replace(status=status, created=old.created, path=old.path, version=old.version)
-        return _with_fixes_of(copy, old)
+                copy = _in_place_of(copy, old)._replace(reviewed=seen)
+                if offer.state == "held":  # so it may not yet take the place of anything
+                    self._keep(copy._replace(signatures=(), extra={**copy.extra, _HELD: True}))
+                else:
+                    self._admit(copy, old)
 
     def _admit(self, copy: Lesson, old: Lesson | None) -> None:
         twins = [x for x in (*self._lessons.values(), *self._global) if _is_twin(copy, x)]
         if any(x.status != "active" or _remedy(x) == _remedy(copy) for x in twins):
             return self._withdraw(old) if old and old.from_team else None
-        if rival := next((x for x in twins if has_remedy(x) or x.personal), None):
+        if rival := next((x for x in twins if _remedy(x) or x.personal), None):
             return self._dispute(rival, copy)
         for noticed in twins:  # the same trap, met here with no remedy yet
             copy = _with_fixes_of(copy, noticed)
@@ -133,13 +98,26 @@ class Plan:
         return [conflict for conflict in disputed if conflict.is_open and not conflict.b.fix]
 
 
+def _is_current(old: Lesson, new: Lesson, offer: Offer) -> bool:
+    is_same = old.extra.get(VERSION) == new.extra[VERSION] and old.approved == new.approved
+    return is_same and (offer.state == "held" or _HELD not in old.extra)
+
+
+def _in_place_of(copy: Lesson, old: Lesson | None) -> Lesson:
+    if old is None:
+        return copy
+    status = old.status if old.status in ("muted", "resolved") else "active"
+    copy = copy._replace(status=status, created=old.created, path=old.path, version=old.version)
+    return _with_fixes_of(copy, old)
+
+
 def _with_fixes_of(copy: Lesson, local: Lesson) -> Lesson:
     """What was learned here, or marked wrong here, outlasts any change to the file."""
     fixes = {fix.key or fix.id: fix for fix in copy.fixes}
     for fix in local.fixes:
         if fix.state == "wrong":
             fixes[fix.key or fix.id] = fix
-        elif fix.reason != _SHARED:
+        elif fix.reason != SHARED:
             fixes.setdefault(fix.key or fix.id, fix)
     return copy._replace(fixes=tuple(fixes.values()))
 
@@ -162,6 +140,8 @@ def _is_twin(copy: Lesson, other: Lesson) -> bool:
 
 
 def _remedy(lesson: Lesson) -> str:
-    fix = None if lesson.content else best_fix(lesson)
+    """Equal for lessons that say the same. Empty if it says nothing yet."""
+    fixes = (x for x in lesson.fixes if x.state == "ok" and (x.standing != "unconfirmed" or not x.key))
+    fix: Fix | None = None if lesson.content else max(fixes, key=lambda x: x.standing, default=None)
     said = lesson.content if fix is None else fix.key if fix.parts else fix.text
     return normalise(f"{lesson.forbids} {said}")

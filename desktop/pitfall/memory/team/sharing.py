@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from pitfall.memory.briefing.needed_files import as_told_in
+from pitfall.learn import remedies
+from pitfall.memory.checkout import shared_file, shared_folder
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.exchange.agents_md import demote
 from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
 from pitfall.memory.projects import project_at, register
-from pitfall.memory.team import folder, shared_file, trust
-from pitfall.memory.team.shared_file import Shared, SharedFix
+from pitfall.memory.checkout.shared_file import Shared, SharedFix
 from pitfall.memory.team.updates import take_in
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound, PitfallError, Refused, Unreadable
-from pitfall.records.fix_wording import ROOT, worded
-from pitfall.records.lesson import Lesson
+from pitfall.records.lesson import RECIPE, ROOT, Lesson
 from pitfall.records.phrases import Phrase
-from pitfall.records.standing import best_fix, has_remedy
 from pitfall.store.disk import atomic
 from pitfall.store.store import Store
 
@@ -29,8 +28,8 @@ _HOME = (
 _WORDS_IN_A_NAME = 6
 
 
-def obstacle_to_sharing(lesson: Lesson) -> str:
-    if lesson.from_team:
+def obstacle_to_sharing(lesson: Told) -> str:
+    if lesson.author == "team":
         return Phrase("{id} came from the repository, so it is shared already.", id=lesson.id)
     if lesson.status != "active":
         return Phrase(
@@ -38,7 +37,7 @@ def obstacle_to_sharing(lesson: Lesson) -> str:
             id=lesson.id,
             status=lesson.status,
         )
-    if not has_remedy(lesson):
+    if not (lesson.has_remedy and lesson.advice):
         return Phrase(
             "{id} is unconfirmed. Edit it to say what to do, then share it.", id=lesson.id
         )
@@ -51,11 +50,12 @@ def share(
     """All or none. `place` chooses among a project's checkouts; global lessons need it."""
     require_person(actor)
     top = top_for(store, lessons, place)
-    there, edits, versions = folder.read(top), [], []
+    there, edits, versions = shared_folder.read(top), [], []
     paths = {shared.id: path for path, shared in there.lessons.items()}
-    for lesson in as_told_in(store, lessons, top):
-        shared = as_shared(lesson, top)
-        path = paths.get(lesson.id) or os.path.join(folder.folder_in(top), _name(shared))
+    gate = Gate(store, project_at(store, top), top, "en")
+    for lesson in lessons:
+        shared = _as_shared(lesson, gate.tell(lesson), top)
+        path = paths.get(lesson.id) or os.path.join(shared_folder.folder_in(top), _name(shared))
         before = there.lessons.get(path)
         if not before and os.path.lexists(path):
             raise Refused(
@@ -64,17 +64,19 @@ def share(
         text = _text(path) if before else ""
         edits.append(FileEdit(path, text, text if before == shared else shared_file.render(shared)))
         versions.append(shared.version)
-    if len({*there.lessons, *(edit.path for edit in edits)}) > folder.MAX_FILES:
+    if len({*there.lessons, *(edit.path for edit in edits)}) > shared_folder.MAX_FILES:
         raise Refused(
-            "A project shares at most {most} lessons. Unshare some first.", most=folder.MAX_FILES
+            "A project shares at most {most} lessons. Unshare some first.", most=shared_folder.MAX_FILES
         )
     if not dry_run:
         with store.locked():
             project = register(store, project_at(store, top), actor)
-            noted = trust.noting(project, trust.SHARED, versions)
+            noted = shared_folder.noting(project, shared_folder.OWN, versions)
             write(edits)
             if noted != project or any(edit.is_change for edit in edits):
                 store.commit("share", actor, [noted] * (noted != project), about=lessons[0].id)
+                for lesson in lessons[1:]:
+                    store.commit("share", actor, about=lesson.id)
     return edits
 
 
@@ -84,7 +86,7 @@ def unshare(
     """Deletes their files. One's own lessons stay in the store, and a teammate's leave it."""
     require_person(actor)
     top = top_for(store, lessons, place)
-    paths = {shared.id: path for path, shared in folder.read(top).lessons.items()}
+    paths = {shared.id: path for path, shared in shared_folder.read(top).lessons.items()}
     found = [paths[x.public_id] for x in lessons if x.public_id in paths]
     if not found:
         raise NotFound("{id} is not shared in {top}.", id=lessons[0].id, top=top)
@@ -106,26 +108,27 @@ def traces_of(store: Store, lesson: Lesson, place: str | None) -> dict[str, list
     return found
 
 
-def as_shared(lesson: Lesson, top: str) -> Shared:
+def _as_shared(lesson: Lesson, told: Told, top: str) -> Shared:
     """What is told of it, as its file will be read back. Raises Refused."""
-    if obstacle := obstacle_to_sharing(lesson):
+    if obstacle := obstacle_to_sharing(told):
         raise Refused(obstacle)
-    shared = Shared(lesson.id, lesson.kind, lesson.topic, title=lesson.title, text=lesson.content)
-    if lesson.kind == "pitfall":
+    title = told.title if lesson.title else ""
+    shared = Shared(told.id, told.kind, told.topic, RECIPE * (told.category == RECIPE), title=title, text=told.advice)
+    if told.kind == "pitfall":
         shared = shared._replace(
             forbids=lesson.forbids,
-            symptom=lesson.symptom,
-            rule=lesson.rule,
+            symptom=told.symptom,
+            rule=told.rule,
             root_cause=lesson.root_cause,
-            severity=lesson.severity,
-            only_on=tuple(sorted(lesson.tally.environments)) if lesson.environmental else (),
+            severity=told.severity,
+            only_on=tuple(sorted(told.tally.environments)) if lesson.environmental else (),
             signatures=tuple(sorted(lesson.signatures)),
         )
-    if fix := None if lesson.content else best_fix(lesson):
+    if (fix := told.fix) and told.kind == "pitfall":
         needs = tuple(filter(shared_file.is_inside, fix.needs))
-        parts = SharedFix(fix.job, fix.folder, fix.parts, needs)
-        is_learned = fix.parts and fix.text == worded(fix)
-        shared = shared._replace(text=fix.text, fix=parts if is_learned else None, risk=fix.risk)
+        is_learned = remedies.has_parts(fix) and fix.text == remedies.worded(fix)
+        parts = SharedFix(fix.job, fix.folder, fix.parts, needs) if is_learned else None
+        shared = shared._replace(fix=parts, risk=fix.risk)
     try:
         return shared_file.parse("", shared_file.render(_without_homes(shared, top)).encode())
     except Unreadable as error:

@@ -1,26 +1,24 @@
 """What a person allows of a repository's lessons. It is kept in their store's project file."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from pitfall.memory.team import folder
+from pitfall.memory.checkout import shared_folder
+from pitfall.memory.checkout.shared_file import Shared, as_lesson
+from pitfall.memory.checkout.shared_folder import APPROVED, OWN, TRUSTED, versions_noted
+from pitfall.memory.gate import holds
+from pitfall.memory.gate.place import Place
 from pitfall.records.errors import Unreadable
 from pitfall.records.project import Project
-
-if TYPE_CHECKING:
-    from pitfall.memory.team.shared_file import Shared
-
-TRUSTED = "trusted"
-APPROVED, SHARED = "approved", "shared"  # lists of versions: allowed one by one, and one's own
-_MAX_VERSIONS = 3 * folder.MAX_FILES
+from pitfall.store.store import Store
 
 State = Literal["yours", "trusted", "untrusted", "held"]
 
 
 class Offer(NamedTuple):
     path: str
-    shared: "Shared"
+    shared: Shared
     state: State
+    hold: str = ""  # why it needs an approval of its own
 
 
 class Survey(NamedTuple):
@@ -43,31 +41,23 @@ class Survey(NamedTuple):
         return self.that_are("untrusted", "held")
 
 
-def survey(project: Project, top: str) -> Survey:
-    own, approved = (set(_versions(project, key)) for key in (SHARED, APPROVED))
+def survey(store: Store, project: Project, top: str) -> Survey:
+    """Trusting a project approves the files that are shown then, unless they are risky."""
+    own, approved = (set(versions_noted(project, key)) for key in (OWN, APPROVED))
+    place = Place(store, project, top)
 
-    def state(shared: "Shared") -> State:
-        version = shared.version
-        if version in own:
-            return "yours"
-        if version not in approved and shared.risks:
-            return "held"
-        return "trusted" if is_trusted(project) else "untrusted"
+    def offer(path: str, shared: Shared) -> Offer:
+        if shared.version in own:
+            return Offer(path, shared, "yours")
+        hold = "" if shared.version in approved else holds.of_words(as_lesson(shared, project), place)
+        is_risky = shared.forbids or shared.risk or holds.risk_in(f"{shared.heading}\n\n{shared.text}", place)
+        if hold and (is_trusted(project) or is_risky):
+            return Offer(path, shared, "held", hold)
+        return Offer(path, shared, "trusted" if is_trusted(project) else "untrusted")
 
-    lessons, problems = folder.read(top)
-    return Survey(project, top, [Offer(path, x, state(x)) for path, x in lessons.items()], problems)
+    lessons, problems = shared_folder.read(top)
+    return Survey(project, top, [offer(*each) for each in lessons.items()], problems)
 
 
 def is_trusted(project: Project) -> bool:
     return project.extra.get(TRUSTED) is True and project.mode != "ignored"
-
-
-def noting(project: Project, key: str, versions: Iterable[str]) -> Project:
-    """With these versions in that list, from which the oldest drop out."""
-    noted = list(dict.fromkeys((*_versions(project, key), *versions)))[-_MAX_VERSIONS:]
-    return project._replace(extra={**project.extra, key: noted}) if noted else project
-
-
-def _versions(project: Project, key: str) -> list[str]:
-    noted = project.extra.get(key)
-    return list(map(str, noted)) if isinstance(noted, list) else []

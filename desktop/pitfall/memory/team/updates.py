@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from pitfall.memory.projects import folder_of, register
-from pitfall.memory.team import folder, trust
+from pitfall.memory.checkout import shared_folder
+from pitfall.memory.checkout.shared_folder import APPROVED, TRUSTED
+from pitfall.memory.team import trust
+from pitfall.memory.team.copies import Plan
 from pitfall.memory.team.trust import Survey
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor, Change
@@ -24,8 +27,10 @@ def grant(
     if project.mode == "ignored":
         raise Refused("{name} is set to be ignored, so nothing is told there.", name=project.name)
     with store.locked():
-        project = trust.noting(register(store, project, actor), trust.APPROVED, approved)
-        project = project._replace(extra={**project.extra, trust.TRUSTED: True})
+        shown = trust.survey(store, project, top).that_are("untrusted")
+        approved = (*approved, *(offer.shared.version for offer in shown))
+        project = shared_folder.noting(register(store, project, actor), APPROVED, approved)
+        project = project._replace(extra={**project.extra, TRUSTED: True})
         return _decide(store, project, top, actor, "trust")
 
 
@@ -33,19 +38,17 @@ def revoke(store: Store, project: Project, top: str, actor: Actor) -> Change:
     """Takes back the trust and every approval."""
     with store.locked():
         project = register(store, project, actor)
-        kept = {k: v for k, v in project.extra.items() if k not in (trust.TRUSTED, trust.APPROVED)}
+        kept = {k: v for k, v in project.extra.items() if k not in (TRUSTED, APPROVED)}
         return _decide(store, project._replace(extra=kept), top, actor, "distrust")
 
 
 def _decide(store: Store, project: Project, top: str, actor: Actor, op: str) -> Change:
-    from pitfall.memory.team.copies import Plan
-
     if actor.who != "person":
         raise Refused("Only a person can decide on a repository's lessons.")
     store.scan([project.id])
-    plan = Plan(store, trust.survey(project, top), seen=times.now())
+    plan = Plan(store, _surveys(store, project, top), seen=times.now())
     change = store.commit(op, actor, [project, *plan.put.values()], plan.delete)
-    _note(store, project, [top, ""])
+    _note(store, project, top, "")
     return change
 
 
@@ -53,20 +56,22 @@ def take_in(
     store: Store, project: Project, top: str, wait: float = 5, most: int | None = None
 ) -> None:
     """Brings a trusted project's copies up to date with that tree, `most` lessons at a time."""
-    if not trust.is_trusted(project):
+    stamp = project.version + shared_folder.stamp(top)
+    if not trust.is_trusted(project) or _followed(store, project).get(top) == stamp:
         return
-    state = [top, project.version + folder.stamp(top)]
-    if state == _last(store, project):
-        return
-    from pitfall.memory.team.copies import Plan
-
-    survey = trust.survey(project, top)
+    surveyed = _surveys(store, project, top)
     with store.locked(wait):
         store.scan([project.id])
-        plan = Plan(store, survey, most)
+        plan = Plan(store, surveyed, most)
         if plan.put or plan.delete:
             store.commit("pull", HOOK, plan.put.values(), plan.delete)
-        _note(store, project, state if plan.is_complete else [top, ""])
+        _note(store, project, top, stamp * plan.is_complete)
+
+
+def _surveys(store: Store, project: Project, top: str) -> list[Survey]:
+    """Of every checkout that has been followed, with `top` last. A file in any keeps its copy."""
+    others = (other for other in _followed(store, project) if other != top)
+    return [trust.survey(store, project, each) for each in (*others, top)]
 
 
 def take_in_all(store: Store) -> None:
@@ -80,8 +85,8 @@ def surveys(store: Store) -> Iterator[Survey]:
     """Of each project on this machine that has the folder."""
     for project in store.projects.all():
         top = project.mode != "ignored" and top_of(store, project)
-        if top and os.path.lexists(os.path.join(top, folder.FOLDER)):
-            yield trust.survey(project, top)
+        if top and os.path.lexists(os.path.join(top, shared_folder.FOLDER)):
+            yield trust.survey(store, project, top)
 
 
 def fresh_surveys(store: Store) -> list[Survey]:
@@ -90,28 +95,30 @@ def fresh_surveys(store: Store) -> list[Survey]:
     return list(surveys(store))
 
 
-def survey_at(project: Project, place: str) -> Survey:
+def survey_at(store: Store, project: Project, place: str) -> Survey:
     """Of the working tree that the folder `place` is in."""
-    return trust.survey(project, checkout_at(place).top)
+    return trust.survey(store, project, checkout_at(place).top)
 
 
 def top_of(store: Store, project: Project) -> str | None:
-    """Of a project's checkouts, the one that its copies last followed."""
-    last = _last(store, project)[0] if trust.is_trusted(project) else ""
-    return last if os.path.isdir(last) else folder_of(store, project)
+    """Of a project's checkouts, the one whose files changed last."""
+    followed = list(_followed(store, project)) if trust.is_trusted(project) else []
+    return followed[-1] if followed else folder_of(store, project)
 
 
-def _last(store: Store, project: Project) -> list[str]:
+def _followed(store: Store, project: Project) -> dict[str, str]:
+    """The checkouts that are still there, each with the stamp of its files when they were read."""
     try:
-        top, stamp = json.loads(atomic.read(_path(store, project)) or b"")
+        stamps = dict(json.loads(atomic.read(_path(store, project)) or b""))
     except (OSError, ValueError, TypeError):
-        return ["", ""]
-    return [str(top), str(stamp)]
+        stamps = {}
+    return {top: stamp for top, stamp in stamps.items() if os.path.isdir(top)}
 
 
-def _note(store: Store, project: Project, state: list[str]) -> None:
+def _note(store: Store, project: Project, top: str, stamp: str) -> None:
+    others = {other: x for other, x in _followed(store, project).items() if other != top}
     with suppress(OSError):  # the files are then merely read again
-        atomic.replace(_path(store, project), json.dumps(state).encode(), durable=False)
+        atomic.replace(_path(store, project), json.dumps(others | {top: stamp}).encode(), durable=False)
 
 
 def _path(store: Store, project: Project) -> str:

@@ -3,13 +3,10 @@
 import json
 import sys
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pitfall.records.lesson import Author, Fix, Kind, Lesson
-from pitfall.records.standing import best_fix, is_vouched, standing_of
-from pitfall.store.index.packing import unpack_fix
 from pitfall.store.index.scopes import ALL_LESSONS, LOGS, Index
-from pitfall.store.queries.tallies import merged_lessons, tally_of
+from pitfall.store.queries.tallies import merged_lessons
 
 TREND_SPANS, TREND_DAYS = 7, 4
 
@@ -33,12 +30,12 @@ class Listed(NamedTuple):
     last_seen: str
     last_ignored: str  # its last hit in a session that had been told of it
     trend: tuple[int, ...]  # its hits in each of the last few spans of days, oldest first
-    fix: str  # the one that is told
-    standing: str
-    vouched: bool  # see `is_vouched`
-    last_used: str
-    has_guess: bool  # a fix that is not marked wrong
-    basis: Fix | None  # the commands and files of `fix`, which may be forbidden or gone
+    has_words: bool  # a fix or a text; what follows is filled in for such rows by the gate
+    fix: str = ""  # the one that is told
+    standing: str = "unconfirmed"
+    vouched: bool = False  # a person wrote or confirmed what is told
+    last_used: str = ""
+    has_guess: bool = False  # a fix that is not marked wrong
 
 
 def _of_lesson(name: str) -> str:
@@ -54,10 +51,7 @@ SELECT json_group_array(json_array(id, project, kind, status, category, created,
     source, {_of_lesson("reviewed")},
     (SELECT coalesce(sum(times), 0) FROM counts WHERE lesson = id AND counts.kind = 'failure'),
     (SELECT coalesce(max(last), '') FROM counts WHERE lesson = id AND counts.kind = 'failure'),
-    json_array(json({_of_lesson("fixes")}), {_of_lesson("content")} != '', id IN hand_edited, json((
-        SELECT json_group_array(json_array(lesson, kind, detail, times, sessions, first, last))
-        FROM counts WHERE lesson = id AND counts.kind IN ('fix_worked', 'fix_failed')
-    )))
+    has_words
 )) FROM lessons JOIN lesson_data USING (number)
 WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_copy
 """
@@ -82,12 +76,10 @@ SELECT json_group_array(json_array(session, time, told)) FROM entries INDEXED BY
 WHERE session IN (SELECT value FROM json_each(?)) AND kind = 'briefing'
 """
 _BATCH = 1000
-_KIND, _AUTHOR = map(Listed._fields.index, ("kind", "author"))
 _NO_TREND = (0,) * TREND_SPANS
 _NEEDS = (ALL_LESSONS, LOGS)
 
 _Briefings = dict[str, list[tuple[str, str]]]  # by session: when, and the ids that were told
-_Remedy = tuple[str, str, bool, str, bool, Fix | None]  # the last fields of a row
 
 
 class Listing:
@@ -98,10 +90,10 @@ class Listing:
         self._rows: dict[str, Listed] = {}
         self._stamps: dict[str, str] = {}
 
-    def most_hit(self, index: Index, count: int, language: str) -> list[Listed]:
+    def most_hit(self, index: Index, count: int) -> list[Listed]:
         """Only those, to show while the rest is read."""
         ids = [key for (key,) in index.rows(_MAX_HIT, [count], _NEEDS)]
-        return _with_merged_counts(index, {row.id: row for row in _read(index, ids, language, {})})
+        return _with_merged_counts(index, {row.id: row for row in _read(index, ids, {})})
 
     def everything(self, index: Index, language: str) -> list[Listed]:
         stamps = _stamps(index)
@@ -113,7 +105,7 @@ class Listing:
         briefings: _Briefings = {}
         for start in range(0, len(changed), _BATCH):
             batch = changed[start : start + _BATCH]
-            self._rows |= {row.id: row for row in _read(index, batch, language, briefings)}
+            self._rows |= {row.id: row for row in _read(index, batch, briefings)}
         self._stamps = stamps
         return _with_merged_counts(index, dict(self._rows))
 
@@ -128,15 +120,14 @@ def _stamps(index: Index) -> dict[str, str]:
     return stamps
 
 
-def _read(index: Index, ids: list[str], language: str, briefings: _Briefings) -> list[Listed]:
+def _read(index: Index, ids: list[str], briefings: _Briefings) -> list[Listed]:
     rows = json.loads(index.rows(_LISTING, [json.dumps(ids)], _NEEDS)[0][0])
     ignored, trends = _hits(index, ids, briefings)
     for row in rows:
         for repeating in (slice(1, 5), slice(6, 8)):
             row[repeating] = map(sys.intern, row[repeating])
-        remedy = _stored_remedy(row[_KIND], row[_AUTHOR], row.pop(), language)
-        row += [ignored.get(row[0], ""), tuple(trends.get(row[0], _NO_TREND)), *remedy]
-    return list(map(Listed._make, rows))
+        row[-1:] = [ignored.get(row[0], ""), tuple(trends.get(row[0], _NO_TREND)), bool(row[-1])]
+    return [Listed(*row) for row in rows]
 
 
 def _hits(
@@ -157,35 +148,6 @@ def _hits(
         if age is not None and age < TREND_SPANS * TREND_DAYS:
             trends.setdefault(lesson, [*_NO_TREND])[-1 - max(age, 0) // TREND_DAYS] += count
     return ignored, trends
-
-
-def with_remedy_of(row: Listed, lesson: Lesson, language: str) -> Listed:
-    """`row` with the fix and standing of `lesson`, in place of the stored ones."""
-    remedy = _remedy(lesson, language)
-    return Listed._make((*row[: -len(remedy)], *remedy))
-
-
-def _stored_remedy(kind: Kind, author: Author, stored: list[Any], language: str) -> _Remedy:
-    """From only as much of the lesson as it needs."""
-    fixes, has_content, hand_edited, counts = stored
-    if not (fixes or has_content):
-        return "", "unconfirmed" if kind == "pitfall" else "written", False, "", False, None
-    lesson = Lesson(
-        kind=kind,
-        author=author,
-        content="…" * has_content,
-        fixes=tuple(map(unpack_fix, fixes)),
-        hand_edited=bool(hand_edited),
-        tally=tally_of(counts),
-    )
-    return _remedy(lesson, language)
-
-
-def _remedy(lesson: Lesson, language: str) -> _Remedy:
-    fix = None if lesson.content else best_fix(lesson, language)
-    basis = fix and Fix(command=fix.command, steps=fix.steps, needs=fix.needs)
-    text, has_guess = fix.text if fix else "", any(x.state != "wrong" for x in lesson.fixes)
-    return text, standing_of(lesson), is_vouched(lesson), lesson.tally.last_used, has_guess, basis
 
 
 def _with_merged_counts(index: Index, rows: dict[str, Listed]) -> list[Listed]:
