@@ -13,7 +13,7 @@ HARMLESS, DANGEROUS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     for name in ("harmless.txt", "dangerous.txt")
 )
-is_declared = {"prisma", "typescript", "vitest", "eslint", "prettier"}.__contains__
+is_declared = {"prisma", "typescript", "vitest", "@playwright/test"}.__contains__
 
 
 @pytest.mark.parametrize("text", HARMLESS)
@@ -40,6 +40,7 @@ def test_dangerous_advice_is_risky(text):
         ("Set `retries` in `config/app.yaml`, pass `--json` and call `load()`.", []),
         ("It says `connection refused` at `import yaml`.", []),
         ("Run:\n```sh\n$ cd api\n$ depot sync\n```", ["cd api\ndepot sync"]),
+        ("Write:\n```python\nimport os\nos.getcwd()\n```", []),
         ("We ship with `./ship.sh`.", ["./ship.sh"]),
         ("`depot api list` shows them.", ["depot api list"]),
         ("不要用 `npm install`，先运行pnpm install再测试。", ["pnpm install"]),
@@ -67,6 +68,7 @@ def test_an_unknown_command_is_a_concern_but_no_risk():
         ("rm: cannot remove 'dist': Permission denied", None),
         ("error: unknown option '--force'", None),
         ("error: failed to remove file `target/a`", None),
+        ("ERROR Run with --verbose for more", None),
         ("sudo: a password is required", None),
         (
             "GET https://ann:pw@example.com:8443/a?key=1 failed",

@@ -161,7 +161,7 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
     jobs: list[Job] = []
     inner: list[Job] = []
     folders: dict[tuple[int, ...], str] = {(): start}  # a `cd` lasts as long as its subshell
-    here_string, move = "", places.first_move
+    here_string, has_moved = "", False
     for command in shell.split(text, powershell):
         around = (command.subshells[:depth] for depth in range(len(command.subshells), -1, -1))
         folder = next(folders[scope] for scope in around if scope in folders)
@@ -182,8 +182,9 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
         job, here_string = _placed(read_job(command), variables, folder, root), ""
         if "moves" in job.traits:
             to = command.words[-1] if command.words[1:] else "~"
+            move = places.moved if has_moved else places.first_move
             folder = start if to == "-" else move(folder, to, root)[:_MAX_PLACE]
-            folders[command.subshells], move = folder, places.moved
+            folders[command.subshells], has_moved = folder, True
             job = job._replace(name="cd", launcher=("cd",), arguments=(), operands=(to,))
             job = job._replace(folder=folder)
         if "shell" in job.traits and job.body:

@@ -37,7 +37,7 @@ def read_job(command: Command) -> Job:
         stack=job.stack or next((x.stack for x in wrappers if x.stack), ""),
     )
     if "in-place" in job.traits:
-        return job._replace(writes=job.operands[-1:], body=" ".join(job.operands))
+        return job._replace(writes=job.operands[-1:], body=job.body or " ".join(job.operands))
     if job.activity == "write":
         paths = tuple(filter(is_path, job.operands)) or job.operands
         return job._replace(writes=job.writes or paths[:1])

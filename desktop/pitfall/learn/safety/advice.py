@@ -19,12 +19,16 @@ from pitfall.learn.safety.commands import (
 )
 from pitfall.learn.safety.cues import REACH, spaced, up_to
 
-_CODE = r"(?s)```(?:[\w+-]*\n)?(.*?)(?:```|\Z)|``(.{1,400}?)``|`([^`]+)`"
+_CODE = (
+    r"(?s)```(?:(?:(?:ba|z)?sh|shell|console|powershell|pwsh|cmd)?\n)?(.*?)(?:```|\Z)"
+    r"|``(.{1,400}?)``|`([^`]+)`"
+)
 _BARE_WORD = r"""(?:[!#-&(-_a-~]|(?<=\w)'(?=\w)|"[^"\n]{0,200}"|'[^'\n]{0,200}')+"""
 _SENTENCE = r"(?:[^.;!?。；！？\n]|[.!?](?=\S))+"
 _URL = r"(?i)\b([a-z][a-z0-9+]{0,15}://)(?:[^\s/]{0,200}@)?([\w.:\[\]-]*\w\]?)?[^\s'\"`<>)]*"
 _SPEAKER = r"^[\w.-]+: "
 _CLAUSE_END = r"(?s).*(?:[.;:,!?]\s|\s\(|[。；：，])"
+_SET_TO = r"(?a)`?\b([A-Z][A-Z\d_]{2,60})`?(?: to | ?(?:设置?|改)[为成] ?)`?([\w:/@-]+(?:\.\w+)*)`?"
 _PLACEHOLDER = r"<[a-zA-Z][\w /-]{0,40}(?<! )>"
 _OPERATORS = ("|", "||", "&&")
 _MAX_BARE_WORDS = 40
@@ -60,10 +64,12 @@ def safe_error_line(line: str, is_declared: IsDeclared) -> str:
 
 
 def _placed_concerns(text: str, is_declared: IsDeclared) -> Iterator[tuple[int, Concern]]:
-    mentions, prose = _mentions(text), list(text)
+    # "Set `A` to 0" as "Set `A=0`", padded so that places in the text stay where they are.
+    assigned = re.sub(_SET_TO, lambda x: f"`{x[1]}={x[2]}`".ljust(len(x[0])), text)
+    mentions, prose = _mentions(assigned), list(assigned)
     subject = next((x.text for x in mentions if x.is_command), "run")
     for start, end, said, is_command, is_advised in mentions:
-        before = _before(text, start)
+        before = _before(assigned, start)
         if is_command:
             subject = re.sub(_PLACEHOLDER, "…", said)
             found = concerns(subject, is_declared) if is_advised else []
@@ -107,9 +113,15 @@ def _pieces(text: str) -> Iterator[tuple[int, int, str, bool]]:
         said = re.sub(r"(?m)^[$>] ", "", (code[1] or code[2] or code[3] or "").strip())
         if _is_fragment(said):
             yield code.start(), at, said, False
-        elif said and (code[1] or _is_command(said, _before(text, code.start()), is_quoted=True)):
+        elif said and (
+            _is_shell_block(code) or _is_command(said, _before(text, code.start()), is_quoted=True)
+        ):
             yield code.start(), at, said, True
     yield from _bare_pieces(text, at, len(text))
+
+
+def _is_shell_block(code: re.Match[str]) -> bool:
+    return bool(code[1]) and code.string[code.start(1) - 1] == "\n"
 
 
 def _bare_pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int, str, bool]]:
@@ -132,7 +144,8 @@ def _bare_pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int, st
 
 def _may_start(word: str, before: str) -> bool:
     known = program(word.lower() if "-" in word else word)
-    return bool(known.rows or _is_fragment(word) or up_to(before, "running"))
+    is_cued = up_to(before, "running") and f" {word} " not in cues.cues("stopping")
+    return bool(known.rows or _is_fragment(word) or is_cued)
 
 
 def _bare_command(text: str, words: list[re.Match[str]]) -> str:
@@ -159,7 +172,7 @@ def _is_fragment(said: str) -> bool:
 def _is_command(said: str, before: str, is_quoted: bool) -> bool:
     """Whether it reads as a command, rather than as a name, a file, code or a message."""
     jobs = parse(said).jobs
-    if not jobs or said.startswith(_OPERATORS) or re.match(r"[\w.]+\(", said):
+    if not jobs or re.match(r"[|&]|\d?>|[\w.]+[(\n]", said):
         return False
     job, is_cued = jobs[0], bool(up_to(before, "running"))
     first = next((word for word in said.split() if not is_assignment(word)), "")
@@ -167,7 +180,8 @@ def _is_command(said: str, before: str, is_quoted: bool) -> bool:
     is_known = bool(job.wrappers or program(job.name).rows) and not job.is_own_script
     is_program = is_script(first) or first.startswith(("./", ".\\")) or "bin/" in first
     is_whole = job.operands or job.body or jobs[1:] or "unlisted" in job.traits
-    if is_known and job.activity == "run" and job.safety == "unknown" and not is_whole:
+    acts_on_something = job.activity in ("run", "write", "fetch")
+    if is_known and acts_on_something and job.safety == "unknown" and not is_whole:
         return False  # such as `uv run`, with nothing to run
     if len(said.split()) == 1:
         if is_path(first):

@@ -11,7 +11,7 @@ from pitfall.learn.safety.reasons import REASONS
 from pitfall.locations import resource
 
 REACH = 120  # characters either side that can bear on a command
-_TOKEN = r"[a-z0-9]+(?:'[a-z]+)?|[^\s`*_\"'“”‘-]"
+_TOKEN = r"[a-z0-9]+(?:'[a-z]+)?|[^\s`*_=\"'“”‘-]"
 _NEAR = 45  # characters from a verb to its object
 
 
@@ -51,19 +51,29 @@ def is_ruled_out(before: str, after: str) -> bool:
 
 
 def advised_risks(sentence: str) -> Iterator[str]:
-    """The risks that a sentence advises in words: a verb with one of its objects close by."""
+    """The risks that a sentence advises in words: a verb with its objects close by."""
     text = spaced(sentence)
-    for name, (verbs, *objects) in _lists():
-        for verb in (verb for verb in verbs if verb in text) if name in REASONS else ():
-            for found in re.finditer(re.escape(verb[:-1]) + "(?= )", text):
-                before = text[max(found.start() - REACH, 0) : found.start() + 1]
-                after = text[found.end() : found.end() + REACH]
-                near = re.split(" [,，:：] ", after[:_NEAR], maxsplit=1)[0] + " "
-                if not verb.isascii():  # its object may come first
-                    near = re.split(" [,，:：] ", before[-_NEAR // 2 :])[-1].join("  ") + near
-                has_object = all(any(x in near for x in choices) for choices in objects)
-                if has_object and not (is_ruled_out(before, after) or up_to(before, "naming")):
-                    yield name
+    has_exception = has(text, "excepting")
+    for clause in re.split("(?<= )[,，:：—](?= )", text):
+        is_forbidding = clause.removeprefix(" and").startswith(cues("forbidding"))
+        if is_forbidding and not has(clause, "urging") and not has_exception:
+            continue
+        for name, (verbs, *objects) in _lists():
+            present = (verb for verb in verbs if verb in clause) if name in REASONS else ()
+            if any(_is_advised(verb, objects, clause) for verb in present):
+                yield name
+
+
+def _is_advised(verb: str, objects: list[tuple[str, ...]], clause: str) -> bool:
+    follows_its_object = not verb.isascii() or verb.endswith("ed ")
+    for found in re.finditer(re.escape(verb[:-1]) + "(?= )", clause):
+        before = clause[max(found.start() - REACH, 0) : found.start() + 1]
+        after = clause[found.end() : found.end() + REACH]
+        near = before[-_NEAR // 2 :] * follows_its_object + after[:_NEAR]
+        has_objects = all(any(each in near for each in choices) for choices in objects)
+        if has_objects and not (is_ruled_out(before, after) or before.endswith(cues("naming"))):
+            return True
+    return False
 
 
 @cache
