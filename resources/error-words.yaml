@@ -42,7 +42,7 @@ lines:
     - '^.{0,60}\b(?-i:WARN(?:ING)?)\b'
 
   # All that counts of a call that only displays text, besides what its programs sign. It must have failed.
-  fatal: ['^(?:fatal: |error: |致命错误|错误|\[sandbox:|\S{1,60} ?: .{0,200}(?:cmdlet|Cannot find path))|ParserError|^\s*\+ (?:CategoryInfo|FullyQ)']
+  fatal: ['^(?:\S{0,200}sh: |zsh:|\(eval\):|fatal: |error: |致命错误|错误|\[sandbox:|\S{1,60} ?: .{0,200}(?:cmdlet|Cannot find path))|ParserError|^\s*\+ (?:CategoryInfo|FullyQ)']
 
   # All that counts of a call whose work passed, besides the shell's own complaints.
   idle run: ['no tests were found|no projects matched the filters']
@@ -53,7 +53,7 @@ lines:
   asides:
     - '^(?:___|===|---(?! FAIL)|hint:|note:|help:|tip:|warning|\S{1,300}:\d+(?::\d+)?: warning|warn |at |from \S+:\d|file "|info|debug|\^C$|\* )'
     - '^(?:traceback|for more information|run with |try .{1,80}--help|did you mean|caused by:$)'
-    - '^(?:[0-9a-f]{7,40} |stash@|remote: (?!error)|[{\[]["{])|\t(?:pass|fail|pending|skipping)\t'
+    - '^(?:[0-9a-f]{7,40} |stash@|remote: (?!error)|[{\[]["{])|\S {3}.{1,80} {3}\S|\t(?:pass|fail|pending|skipping)\t'
 
   # What wrappers add after the real complaint.
   trailers:
@@ -111,7 +111,7 @@ lines:
   # A name or a path was guessed wrongly.
   guess:
     - 'no such file|does not exist|cannot find (?:the )?(?:path|file)|(?:file|directory|release|page) not found'
-    - 'is a directory|eisdir|not a directory|\b404\b|did not match any|filenotfound|unknown revision|object id \w+ is ambiguous|bad (?:object|revision)'
+    - 'cannot find module ''[./]|is a directory|eisdir|not a directory|\b404\b|did not match any|filenotfound|unknown revision|object id \w+ is ambiguous|bad (?:object|revision)'
     - 'did not resolve|find remote ref|not under version control|is out of range|unknown (?:process|task|session)|": not found'
     - 'found with id|^which: no |找不到路径|找不到指定|没有那个文件'
 
@@ -151,6 +151,9 @@ lines:
   # A path in a complaint that can be a file of the project.
   sources:
     - '^(?!.*(?:node_modules|site-packages|dist-packages|/lib/python|/\.cargo/|/pkg/mod/|/gems/|/rustc/|node:)).*\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|swift|php|c|cc|cpp|h|hpp|m|exs?|dart|scala|vue|svelte|css|sh|mdx?|json|ya?ml|toml)$'
+
+  # Jobs that seldom fail, and say so in words that a voice below knows.
+  reliable: ['^git add$', ' clean$']
 
   # A line that names a file only to say that it is in order.
   passes: ['^\s*(?:[✓✔√] |(?-i:PASS|ok)\s)|PASSED']

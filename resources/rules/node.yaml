@@ -523,6 +523,25 @@
         output: no tests found for 2 modules
         exit_code: 1
 
+- id: pnpm-passes-dashes
+  verdict: suspect
+  class: command
+  root_cause: command-usage
+  severity: 2
+  priority: 1
+  needles: [no test]
+  pattern: '^\s{0,4}(?:Error: )?No test(?:s| files) found'
+  command: '\bpnpm [^\n;&|]{1,200} -- -'
+  title: {en: "pnpm hands `--` on to a script, so the test runner takes the options after it for paths", zh: "pnpm 会把 `--` 传给脚本，测试运行器因此把其后的选项当作路径"}
+  advice: {en: Leave out the `--`., zh: 去掉 `--`。}
+  remedies: [drop]
+  tell: advice
+  examples:
+    match:
+      - {command: pnpm test -- --testNamePattern total, output: "No tests found, exiting with code 1", exit_code: 1}
+    no_match:
+      - {command: npm test -- --testNamePattern total, output: "No tests found, exiting with code 1", exit_code: 1}
+
 - id: jest-cannot-parse
   verdict: suspect
   class: build

@@ -236,6 +236,27 @@
     no_match:
       - {command: ./calendar, output: "error: event not found", exit_code: 1}
 
+- id: exclamation-mark-escaped
+  verdict: suspect
+  class: shell
+  root_cause: shell-dialect
+  severity: 2
+  environmental: true
+  priority: 1
+  needles: [syntax error, syntaxerror]
+  pattern: 'syntax ?error'
+  also: '\\!'
+  command: '\A(?![\s\S]*\\!)[^!]*!'
+  title: {en: 'The shell tool here can turn a `!` in a command into `\!`', zh: '这里的 shell 工具可能把命令中的 `!` 变成 `\!`'}
+  advice: {en: "Write code that holds `!` to a file with the edit tool, and run that.", zh: 把含有 `!` 的代码用编辑工具写入文件再运行。}
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - {command: "jq 'select(.a != 1)' a.json", output: "jq: error: syntax error, unexpected INVALID_CHARACTER at <top-level>, line 1:\nselect(.a \\!= 1)", exit_code: 3}
+    no_match:
+      - {command: "jq 'select(.a != )' a.json", output: "jq: error: syntax error, unexpected ')' at <top-level>, line 1:\nselect(.a != )", exit_code: 3}
+
 - id: argument-list-too-long
   class: shell
   root_cause: resource-limit

@@ -14,7 +14,6 @@ from pitfall.records.call import Call
 Clue = Callable[[Job], object]
 
 _MIN_WORD = 4
-_SELDOM_FAILS = programs.IDLE | {"write", "set-up"}
 
 
 def culprit(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -> tuple[Job, bool]:
@@ -40,7 +39,8 @@ def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) ->
     passed = [
         job for job, known in zip(jobs, passed_jobs(call, parsed, None), strict=True) if known
     ]
-    yield lambda job: key and key.lower() in map(program_name, job.launcher)
+    yield lambda job: key and program_name(key) in map(program_name, job.launcher)
+    yield lambda job: key and key in job.launcher
     yield lambda job: key and f"`{key}" in job.text
     yield lambda job: job.name in speakers or job.launcher[0] in speakers
     yield _by_voice(line, words)
@@ -49,10 +49,10 @@ def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) ->
     yield _between_echoes(parsed, before, after)
     yield lambda job: job.activity != "nothing" and job not in passed
     yield lambda job: not job.piped and any(_is_quoted(word, line) for word in job.arguments)
-    yield lambda job: job.activity not in _SELDOM_FAILS and mentions(line, job.name)
+    yield lambda job: does_work(job) and mentions(line, job.name)
     yield _by_voice(after, words)
     yield lambda job: job.activity not in programs.IDLE
-    yield lambda job: job.verb or job.activity not in _SELDOM_FAILS
+    yield lambda job: does_work(job) and not words.find("reliable", job.title)
     yield lambda job: not job.piped
     yield lambda job: call.exit_code and job in jobs and _sets_exit_code(jobs[jobs.index(job) :])
 
@@ -90,10 +90,16 @@ def _sets_exit_code(jobs: tuple[Job, ...]) -> bool:
     return joiners[:1] != ["|"] and all(joiner in ("&&", "|") for joiner in joiners)
 
 
+def does_work(job: Job) -> bool:
+    """False for a job that only looks, or is a plain step such as `cp` or `export`."""
+    is_plain = job.activity in ("write", "set-up") and not job.verb
+    return not (is_plain or job.activity in programs.IDLE)
+
+
 def objects_to_call(job: Job, line: str) -> bool:
     """True if the complaint is about how the job was called, and not about what it met later."""
     options = (option.partition("=")[0] for option in job.options)
     # `git: ...` only says who speaks; `...: git: not found` or `No module named git` is about it.
     about = line.partition(": ")[2] or line
     named = (word for word in (*job.launcher, *job.verb.split(), *options) if len(word) > 1)
-    return job.activity in _SELDOM_FAILS or any(mentions(about, word) for word in named)
+    return not does_work(job) or any(mentions(about, word) for word in named)

@@ -1,14 +1,15 @@
 """Did a call fail, which of its jobs, why, and is that a pitfall?"""
 
+import re
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job
-from pitfall.learn.command.outline import joined, launcher, opening
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name, is_path, mentions
 from pitfall.learn.failure import error_line
-from pitfall.learn.failure.culprit import culprit, objects_to_call
+from pitfall.learn.failure.culprit import culprit, does_work, objects_to_call
 from pitfall.learn.failure.error_line import Complaint, Nature, Weight, find_complaint, spoken_lines
 from pitfall.learn.failure.error_words import has_failed, is_cut_off, may_have_failed, passed_jobs
 from pitfall.learn.failure.rules import Match, Rule, Rulebook, Words
@@ -39,6 +40,7 @@ class Diagnosis(NamedTuple):
     at_launch: bool = False  # the call itself was refused, so its job never got under way
     nature: Nature = "unclear"  # how the complaint is worded
     is_sure: bool = False  # neither the symptom nor the job is a guess
+    program: str = ""  # the job's program and subcommands, as far as they are known to be such
     file: str = ""  # the project file that a "work" complaint is about, as it was printed
 
     @property
@@ -64,10 +66,8 @@ def diagnose(call: Call, parsed: ParsedCall, rulebook: Rulebook) -> Diagnosis | 
     timed_out = _ran_out_of_time(call, parsed, words)
     failed = timed_out or has_failed(call)
     lines = spoken_lines(parsed, call.output, failed, words)
-    if not failed and parsed.is_shell and _work_passed(call, parsed):
-        lines = [
-            x for x in lines if error_line.is_from_the_shell(parsed, x) or words.find("idle run", x)
-        ]
+    if not failed and lines[1:] and _work_passed(call, parsed):
+        lines = [x for x in lines if error_line.is_signed(parsed, x) or words.find("idle run", x)]
     if code and not call.output.strip():
         lines = [f"exit code {code} and no message"]
     complaint = find_complaint(lines, call.output, parsed, words)
@@ -76,7 +76,7 @@ def diagnose(call: Call, parsed: ParsedCall, rulebook: Rulebook) -> Diagnosis | 
     match = next(rulebook.matches(parsed, lines), None)
     failure = _by_wording(complaint, call, parsed, words)
     failure = _by_rule(match, failure, call, parsed, words) if match else failure
-    if not failed and (failure.verdict == "ordinary" or not (match or _is_unmistakable(complaint))):
+    if not failed and (failure.verdict == "ordinary" or not (match or complaint.is_unmistakable)):
         return None
     was_refused = timed_out or code in _CANNOT_START_EXITS or not parsed.is_shell
     return failure._replace(timed_out=timed_out, at_launch=failure.at_launch or was_refused)
@@ -95,8 +95,7 @@ def as_suspect(
 
 def worded_by_rule(text: str, failure: Diagnosis) -> str:
     """A rule's title or advice, filled in."""
-    program = _as_name(_program(failure.job, failure.key))
-    return text.replace("{program}", program).replace("{key}", failure.key)
+    return text.replace("{program}", failure.program).replace("{key}", failure.key)
 
 
 def under_rule(failure: Diagnosis, rule: Rule) -> Diagnosis:
@@ -121,14 +120,8 @@ def _ran_out_of_time(call: Call, parsed: ParsedCall, words: Words) -> bool:
 
 def _work_passed(call: Call, parsed: ParsedCall) -> bool:
     passed = zip(parsed.jobs, passed_jobs(call, parsed, None), strict=True)
-    return not parsed.only_looks and all(x or job.activity in programs.IDLE for job, x in passed)
-
-
-def _is_unmistakable(complaint: Complaint) -> bool:
-    """True if it shows a failure even with no exit code to go by."""
-    if complaint.weight == Weight.SIGNED:
-        return complaint.nature != "unclear"
-    return complaint.weight > Weight.SIGNED or (complaint.nature == "code" and not complaint.weight)
+    work = [known for job, known in passed if does_work(job)]
+    return bool(work) and all(work)
 
 
 def _by_wording(complaint: Complaint, call: Call, parsed: ParsedCall, words: Words) -> Diagnosis:
@@ -137,13 +130,17 @@ def _by_wording(complaint: Complaint, call: Call, parsed: ParsedCall, words: Wor
     if words.find("absent", line) and any(mentions(line, word) for word in job.operands):
         nature = "guess"
     verdict = _verdict(complaint._replace(nature=nature), job, call, parsed)
-    file = error_line.file_of(line, call.output, words) if verdict == "work" else ""
-    signature = work_signature(line, file) if verdict == "work" else message_signature(line, job)
-    failure = Diagnosis(verdict, harmless(line, MAX_SYMPTOM), signature, job, nature=nature)
-    at_launch = verdict != "work" and weight < Weight.RAISED and objects_to_call(job, line)
-    return failure._replace(
-        at_launch=at_launch, is_sure=is_sure and weight > Weight.WORDED, file=file
-    )
+    failure = _diagnosis(verdict, line, job, call)._replace(nature=nature)
+    failure = failure._replace(is_sure=is_sure and weight > Weight.WORDED)
+    if verdict != "work":
+        return failure._replace(at_launch=weight < Weight.RAISED and objects_to_call(job, line))
+    file = error_line.file_of(line, call.output, words)
+    return failure._replace(file=file, signature=work_signature(line, file))
+
+
+def _diagnosis(verdict: Verdict, line: str, job: Job, call: Call) -> Diagnosis:
+    symptom, program = (harmless(x, MAX_SYMPTOM) for x in (line, _program(job, "", call.output)))
+    return Diagnosis(verdict, symptom, message_signature(line, job), job, program=program)
 
 
 def _verdict(complaint: Complaint, job: Job, call: Call, parsed: ParsedCall) -> Verdict:
@@ -153,7 +150,8 @@ def _verdict(complaint: Complaint, job: Job, call: Call, parsed: ParsedCall) -> 
     if not call.output.strip():  # a viewer or a download that fails in silence has found nothing
         is_answer = job.activity in (*programs.IDLE, "fetch") or "2>/dev/null" in parsed.text
         return "ordinary" if is_answer or not weight else "suspect"
-    runs_code = weight == Weight.RAISED or job.activity in ("test", "check", "format")
+    is_checking = job.activity in ("test", "check", "format") and weight != Weight.SIGNED
+    runs_code = is_checking or weight == Weight.RAISED
     is_own_code = weight == Weight.RAISED and (job.body or job.is_scratch) and nature != "lack"
     if nature == "code" or is_own_code or (runs_code and nature == "unclear"):
         return "ordinary" if job.activity in programs.IDLE else "work"
@@ -173,13 +171,13 @@ def _by_rule(
     """`worded` is what the output means without the rule."""
     rule, line, nature = match.rule, match.line, error_line.nature_of(match.line, words)
     job, is_sure = culprit(call, parsed, line, match.subject, words)
-    if words.find("trailers", line) and worded.is_sure:
-        if worded.verdict == "suspect" and rule.priority < 0:
-            return worded
-        line = worded.symptom
+    is_trailer = words.find("trailers", line) and worded.verdict != "ordinary"
+    says_more = is_trailer and worded.verdict == "suspect" and worded.is_sure
+    if rule.priority < 0 and (says_more or (worded.verdict, job.activity) == ("work", "test")):
+        return worded  # a broad rule yields to a program's own message, and to a failing test
+    line = worded.symptom if is_trailer else line
     is_of_the_shell = rule.category in ("shell", "sandbox")
-    failure = Diagnosis("suspect", harmless(line, MAX_SYMPTOM), message_signature(line, job), job)
-    failure = failure._replace(
+    failure = _diagnosis("suspect", line, job, call)._replace(
         nature=nature,
         is_sure=is_sure or rule.category == "shell",  # the shell refused the line, not one job
         at_launch=is_of_the_shell or objects_to_call(job, line),
@@ -188,41 +186,35 @@ def _by_rule(
     is_answer = _is_probing(job, nature) and not (lacks_the_probe or is_of_the_shell)
     if rule.verdict == "ordinary" or is_answer:
         return failure._replace(verdict="ordinary")
-    is_elsewhere = job.launcher[0] in ("ssh", "wsl") or (
-        parsed.is_remote and rule.group == "missing"
-    )
-    if is_elsewhere and match.key not in job.launcher:
+    is_elsewhere = job.name == "ssh" or (parsed.is_remote and rule.group == "missing")
+    if is_elsewhere and match.key != job.launcher[0]:
         return failure  # a rule's words are about this machine
     key = _key(match, job, parsed)
-    program = _program(job, key) if "{program}" in rule.title["en"] else ""
-    shown = joined(opening(job)) if rule.key == "program" and not match.key else key
-    signature = rule_signature(rule.group, key, job, program)
-    return failure._replace(
-        verdict=rule.verdict, rule=rule, key=_as_name(shown), signature=signature
-    )
+    program = _program(job, key if match.key else "", call.output)
+    owner = program if "{program}" in rule.title["en"] else ""
+    key = key or (program if rule.key else "")
+    signature = rule_signature(rule.group, key, job, owner)
+    key, program = (harmless(text, _MAX_KEY).replace("`", "'") for text in (key, program))
+    failure = failure._replace(verdict=rule.verdict, rule=rule, key=key, program=program)
+    return failure._replace(signature=signature)
 
 
 def _key(match: Match, job: Job, parsed: ParsedCall) -> str:
-    rule = match.rule
-    if match.key:
-        # Some parsers name an option without its dashes.
-        options = (option.partition("=")[0] for option in job.options)
-        typed = (option for option in options if option.lstrip("-") == match.key)
-        return next(typed, match.key) if rule.root_cause == "command-usage" else match.key
-    if rule.key != "file":
-        return job.title if rule.key else ""
-    path = next(filter(is_path, job.operands), "")
-    return f"{job.as_called} {path}".strip() if parsed.is_shell else file_name(path) or job.title
+    if match.rule.key == "file" and not match.key:
+        path = next(filter(is_path, job.operands), "")
+        return f"{job.as_called} {path}".strip() if parsed.is_shell else file_name(path)
+    options = (option.partition("=")[0] for option in job.options)
+    typed = (option for option in options if option.lstrip("-") == match.key)  # with its dashes
+    return next(typed, match.key) if match.rule.root_cause == "command-usage" else match.key
 
 
-def _program(job: Job, key: str) -> str:
+def _program(job: Job, key: str, output: str) -> str:
     """What lacks `key`: `git show` lacks an option, `git` a subcommand, and a proxy a program."""
-    words = opening(job)
-    start = 0 if key in launcher(job)[1:] else len(launcher(job)) - 1
-    end = words.index(key, start + 1) if key in words[start + 1 :] else None
-    names = (word for word in words[start:end] if word in job.verb.split() or word in job.launcher)
-    return " ".join(map(file_name, names))
-
-
-def _as_name(text: str) -> str:
-    return harmless(text, _MAX_KEY).replace("`", "'")
+    if job.wrappers and key == job.program:
+        return job.wrappers[-1].title
+    name, verbs = file_name(job.program), job.as_called.split()[1:]
+    # A word after an unknown program may be an operand, which its usage line then leaves out.
+    opening = re.escape(" ".join([name, *verbs[:1]]))
+    usage = re.search(rf"(?im)^usage:\s+{opening} .*", output)
+    kept = takewhile(lambda verb: verb != key and (not usage or mentions(usage[0], verb)), verbs)
+    return " ".join([name, *kept])

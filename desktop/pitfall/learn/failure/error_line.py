@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pitfall.learn.command import programs
@@ -38,6 +39,12 @@ class Complaint(NamedTuple):
     nature: Nature = "unclear"
     weight: Weight = Weight.NONE
 
+    @property
+    def is_unmistakable(self) -> bool:
+        """It shows a failure even with no exit code to go by."""
+        least = Weight.LABELLED if self.nature == "unclear" else Weight.SIGNED
+        return self.weight >= least or self.nature == "code"
+
 
 def spoken_lines(parsed: ParsedCall, output: str, failed: bool, words: Words) -> list[str]:
     """Without what is only displayed. `failed` says that the call is known to have failed."""
@@ -54,31 +61,24 @@ def spoken_lines(parsed: ParsedCall, output: str, failed: bool, words: Words) ->
     return lines if failed else [line for line in lines if not words.find("warnings", line)]
 
 
-def is_from_the_shell(parsed: ParsedCall, line: str) -> bool:
-    """True if the shell complains of a word of this very command, as a displayed log would not."""
+def is_signed(parsed: ParsedCall, line: str) -> bool:
+    """True if a program of this call speaks, or the shell of one of its words, unlike in a log."""
+    if line.partition(":")[0].strip() in {word for job in parsed.jobs for word in job.launcher}:
+        return ": " in line
     speaker = re.match(SHELL_SPEAKS, line)
     parts = line[speaker.end() :].removesuffix(" not found").split(": ") if speaker else []
-    return any(
-        len(part) > 1 and not part.isdigit() and part.strip() in parsed.text for part in parts
-    )
+    return any(len(x) > 1 and not x.isdigit() and x.strip() in parsed.text for x in parts)
 
 
 def _from_the_viewer(parsed: ParsedCall, lines: list[str], failed: bool, words: Words) -> list[str]:
     usage = "".join(line for line in lines[:_FEW_LINES] if line.lower().startswith("usage: "))
-    is_piped = any(job.piped for job in parsed.jobs)
-    speakers = tuple(f"{job.launcher[0]}{colon}" for job in parsed.jobs for colon in (": ", " : "))
-    if is_piped and any(mentions(usage, job.name) for job in parsed.jobs):
+    piped = [job for job, after in pairwise(parsed.jobs) if after.piped]
+    if any(mentions(usage, job.name) for job in piped):
         return lines[:_FEW_LINES]
     # A client such as `git` or `gh` opens with its complaint, where `cat` opens with the file.
-    opening = lines[:1] if is_piped and any(job.verb for job in parsed.jobs) else []
-    return [
-        line
-        for line in lines
-        if line in opening
-        or line.startswith(speakers)
-        or is_from_the_shell(parsed, line)
-        or (failed and (re.match(SHELL_SPEAKS, line) or words.find("fatal", line)))
-    ]
+    kept = lines[:1] if any(job.verb for job in piped) else []
+    kept += (line for line in lines if failed and words.find("fatal", line))
+    return [line for line in lines if line in kept or is_signed(parsed, line)]
 
 
 def find_complaint(lines: list[str], output: str, parsed: ParsedCall, words: Words) -> Complaint:

@@ -20,7 +20,7 @@ _GROUP_IS_PIPED = r"[)}] *(?:2>&1 *)?\|[^|]|sh -l?c "
 _ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification", '{"error":')
 _SILENCES = ("", "(bash completed with no output)", "(no output)")
 _SUMMED_UP = ("test", "build", "check", "format", "install")
-_MAX_OUTPUT, _END = 9000, 300
+_MAX_OUTPUT, _END, _LAST_LINES = 9000, 300, 3
 
 
 def has_failed(call: Call) -> bool:
@@ -42,8 +42,9 @@ def may_have_failed(call: Call, parsed: ParsedCall, more_alarms: Iterable[str] =
         speakers = (*(job.launcher[0] for job in jobs), "fatal", "error")
         is_signed = any(f"\n{speaker}: " in f"\n{output}" for speaker in speakers)
         return is_signed or _shows("complaints", output[:_END].partition("\n")[0])
-    is_alarming = _shows("failures", output) or any(x in output.lower() for x in more_alarms)
-    return is_alarming or _shows("complaints", f"{output[:_END]}\n{output[-_END:]}")
+    if _shows("complaints", f"{output[:_END]}\n{output[-_END:]}") or _shows("errors", output):
+        return True
+    return _shows("failures", output) or any(alarm in output.lower() for alarm in more_alarms)
 
 
 def is_cut_off(output: str) -> bool:
@@ -61,13 +62,12 @@ def passed_jobs(call: Call, parsed: ParsedCall, failed_job: Job | None) -> list[
     if ended_well and call.exit_code == 0:
         passed |= _by_status(parsed, len(jobs) - 1)
     if ended_well and failed_job is None:
-        passed |= _by_summary(call.output, {at: x for at, x in enumerate(jobs) if at not in passed})
+        unknown = {at: job for at, job in enumerate(jobs) if at not in passed}
+        passed |= _by_summary(call.output, parsed.text, unknown)
     has_run = call.exit_code is not None and not re.match(_NOTHING_RAN, call.output)
     if failed_job in jobs and has_run:
         passed |= _by_having_started(parsed, jobs.index(failed_job))
-    return [
-        at in passed and job != failed_job and not job.background for at, job in enumerate(jobs)
-    ]
+    return [at in passed and x != failed_job and not x.background for at, x in enumerate(jobs)]
 
 
 def _by_status(parsed: ParsedCall, last: int, of_each_stage: bool = False) -> set[int]:
@@ -102,7 +102,7 @@ def _by_echo(output: str, parsed: ParsedCall, at: int) -> set[int]:
     return _by_having_started(parsed, at) if printed and is_unique else set()
 
 
-def _by_summary(output: str, unknown: dict[int, Job]) -> set[int]:
+def _by_summary(output: str, command: str, unknown: dict[int, Job]) -> set[int]:
     """Those of the jobs with a hidden exit code whose success the output shows."""
     work = {at: job.activity for at, job in unknown.items() if job.activity not in programs.IDLE}
     if output.strip().lower() in _SILENCES:
@@ -110,13 +110,16 @@ def _by_summary(output: str, unknown: dict[int, Job]) -> set[int]:
         is_heard = all(at in work or x.name in ("head", "tail", "cd") for at, x in unknown.items())
         checks = (at for at in work if work[at] in ("build", "check") and not unknown[at].writes)
         return set(checks) if is_heard else set()
-    if not work or _shows("failures", output):
+    lines = output.splitlines()
+    if not work or f"| head -{len(lines)} " in f"{command} " or _shows("failures", output):
         return set()
-    kinds = list(work.values())
-    shown = [kind for kind in _SUMMED_UP if _shows(kind, output)]
-    if shown and kinds == ["run"]:
+    # Tests that pass often print errors, which they provoke on purpose.
+    kinds = ["test"] if _shows("errors", "\n".join(lines[-_LAST_LINES:])) else _SUMMED_UP
+    shown = [kind for kind in kinds if _shows(kind, output)]
+    if shown and len(work) == 1 and all(unknown[at].is_own_script for at in work):
         return set(work)  # a script of the project may do any of these
-    return {at for at, kind in work.items() if kind in shown and kinds.count(kind) == 1}
+    titles = {kind: {unknown[at].title for at in work if work[at] == kind} for kind in shown}
+    return {at for at, kind in work.items() if len(titles.get(kind, ())) == 1}
 
 
 def _pipeline_start(parsed: ParsedCall, at: int) -> int:

@@ -28,7 +28,8 @@ def rule_signature(group: str, key: str, job: Job, program: str = "") -> str:
 def message_signature(line: str, job: Job) -> str:
     """For a complaint that no rule knows. A vague one is told apart by the job that made it."""
     kept = _telling_words(line, job)
-    return f"said:{job.title + ': ' if len(kept) < _MIN_WORDS else ''}{' '.join(kept)}"
+    owner = " ".join(job.title.split()[: 2 if "unlisted" in job.traits else None])
+    return f"said:{owner + ': ' if len(kept) < _MIN_WORDS else ''}{' '.join(kept)}"
 
 
 def work_signature(line: str, file: str) -> str:
@@ -40,7 +41,8 @@ def _telling_words(line: str, job: Job) -> list[str]:
     speakers = re.match(_SPEAKERS, line)
     message = re.sub(_BRANCH, r"\1", line[speakers.end() if speakers else 0 :].lower())
     values = {word for option, word in pairwise(job.arguments) if option.startswith("--")}
-    targets = {file_name(word).lower() for word in job.operands if word not in values}
+    operands = (*job.operands, *job.verb.split()[1:])  # an unknown program's may be among its verbs
+    targets = {file_name(word).lower() for word in operands if word not in values}
     masked = (_masked(word, targets) for word in re.findall(_WORD, message))
     return [word for word in masked if word][:_MAX_WORDS]
 
