@@ -17,6 +17,7 @@ USE_CASES = {
     "store.disk.settings": "GROUPS Setting language setting_named",
     "memory.settings": "configure settings_or_defaults",
     "memory.projects": "folder_of project_at project_named project_names register set_mode",
+    "store.disk.checkouts": "working_tree:top_of",
     "memory.relinking": "link unlink",
     # Find lessons, and failures that are none yet.
     "store.queries.listing": "Listed",
@@ -25,15 +26,19 @@ USE_CASES = {
     "memory.search.excerpt": "why_matched",
     "memory.search.failures": "Failure Failures",
     # Look at a lesson, and at the calls behind it.
-    "memory.briefing.needed_files": "as_they_stand",
-    "memory.briefing.ranking": "root_cause_label root_cause_of root_causes",
+    "memory.root_causes": "root_cause_label root_cause_of root_causes",
     "memory.lessons.story": "Happening Story story_of timeline",
     "memory.lessons.episode": "Call Episode episode_among latest_episode",
     "memory.lessons.pair": "pair_of",
     "learn.command.tool_names": "runs_commands",
     # See what the model is told.
     "memory.briefing.render": "Briefing briefing:render",
-    "memory.briefing.lesson_line": "certain_advice plain told_line",
+    "memory.gate.told": "Gate Told",
+    "learn.record": "Run",
+    "learn.claims": "Support",
+    "memory.gate.fixes": "Judged",
+    "memory.gate.wording": "REASONS with_advice",
+    "memory.briefing.promotions": "all_promoted",
     # Add, change and merge lessons.
     "memory.lessons.save": "Mode Saved save",
     "memory.capture.past": "make_lesson",
@@ -45,7 +50,7 @@ USE_CASES = {
     " search_evidence",
     # Review lessons, and rule on conflicts.
     "memory.lessons.review_queue": "Reason reason_for",
-    "memory.lessons.review": "Case Ruled Ruling case_of review:rule told_of written",
+    "memory.lessons.review": "Case Ruled Ruling case_of review:rule written",
     "memory.lessons.conflicts": "Dispute Party disputes show_disputes:show",
     "memory.lessons.rulings": "adjudicate",
     # Have the guard stop a command.
@@ -59,7 +64,7 @@ USE_CASES = {
     "memory.team.updates": "fresh_surveys grant revoke survey_at top_of",
     # Promote lessons into AGENTS.md.
     "memory.briefing.promoted": "INSTRUCTION_FILES:FILES",
-    "memory.exchange.agents_md": "demote promote rule_of",
+    "memory.exchange.agents_md": "demote promote",
     # Read summaries and usage.
     "memory.periods": "Period bounds first_day",
     "memory.reports.summaries": "Comparison Heading Line Summary summaries:available key_ago"
@@ -80,21 +85,25 @@ USE_CASES = {
 }
 
 if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the two
+    from pitfall.learn.claims import Support
     from pitfall.learn.command.tool_names import runs_commands
-    from pitfall.memory.briefing.lesson_line import certain_advice, plain, told_line
-    from pitfall.memory.briefing.needed_files import as_they_stand
+    from pitfall.learn.record import Run
     from pitfall.memory.briefing.promoted import FILES as INSTRUCTION_FILES
-    from pitfall.memory.root_causes import root_cause_label, root_cause_of, root_causes
+    from pitfall.memory.briefing.promotions import all_promoted
     from pitfall.memory.briefing.render import Briefing
     from pitfall.memory.briefing.render import render as briefing
     from pitfall.memory.capture.past import make_lesson
-    from pitfall.memory.exchange.agents_md import demote, promote, rule_of
+    from pitfall.memory.checkout.shared_folder import FOLDER as SHARED_FOLDER
+    from pitfall.memory.exchange.agents_md import demote, promote
     from pitfall.memory.exchange.exporting import as_text as export_text
     from pitfall.memory.exchange.exporting import write as export
     from pitfall.memory.exchange.exporting import write_anywhere
     from pitfall.memory.exchange.importing import ImportReport, Source
     from pitfall.memory.exchange.mining import MiningReport
     from pitfall.memory.exchange.repository import FileEdit
+    from pitfall.memory.gate.fixes import Judged
+    from pitfall.memory.gate.told import Gate, Told
+    from pitfall.memory.gate.wording import REASONS, with_advice
     from pitfall.memory.guard.rules import (
         Guarded,
         Stop,
@@ -134,7 +143,6 @@ if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the t
         Ruled,
         Ruling,
         case_of,
-        told_of,
         written,
     )
     from pitfall.memory.lessons.review import rule as review
@@ -179,14 +187,15 @@ if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the t
         heard_from,
         usage,
     )
+    from pitfall.memory.root_causes import root_cause_label, root_cause_of, root_causes
     from pitfall.memory.search.excerpt import why_matched
     from pitfall.memory.search.failures import Failure, Failures
     from pitfall.memory.search.query import matching_set, search
     from pitfall.memory.settings import configure, settings_or_defaults
-    from pitfall.memory.checkout.shared_folder import FOLDER as SHARED_FOLDER
     from pitfall.memory.team.sharing import obstacle_to_sharing, share, traces_of, unshare
     from pitfall.memory.team.trust import Offer, Survey
     from pitfall.memory.team.updates import fresh_surveys, grant, revoke, survey_at, top_of
+    from pitfall.store.disk.checkouts import top_of as working_tree
     from pitfall.store.disk.settings import GROUPS, Setting, language, setting_named
     from pitfall.store.queries.listing import Listed
     from pitfall.store.store import Store

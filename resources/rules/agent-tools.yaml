@@ -216,7 +216,7 @@
   tools: [read]
   needles: [exceeds]
   pattern: 'File content \(.{1,40}\) exceeds maximum'
-  command: 'tool-results|/tmp/|\\Temp\\|\.output"'
+  command: 'tool-results|\.(?:output|log)"'
   title: {en: One task's saved output is too large to read whole, zh: 某次任务保存的输出太大，不能一次读完}
   advice: {en: Search in it., zh: 在其中搜索。}
   examples:

@@ -300,7 +300,7 @@
   advice:
     en: Use the one that its lock file or `packageManager` field names.
     zh: 使用锁文件或 `packageManager` 字段指明的那一个。
-  remedies: [launcher]
+  remedies: [launcher, program]
   tell: advice
   examples:
     match:

@@ -18,7 +18,7 @@ _KINDS = {
     "topic": "two conclusions on one topic",
     "advice": "new advice against advice in force",
     "sync-copy": "two copies, changed apart",
-    "risky-fix": "a risky fix",
+    "risky-fix": "words that wait for your approval",
 }
 _RULINGS = "A is in force and B is held. A risky fix takes approve or reject."
 _OF_A_FIX: dict[str, Ruling] = {"approve": "keep-b", "reject": "keep-a"}
@@ -30,9 +30,9 @@ _OUTCOMES = {
     "later": "Left for later.",
 }
 _OUTCOMES_OF_A_FIX = {
-    "keep-a": "Rejected the fix; it is never told.",
-    "keep-b": "Approved the fix.",
-    "keep-both": "Approved the fix.",
+    "keep-a": "Rejected; it is never told.",
+    "keep-b": "Approved.",
+    "keep-both": "Approved.",
 }
 
 
@@ -72,11 +72,11 @@ def adjudicate(
     if (ruling == "merge") != (text is not None):
         run.fail("merge needs --text, and the other rulings take none")
     conflict = run.store.conflicts.get(id)
-    if word in _OF_A_FIX and not conflict.b.fix:
+    if word in _OF_A_FIX and conflict.kind != "risky-fix":
         run.fail(f"{word} is for a risky fix; here, choose keep-a or keep-b")
     change = front.adjudicate(run.store, conflict.id, ruling, PERSON, text_or_input(text or ""))
     if not run.answered({"id": conflict.id, "ruling": ruling, "change": change.id}):
-        outcomes = _OUTCOMES | (_OUTCOMES_OF_A_FIX if conflict.b.fix else {})
+        outcomes = _OUTCOMES | (_OUTCOMES_OF_A_FIX if conflict.kind == "risky-fix" else {})
         screen.say((outcomes[ruling], GOOD), (f" `pitfall undo {short(change.id)}` reverts.", DIM))
 
 
@@ -84,7 +84,7 @@ def _row(run: Invocation, dispute: Dispute, names: dict[str, str]) -> dict[str, 
     def side(party: Party | None) -> dict[str, Any] | None:
         if party is None:
             return None
-        held = {"fix": party.fix.text, "risk": party.fix.risk} if party.fix else {}
+        held = {"fix": party.fix.text, "risk": dispute.hold} if party.fix else {}
         return lessons.rows(run.store, [party.lesson])[0] | {"text": party.text} | held
 
     conflict = dispute.conflict
@@ -93,6 +93,7 @@ def _row(run: Invocation, dispute: Dispute, names: dict[str, str]) -> dict[str, 
         "kind": conflict.kind,
         "project": names.get(conflict.project, conflict.project),
         "created": conflict.created,
+        "reason": dispute.hold or None,
         "a": side(dispute.a),
         "b": side(dispute.b),
     }
@@ -105,11 +106,12 @@ def _sides(dispute: Dispute) -> list[tuple[str, Cell]]:
         return [party.text, (f"  ({author}, {screen.ago(lesson.created or lesson.updated)})", DIM)]
 
     command = f"pitfall adjudicate {short(dispute.conflict.id)}"
-    if fix := dispute.b.fix:
+    if dispute.hold:
+        fix = dispute.b.fix
         return [
             ("Symptom", (dispute.b.lesson.symptom, BAD)),
-            ("Fix", lessons.fix_with_commands(fix)),
-            ("Held", (f"It {fix.risk}." if fix.risk else "", WARY)),
+            ("Fix", lessons.fix_with_commands(fix)) if fix else ("Text", said(dispute.b)),
+            ("Held", (f"It {dispute.hold}.", WARY)),
             ("Approve", (f"{command} approve", CODE)),
             ("Reject", (f"{command} reject", CODE)),
         ]

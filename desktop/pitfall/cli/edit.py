@@ -13,7 +13,6 @@ from pitfall.cli.team import offer_to_take_out
 from pitfall.records.change import PERSON
 from pitfall.records.errors import NotFound
 from pitfall.records.lesson import GLOBAL, Kind, Lesson, Status
-from pitfall.records.standing import best_fix
 
 Id = Annotated[str, Argument(help="A lesson's id, or its beginning.")]
 Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit log.", show_default=False)]
@@ -117,7 +116,7 @@ def wrong_fix(
 ) -> None:
     """Mark a fix as wrong: it is never told or learned again."""
     lesson = run.store.lessons.get(id)
-    told = best_fix(lesson)
+    told = front.Gate(run.store).tell(lesson).fix
     if not (fix_id := fix or (told and told.id)):
         raise NotFound(
             f"No fix of {short(lesson.id)} is being told. `pitfall show` lists them all."

@@ -90,6 +90,12 @@ class Invocation(typer.Context):
             raise NotFound(f"{named} has no folder on this machine. Give --project a folder.")
         return os.path.abspath(folder)
 
+    @property
+    def top(self) -> str:
+        """The checkout that the command is run in, or "" for a project named by its name."""
+        named = os.path.expanduser(self.meta.get("project", "."))
+        return front.working_tree(os.path.abspath(named)) if os.path.isdir(named) else ""
+
     def lessons(self, ids: list[str]) -> list["Lesson"]:
         """Each one once, however often it is named."""
         return list({lesson.id: lesson for lesson in map(self.store.lessons.get, ids)}.values())

@@ -10,14 +10,13 @@ from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, Span
 from pitfall.front import Store
 from pitfall.records.journal import Evidence
 from pitfall.records.lesson import Fix, Lesson
-from pitfall.records.standing import best_fix, standing_of
 from pitfall.records.text import clip
 
 _MAX_CHARACTERS = 200
 
 
 def rows(store: Store, lessons: Sequence[Lesson]) -> list[dict[str, Any]]:
-    names, spoken = front.project_names(store), front.language(store.settings)
+    names, gate, promoted = front.project_names(store), front.Gate(store), front.all_promoted(store)
     return [
         {
             "id": lesson.id,
@@ -29,15 +28,18 @@ def rows(store: Store, lessons: Sequence[Lesson]) -> list[dict[str, Any]]:
             "project_id": lesson.project,
             "occurrences": lesson.tally.occurrences,
             "symptom": lesson.symptom,
-            "fix": fix.text if (fix := best_fix(lesson, spoken)) else None,
-            "standing": standing_of(lesson),
+            "fix": told.advice if told.fix else None,
+            "standing": told.standing,
+            "category": lesson.category,
+            "lost_calls": lesson.tally.lost_calls,
+            "lost_seconds": lesson.tally.lost_seconds,
             "topic": lesson.topic,
             "author": "team" if lesson.from_team else lesson.author,
-            "promoted": lesson.promoted,
+            "promoted": lesson.id in promoted,
             "last_seen": lesson.tally.last_seen or None,
             "path": path_of(store, lesson),
         }
-        for lesson in front.as_they_stand(store, lessons)
+        for lesson, told in zip(lessons, gate.tell_all(lessons), strict=True)
     ]
 
 
@@ -54,9 +56,7 @@ def listing(store: Store, lessons: Sequence[Lesson], here: str, indent: int = 0)
         "STATUS": [(x.status, "" if x.status == "active" else WARY) for x in lessons],
         "PROJECT": [clip(names.get(x.project, x.project), 20) for x in lessons],
         "HITS": [f"{x.tally.occurrences or '':>4}" for x in lessons],
-        "LESSON": [
-            _gist(x, front.language(store.settings)) for x in front.as_they_stand(store, lessons)
-        ],
+        "LESSON": list(map(_gist, lessons, front.Gate(store).tell_all(lessons))),
     }
     telling = {
         "STATUS": any(x.status != "active" for x in lessons),
@@ -91,14 +91,18 @@ def timeline(evidence: Evidence) -> list[Span]:
     return spans
 
 
-def _gist(lesson: Lesson, spoken: str) -> list[Span]:
+def _gist(lesson: Lesson, told: front.Told) -> list[Span]:
     if lesson.kind != "pitfall":
         label = lesson.topic or lesson.title or ("summary" if lesson.source == "summary" else "")
-        return [(label and f"{clip(label, 60)}: ", STRONG), clip(lesson.content, _MAX_CHARACTERS)]
+        held = ("\nit waits for your approval" * bool(told.holds), WARY)
+        return [
+            (label and f"{clip(label, 60)}: ", STRONG),
+            clip(lesson.content, _MAX_CHARACTERS),
+            held,
+        ]
     spans: list[Span] = [(clip(lesson.headline, _MAX_CHARACTERS), STRONG)]
-    fix = best_fix(lesson, spoken)
-    if remedy := lesson.content or (fix and fix.text):
+    if remedy := told.has_remedy and told.advice:
         spans += [("\nfix: ", GOOD), clip(remedy, _MAX_CHARACTERS)]
-    elif any(fix.state == "held" for fix in lesson.fixes):
+    elif told.holds:
         spans.append(("\na risky fix waits for your approval", WARY))
     return spans

@@ -1,6 +1,6 @@
 """list, search, show and brief."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -8,9 +8,7 @@ from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted, short
-from pitfall.records.fix_wording import REASONS
-from pitfall.records.lesson import GLOBAL, Fix, Kind, Lesson
-from pitfall.records.standing import best_first, best_fix, judgement, reason_of, score_of, text_of
+from pitfall.records.lesson import GLOBAL, Kind, Lesson
 
 StatusOption = Annotated[
     Literal["active", "resolved", "muted", "pending", "superseded", "archived", "all"],
@@ -90,32 +88,35 @@ def search(
 def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginning.")]) -> None:
     """Show one lesson, with its fixes and their record."""
     run.warn_of_skipped_files()
-    (lesson,) = front.as_they_stand(run.store, [run.store.lessons.get(id)])
-    spoken = front.language(run.store.settings)
+    lesson, gate = run.store.lessons.get(id), front.Gate(run.store)
+    told, fixes = gate.tell(lesson), gate.fixes(lesson) if lesson.kind == "pitfall" else []
     (row,), tally, example = lessons.rows(run.store, [lesson]), lesson.tally, lesson.example
     is_pitfall = lesson.kind == "pitfall"
-    told = (is_pitfall and lesson.status == "active" and front.told_of(run.store, lesson)) or None
     episode = front.latest_episode(run.store, lesson) if is_pitfall else None
-    details = {
-        "category": lesson.category,
+    details: dict[str, Any] = {
         "root_cause": front.root_cause_of(lesson) if is_pitfall else None,
         "command": example.command if example else None,
         "sessions": tally.sessions,
         "first_seen": tally.first_seen or None,
-        "told": told,
-        "reason": reason_of(lesson),
+        "told": (told.line and told.line + told.counts) or None,
+        "reason": why(told),
+        "claims": [
+            {"form": str(claim), "folder": claim.folder}
+            | {"for": list(map(_run, failures)), "against": list(map(_run, passes))}
+            for claim, failures, passes in told.support
+        ],
         "episode": list(episode.episode) if episode else [],
         "fixes": [
-            {"id": fix.id, "text": text_of(lesson, fix, spoken), "command": fix.command}
-            | {"state": fix.state, "standing": judgement(lesson, fix)[0]}
-            | {"reason": judgement(lesson, fix)[1]}
-            | score_of(lesson, fix)._asdict()
-            for fix in lesson.fixes
+            {"id": fix.id, "text": fix.text, "command": fix.command}
+            | {"state": "held" if reason == "held" else fix.state}
+            | {"standing": standing, "reason": reason}
+            | score._asdict()
+            for fix, standing, reason, score, _ in fixes
         ],
     }
     if run.answered(row | details):
         return
-    marks = [lesson.status, *["re-offended"] * lesson.reoffended, *["promoted"] * lesson.promoted]
+    marks = [lesson.status, *["re-offended"] * lesson.reoffended, *["promoted"] * row["promoted"]]
     screen.say((lesson.headline, STRONG))
     screen.hint(f"{lesson.kind} in {row['project']}; {', '.join(marks)}; {lesson.id}\n")
     saved = f"by {_AUTHORS[row['author']]}, {screen.local(lesson.created or lesson.updated)}"
@@ -123,11 +124,13 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
         [
             ("Symptom", (lesson.symptom, BAD)),
             ("Failed", (example.command if example else "", CODE)),
-            *((f"Fix {short(fix.id)}", _fix(lesson, fix, spoken)) for fix in best_first(lesson)),
+            *((f"Fix {short(each.fix.id)}", _fix(each, told)) for each in fixes),
             ("Advice" if is_pitfall else "Text", lesson.content or lesson.advice),
             ("Context", lesson.context),
-            ("Standing", f"{row['standing']}. {details['reason']}" if is_pitfall else ""),
-            ("Model is told", told or "nothing" * is_pitfall),
+            ("Standing", f"{told.standing}. {why(told)}" if is_pitfall or not told.line else ""),
+            ("Model is told", (details["told"] or "nothing") if is_pitfall else ""),
+            *(("Claim", _claim(support)) for support in told.support),
+            ("Cost", _cost(lesson)),
             ("Episode", lessons.timeline(episode) if episode else ""),
             (
                 "Root cause",
@@ -145,7 +148,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
 def brief(run: Invocation) -> None:
     """Print the briefing that a session would get here."""
 
-    briefing = front.briefing(run.store, run.project)
+    briefing = front.briefing(front.Gate(run.store, run.project, run.top))
     run.warn_of_skipped_files()
     if run.answered({"text": briefing.text, "bytes": briefing.size, "lessons": briefing.told}):
         return
@@ -162,22 +165,54 @@ def _choices(
     return projects, None if status == "all" else [status], [kind] if kind else None
 
 
-def _fix(lesson: Lesson, fix: Fix, spoken: str) -> Cell:
-    worked, failed = score_of(lesson, fix)
-    record = f"worked {worked} of {counted(worked + failed, 'time')}" if worked + failed else ""
-    standing, reason = judgement(lesson, fix)
-    told = best_fix(lesson)
-    if standing == "unconfirmed":
-        record = f"not told. {REASONS.get(reason, '')}"
-    verdict = {
-        "held": (f"held until you approve it: it {fix.risk}", WARY),
-        "wrong": ("marked wrong, and never told", BAD),
-        "ok": (record, GOOD if told and told.id == fix.id else DIM),
-    }[fix.state]
+def why(told: front.Told) -> str:
+    """Why a lesson is told as it is, with the reason for anything that waits."""
+    held = (f" Something in it waits for you: it {hold.reason}." for hold in told.holds)
+    return front.REASONS.get(told.reason, "") + "".join(dict.fromkeys(held))
+
+
+def _fix(judged: front.Judged, told: front.Told) -> Cell:
+    fix, standing, reason, (worked, failed), hold = judged
+    if reason == "held":
+        verdict = (f"held until you approve it: it {hold}", WARY)
+    elif reason == "wrong":
+        verdict = ("marked wrong, and never told", BAD)
+    elif standing == "unconfirmed":
+        verdict = (f"not told. {front.REASONS.get(reason, '')}", DIM)
+    else:
+        record = f"worked {worked} of {counted(worked + failed, 'time')}" if worked + failed else ""
+        verdict = (record, GOOD if told.fix and told.fix.id == fix.id else DIM)
+    return [*lessons.fix_with_commands(fix), (verdict[0] and f"\n{verdict[0]}", verdict[1])]
+
+
+def _run(run: front.Run) -> dict[str, Any]:
+    form = " ".join((*run.variables, run.opening, *(x for x in run.marks.split() if x[0] == "-")))
+    return {"time": run.time, "session": run.session, "form": form, "folder": run.folder}
+
+
+def _claim(support: front.Support) -> Cell:
+    claim, failures, passes = support
+    where = "" if claim.folder is None else f" in {claim.folder or 'the root'}"
+
+    def runs(found: list[front.Run], verb: str) -> str:
+        sessions = counted(len({run.session for run in found}), "session")
+        return (
+            f"{verb} {counted(len(found), 'time')} in {sessions}, last {screen.ago(found[-1].time)}"
+        )
+
+    against = runs(passes, "passed") if passes else "it has not passed unaided"
     return [
-        *lessons.fix_with_commands(fix._replace(text=text_of(lesson, fix, spoken))),
-        (verdict[0] and f"\n{verdict[0]}", verdict[1]),
+        (str(claim), CODE),
+        f" fails{where}",
+        (f"\nfor: {runs(failures, 'failed')}\nagainst: {against}", DIM),
     ]
+
+
+def _cost(lesson: Lesson) -> str:
+    calls, minutes = lesson.tally.lost_calls, round(lesson.tally.lost_seconds / 60)
+    return (
+        counted(calls, "call") + f", {counted(minutes, 'minute')}" * bool(minutes) if calls else ""
+    )
 
 
 def _seen(lesson: Lesson) -> str:

@@ -123,7 +123,7 @@ def _show_summary(summed: Summary, before: Comparison | None, where: str) -> Non
     if summed.period == "week" and summed.promotable:
         screen.title("Rules worth promoting, with `pitfall promote ID`")
         rules: list[list[Cell]]
-        rules = [[(short(x.id), DIM), front.told_line(x, "en")] for x in summed.promotable]
+        rules = [[(short(x.id), DIM), x.line + x.counts] for x in summed.promotable]
         screen.table(rules, indent=2)
 
 

@@ -8,23 +8,24 @@ from typer import Argument, Option
 from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation, text_or_input
+from pitfall.cli.read import why
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Span, counted, short
 from pitfall.front import Call, Case, Episode, Listed, Ruling, Store
 from pitfall.records.change import PERSON, Change
 from pitfall.records.errors import NotFound, Refused, Stale
 from pitfall.records.lesson import GLOBAL
-from pitfall.records.standing import reason_of
 from pitfall.records.text import clip
 
 _KEYS: dict[str, Ruling] = {
-    "y": "right", "u": "use-call", "w": "write", "x": "wrong-fix", "n": "not-a-pitfall",
+    "y": "right", "g": "use-guess", "u": "use-call", "w": "write", "x": "wrong-fix", "n": "not-a-pitfall",
 }  # fmt: skip
 _PROMPT = (
-    "y looks right · 1-9 use that call · w write it · x wrong fix · n not a pitfall"
+    "y looks right · g use the guess · 1-9 use that call · w write it · x wrong fix · n not a pitfall"
     " · s skip · z undo · q quit"
 )
 _OUTCOMES = {
     "right": "Confirmed {}.",
+    "use-guess": "Made the guess the fix of {}.",
     "use-call": "Made the call the fix of {}.",
     "write": "Wrote the advice of {}.",
     "wrong-fix": "Rejected the fix of {}.",
@@ -75,7 +76,7 @@ def _rule_on(
     run: Invocation, ruling: Ruling, ids: list[str], number: int | None, text: str
 ) -> None:
     found = run.lessons(ids)
-    call = _numbered(front.case_of(run.store, found[0]), number) if number else None
+    call = _numbered(front.case_of(front.Gate(run.store), found[0]), number) if number else None
     change, ruled = front.review(run.store, found, ruling, PERSON, text=text, call=call)
     skipped = [lesson.id for lesson in found if lesson.id not in ruled]
     for lesson in (x for x in found if ruling == "wrong-fix" and x.id in ruled):
@@ -129,7 +130,9 @@ def _take(store: Store, case: Case, key: str) -> Change | None:
         text = typer.prompt("What should the model do", default="", show_default=False)
         if not text.strip():
             return None
-        screen.fields([("Told", front.told_of(store, front.written(case.lesson, text)))], indent=2)
+        screen.fields(
+            [("Told", front.Gate(store).tell(front.written(case.lesson, text)).line)], indent=2
+        )
         if not typer.confirm("Save it?", default=True):
             return None
     call = _numbered(case, int(key)) if key.isdigit() else None
@@ -139,7 +142,10 @@ def _take(store: Store, case: Case, key: str) -> Change | None:
 
 
 def _show(store: Store, row: Listed, place: str) -> Case:
-    case, reason = front.case_of(store, store.lessons.get(row.id)), front.reason_for(row)
+    case, reason = (
+        front.case_of(front.Gate(store), store.lessons.get(row.id)),
+        front.reason_for(row),
+    )
     lesson, episode = case.lesson, case.episode
     failed, worked = front.pair_of(lesson, case.fix, episode)
     project = front.project_names(store).get(row.project, row.project)
@@ -147,9 +153,9 @@ def _show(store: Store, row: Listed, place: str) -> Case:
     screen.hint(f"{place}; {short(row.id)}, {project}, {counted(row.occurrences, 'hit')}")
     screen.fields(
         [
-            ("Why", f"{reason.text if reason else ''} {reason_of(lesson)}"),
-            ("Told", case.told or ("nothing", DIM)),
-            ("If right", case.if_right if case.if_right != case.told else ""),
+            ("Why", f"{reason.text if reason else ''} {why(case.told)}"),
+            ("Told", case.told.line or ("nothing", DIM)),
+            ("With the guess" if case.told.line else "If right", case.if_guessed),
             ("Risk", (case.risk and f"It {case.risk}.", WARY)),
             ("Failed", (failed, CODE)),
             ("Symptom", (episode.failure.output if episode else lesson.symptom, BAD)),
@@ -173,14 +179,18 @@ def _timeline(episode: Episode) -> list[Span]:
 
 
 def _row(store: Store, row: Listed) -> dict[str, Any]:
-    case, reason = front.case_of(store, store.lessons.get(row.id)), front.reason_for(row)
+    case, reason = (
+        front.case_of(front.Gate(store), store.lessons.get(row.id)),
+        front.reason_for(row),
+    )
     episode = case.episode
     failed, worked = front.pair_of(case.lesson, case.fix, episode)
     fields = ("tool", "command", "output", "folder", "failed")
     return lessons.rows(store, [case.lesson])[0] | {
         "reason": reason and reason.key,
-        "why": reason_of(case.lesson),
-        "told": case.told or None,
+        "why": why(case.told),
+        "told": case.told.line or None,
+        "told_if_guessed": case.if_guessed or None,
         "told_if_right": case.if_right or None,
         "risk": case.risk or None,
         "failed": failed or None,

@@ -51,7 +51,7 @@ def trust(
     if revoke and (ids or dry_run):
         run.fail("--revoke goes alone")
     store, project = run.store, run.project
-    found = front.survey_at(project, run.folder)
+    found = front.survey_at(store, project, run.folder)
     top = found.top
     for problem in found.problems:
         screen.warn(f"Skipped {problem}")
@@ -68,7 +68,7 @@ def trust(
         front.revoke(store, project, top, PERSON)
     elif not dry_run:
         front.grant(store, project, top, PERSON, [x.shared.version for x in approved])
-    found = front.survey_at(store.projects.get(project.id) or project, run.folder)
+    found = front.survey_at(store, store.projects.get(project.id) or project, run.folder)
     if not run.answered(_report(found)):
         _show_trust(run, found, with_all=not (is_asked or revoke))
 
@@ -133,8 +133,8 @@ def _named(found: Survey, key: str) -> Offer:
 def _report(found: Survey) -> dict[str, Any]:
     lessons = [
         {"id": x.id, "kind": x.kind, "title": x.headline, "text": x.text, "state": state}
-        | {"forbids": x.forbids, "risks": x.risks, "path": path}
-        for path, x, state in found.offers
+        | {"forbids": x.forbids, "risks": [hold] * bool(hold), "path": path}
+        for path, x, state, hold in found.offers
     ]
     skipped = [{"path": x.path, "line": x.line, "reason": x.cause} for x in found.problems]
     return {"trusted": found.is_trusted, "lessons": lessons, "skipped": skipped}
@@ -159,9 +159,9 @@ def _show_trust(run: Invocation, found: Survey, with_all: bool) -> None:
 def _list(offers: Sequence[Offer]) -> None:
     """Whole, since this is what is agreed to."""
     rows: list[list[screen.Cell]] = []
-    for _, shared, state in offers:
+    for _, shared, state, hold in offers:
         heading, stops = shared.heading, shared.forbids and f"\nStops `{shared.forbids}`."
-        risks = f"\nIt {', and '.join(shared.risks)}." if state == "held" else ""
+        risks = f"\nIt {hold}." if state == "held" else ""
         said: list[screen.Span] = [(heading and f"{heading}\n", STRONG), shared.text, stops]
         rows.append([(short(shared.id), DIM), [*said, (risks, WARY)]])
     screen.table(rows, indent=2)

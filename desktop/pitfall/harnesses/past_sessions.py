@@ -9,10 +9,10 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from pitfall.learn.command.parsed_call import command_of
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.harnesses import fields, installable, named
 from pitfall.harnesses.logs import Log, Reading, logs_of
+from pitfall.learn.command.parsed_call import command_of
+from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory.exchange.mining import Miner, MiningReport
 from pitfall.memory.projects import project_at
 from pitfall.memory.search.transcripts import Question, SessionHit

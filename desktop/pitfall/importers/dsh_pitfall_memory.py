@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 
 from pitfall.importers import files
 from pitfall.importers.places import Places, lower_cased
-from pitfall.learn.command.parsed_call import arguments_of
 from pitfall.memory import rulebook
 from pitfall.memory.capture.drafts import attempt_of, draft
 from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, identified
-from pitfall.records.call import Call
 from pitfall.records.errors import Refused
 from pitfall.records.ids import digest, session_id
 from pitfall.records.journal import Entry, Evidence

@@ -73,7 +73,9 @@ def cure_from_passes(failure: Diagnosis, passed_in: Mapping[str, int]) -> Fix | 
     if job.folder in passed_in or not often:
         return None
     parts, name = (_folders(often, passed_in),), outline.joined(outline.opening(job))
-    return Fix(key=remedies.key_of(parts, ""), standing="proven", reason="passes", parts=parts, job=name)
+    return Fix(
+        key=remedies.key_of(parts, ""), standing="proven", reason="passes", parts=parts, job=name
+    )
 
 
 def _proposals(retry: Retry) -> list[Proposal]:
@@ -127,7 +129,9 @@ def _is_one_change(retry: Retry, chosen: list[Proposal]) -> bool:
         return len(steps) <= _MAX_STEPS and set(kinds) <= {"use"}
     if kinds == ["folder"]:  # unless the job was also started in another way
         return retry.was.launcher[0] == retry.now.launcher[0] or "/" in retry.was.launcher[0]
-    return len(set(kinds)) == 1 or (len(kinds) == 2 and kinds[0] == "drop" and "folder" not in kinds)
+    return len(set(kinds)) == 1 or (
+        len(kinds) == 2 and kinds[0] == "drop" and "folder" not in kinds
+    )
 
 
 def _transfers(retry: Retry, chosen: list[Proposal]) -> bool:
@@ -161,14 +165,18 @@ def _as_fix(retry: Retry, chosen: list[Proposal], passed_in: Mapping[str, int]) 
     merged: dict[str, FixPart] = {}
     for kind, what, old, _ in (each.part for each in chosen):
         joiner = " && " if kind == "first" else " "
-        what = joiner.join(filter(None, (kind in merged and merged[kind].what, what)))
+        what = merged[kind].what + joiner + what if kind in merged else what
         merged[kind] = FixPart(kind, _rooted(what, retry), _rooted(old, retry))
     if "folder" in merged:  # one task's folder may be the exception
         often = [x for x, count in passed_in.items() if count >= _OFTEN and x != retry.was.folder]
         merged["folder"] = _folders([merged["folder"].what, *often], passed_in)
     is_portable = all(remedies.by_kind()[x.part.kind].is_portable(x) for x in chosen)
     folder = folder_of(retry)
-    if "folder" in merged or places.is_absolute(folder) or (is_portable and folder == retry.was.folder):
+    if (
+        "folder" in merged
+        or places.is_absolute(folder)
+        or (is_portable and folder == retry.was.folder)
+    ):
         folder = ""
     parts, job = tuple(merged.values()), retry.now
     return Fix(

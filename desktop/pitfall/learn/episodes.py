@@ -142,7 +142,8 @@ def _goes_at(failure: Diagnosis, jobs: Sequence[Job], earlier: list[Job]) -> Ite
     jobs = [job for job in jobs if job.activity != "nothing"]
     for was in (failure.job, *earlier):
         yield from (job for job in reversed(jobs) if _is_same_job(was, job, failure))
-    if failure.never_ran or (failure.rule and failure.nature == "lack"):
+    rule = failure.rule
+    if failure.never_ran or (rule and (failure.nature == "lack" or "program" in rule.remedies)):
         yield from (job for job in jobs if _stands_in(failure.job, job))
 
 

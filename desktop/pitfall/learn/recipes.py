@@ -59,7 +59,9 @@ def worded(fix: Fix, language: str) -> str:
             return translate(wording, language, command=command, where=where)
         if not folders[0]:
             return command
-        return translate("{command} in {where}", language, command=command, where=place(folders[0], language))
+        return translate(
+            "{command} in {where}", language, command=command, where=place(folders[0], language)
+        )
 
     steps = translate(", then ", language).join(step(x) for x in fix.parts if x.kind == "step")
     _, symptom, file, _ = fix.parts[-1]
@@ -125,7 +127,9 @@ def _travels(run: Run) -> bool:
 
 def _recipe(kind: str, key: str, steps: Iterable[tuple[str, str]]) -> Fix:
     parts = tuple(FixPart("step", text, folder) for text, folder in steps)
-    return Fix(key=f"{kind} {key}".strip(), job=kind, parts=parts, steps=tuple(x.what for x in parts))
+    return Fix(
+        key=f"{kind} {key}".strip(), job=kind, parts=parts, steps=tuple(x.what for x in parts)
+    )
 
 
 def _sessions(runs: Iterable[Run]) -> int:
@@ -174,7 +178,9 @@ def _set_up(passed: list[Run]) -> Iterator[Fix]:
     ways: dict[tuple[tuple[str, str], ...], list[Run]] = {}
     for runs in by_checkout.values():
         first = next((x for x in runs if x.activity in ("test", "check")), None)
-        before = [x for x in runs[: runs.index(first)] if x.session == first.session] if first else []
+        before = (
+            [x for x in runs[: runs.index(first)] if x.session == first.session] if first else []
+        )
         steps = tuple(dict.fromkeys((_plain(x), x.folder) for x in before if _is_a_step(x)))
         if first and any(run.activity == "install" for run in before) and len(steps) <= _MAX_STEPS:
             ways.setdefault(steps, []).append(first)
@@ -200,7 +206,9 @@ def _ways(passed: list[Run]) -> Iterator[Fix]:
     groups: dict[tuple[str, str], dict[tuple[str, ...], list[Run]]] = {}
     for run in (run for run in passed if run.activity in ("build", "test", "check")):
         job = _job(run.text)
-        named = (word for before, word in pairwise(("", *run.opening.split())) if before[:2] != "--")
+        named = (
+            word for before, word in pairwise(("", *run.opening.split())) if before[:2] != "--"
+        )
         way = (*run.variables, *(word for word in named if word not in ("timeout", "time", "run")))
         groups.setdefault((run.activity, job.stack), {}).setdefault(way, []).append(run)
     for (activity, stack), ways in groups.items():
@@ -208,7 +216,9 @@ def _ways(passed: list[Run]) -> Iterator[Fix]:
         bare = {tuple(x for x in way if x[-1] != "="): way for way in sorted(ways, key=len)[::-1]}
         runs = _in_use(ways[way] for way in bare.values())
         folders = list(dict.fromkeys(run.folder for run in reversed(runs)))
-        folders = [""] if "" in folders else sorted(folders, key=[x.folder for x in runs].count)[::-1]
+        folders = (
+            [""] if "" in folders else sorted(folders, key=[x.folder for x in runs].count)[::-1]
+        )
         if runs and (activity == "test" or _sessions(runs) > 1):
             text = _for_any_task(runs)
             if folders[0] or _is_news(_job(text)):
@@ -238,7 +248,12 @@ def _is_news(job: Job) -> bool:
     has_runner = len(launcher) > 1 and launcher[0] not in _USUAL_LAUNCHERS
     is_by_path = "/" in launcher[0].removeprefix("./") or launcher[0].startswith(ROOT)
     is_named = job.is_own_script and job.verb not in _USUAL_SCRIPTS
-    return bool(job.variables or job.script or job.names_its_place) or has_runner or is_by_path or is_named
+    return (
+        bool(job.variables or job.script or job.names_its_place)
+        or has_runner
+        or is_by_path
+        or is_named
+    )
 
 
 def _broken(runs: list[Run]) -> Iterator[Fix]:

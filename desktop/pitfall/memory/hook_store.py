@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-
 from threading import get_ident
 
 from pitfall.store.store import Store

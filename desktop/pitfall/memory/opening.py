@@ -4,13 +4,13 @@ import os
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from pitfall.locations import store_root
 from pitfall.memory.capture.queue import drain_inbox
 from pitfall.memory.capture.settling import settle_all
-from pitfall.memory.lessons.conflicts import raise_holds
-from pitfall.memory.team.updates import take_in_all
-from pitfall.locations import store_root
 from pitfall.memory.lessons import save, syncing
+from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.reports import summary_files
+from pitfall.memory.team.updates import take_in_all
 from pitfall.records.errors import Busy, Stale, Unusable
 from pitfall.store.disk import evidence, inbox
 from pitfall.store.index.file_index import is_document
@@ -67,7 +67,11 @@ def refresh_paths(store: Store, paths: set[str]) -> None:
             refresh(store)
         elif len(documents) > _CHECKED_ONE_BY_ONE:
             store.scan()
-    return _follow_up(store) if documents or "journal" in {x.partition("/")[0] for x in paths} else None
+    return (
+        _follow_up(store)
+        if documents or "journal" in {x.partition("/")[0] for x in paths}
+        else None
+    )
 
 
 def _follow_up(store: Store) -> None:

@@ -47,7 +47,8 @@ class Example(NamedTuple):
 class FixPart(NamedTuple):
     """One change to a call. The classes in learn/remedies/ word each kind."""
 
-    kind:     what: str = ""
+    kind: str = "first"
+    what: str = ""
     instead_of: str = ""
     extra: Mapping[str, Any] = NOTHING
 
@@ -60,7 +61,9 @@ class Fix(NamedTuple):
     command: str = ""  # the call that got past the trap, as it was run
     steps: tuple[str, ...] = ()  # set-up commands that came before it
     key: str = ""  # equal for the same fix learned twice; the learner owns its form
-    state: FixState = "ok"  # "held" waits for a person, whatever the gate finds; "wrong" is never told
+    state: FixState = (
+        "ok"  # "held" waits for a person, whatever the gate finds; "wrong" is never told
+    )
     risk: str = ""  # why it was held
     portable: bool = False  # names nothing of its project, so others may borrow it
     standing: Standing = "unconfirmed"

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from pitfall.memory.gate import Gate, Told
-from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.capture.session_state import SessionState
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.lessons import save as saving
+from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.lessons.limits import reject
 from pitfall.memory.projects import register
 from pitfall.records.change import Actor

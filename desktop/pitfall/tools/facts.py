@@ -37,7 +37,11 @@ def memory_save(
             reject(caller.store, caller.actor, "The topic is blank. Name one, like indent-style.")
         saved = caller.save(fact, mode, reason)
         held = caller.outcome(saved.lesson.id)[1]
-        outcome = {"ok": True, "action": "conflicted" if held else saved.action, "id": saved.lesson.id}
+        outcome = {
+            "ok": True,
+            "action": "conflicted" if held else saved.action,
+            "id": saved.lesson.id,
+        }
         message = held or _message(saved, fact.topic)
     except Refused as refusal:
         outcome, message = {"ok": False, "action": "rejected", "id": ""}, str(refusal)

@@ -1,7 +1,7 @@
 """retain, recall, reflect, memory_edit, learn and mine_sessions."""
 
-from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons import edit, forget, permissions
+from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons.limits import reject
 from pitfall.memory.lessons.save import as_saved
 from pitfall.memory.search import recall as recalling
@@ -40,7 +40,9 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
 def learn(caller: Caller, memory: str, context: str = "") -> Json:
     action, lesson, _ = caller.save(_note(caller, "learn", memory, context))
     is_new = action == "created"
-    message = caller.outcome(lesson.id)[1] or ("Learned." if is_new else "Already known; nothing changed.")
+    message = caller.outcome(lesson.id)[1] or (
+        "Learned." if is_new else "Already known; nothing changed."
+    )
     return {"stored": int(is_new), "message": message, "id": lesson.id}
 
 

@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
+from pitfall.memory import rulebook
 from pitfall.memory.capture.drafts import attempt_of
 from pitfall.memory.gate import Gate, Told
-from pitfall.memory import rulebook
 from pitfall.memory.lessons import edit
 from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons.episode import latest_episode
@@ -104,7 +104,12 @@ def pitfall_remember(
             if not text.strip():
                 raise Refused(f"`{name}` is blank. {_WHAT_TO_GIVE}")
         is_here = known and (scope != "global" or known.project == GLOBAL)
-        if known and is_here and (is_answer or known.fixes) and not (known.content or is_guarded(caller.store, known)):
+        if (
+            known
+            and is_here
+            and (is_answer or known.fixes)
+            and not (known.content or is_guarded(caller.store, known))
+        ):
             caller.require_right_to_write(known)
             return _saved(caller, known.id, save_answer(caller.gate, known, advice, caller.actor))
         lesson = Lesson(
@@ -207,9 +212,7 @@ def _pitfall_showing(caller: Caller, symptom: str) -> Lesson | None:
     captured = (
         x for x in store.lessons.select([caller.project.id], ["active"], ["pitfall"]) if x.example
     )
-    failure = attempt_of(
-        Example(output=said, exit_code=1), rulebook.load(store.root)
-    ).failure
+    failure = attempt_of(Example(output=said, exit_code=1), rulebook.load(store.root)).failure
     signature = failure.signature if failure and failure.rule else ""
     alike = [x for x in captured if signature in x.signatures or _says_the_same(said, x.symptom)]
     return alike[0] if len(alike) == 1 else None

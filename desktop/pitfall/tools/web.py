@@ -8,13 +8,13 @@ from typing import Any
 from pitfall import __version__
 from pitfall.memory.briefing.pitfalls import ranked
 from pitfall.memory.gate import Gate, Told
-from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.lessons import edit
 from pitfall.memory.periods import Period
 from pitfall.memory.projects import project_names
 from pitfall.memory.reports import summary_files
 from pitfall.memory.reports.summaries import available, summarise
 from pitfall.memory.reports.summary_text import markdown
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records import times
 from pitfall.records.change import PERSON
 from pitfall.records.errors import NotFound, PitfallError, Refused, Stale

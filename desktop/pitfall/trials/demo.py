@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pitfall.memory.gate import Gate
 from pitfall.memory.briefing import render as briefing
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import edit, save
 from pitfall.memory.live import dispatch
 from pitfall.memory.opening import open_store

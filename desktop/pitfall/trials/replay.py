@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 from itertools import count, groupby
 from typing import Any, NamedTuple
 
-from pitfall.memory.gate import Gate
 from pitfall.learn.command.places import is_absolute, place_of
 from pitfall.memory import rulebook
 from pitfall.memory.capture.calls import call_id
+from pitfall.memory.gate import Gate
 from pitfall.memory.live import dispatch
 from pitfall.records import times
 from pitfall.records.errors import NotFound, Refused, Unreadable

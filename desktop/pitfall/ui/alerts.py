@@ -11,7 +11,6 @@ from pitfall.records import times
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
 from pitfall.records.lesson import Lesson
-from pitfall.records.standing import best_fix
 from pitfall.records.text import clip
 from pitfall.ui import language
 from pitfall.ui.context import Context
@@ -131,9 +130,8 @@ def _about(store: Store, lesson: Lesson, hit: Entry, came_back: bool) -> Alert |
 
 def _remedy(store: Store, lesson: Lesson) -> str:
     """What the model is told to do; never a guess, or a fix that is held."""
-    (lesson,) = front.as_they_stand(store, [lesson])
-    fix = best_fix(lesson, language.current())
-    remedy = lesson.content or (fix.text if fix else "")
+    told = front.Gate(store, language=language.current()).tell(lesson)
+    remedy = told.advice if told.has_remedy else ""
     return tr("Fix: {fix}", fix=clip(remedy, 160)) if remedy else tr("No fix is known yet.")
 
 

@@ -1,11 +1,14 @@
-"""Folders as places: relative to the project's root, which is "". Fit for the hook's short path.
+"""Folders as places: relative to the project's root, which is "".
 
 A folder outside the project keeps its absolute path.
 """
 
 import posixpath
+import re
 
 _TEMPORARY = ("/tmp/", "/temp/", "/var/folders/", "$tmp", "$env:temp", "$(mktemp")
+# Git Bash, WSL, macOS and `~` all spell the way to the root differently.
+_OTHER_SPELLING = r"(?:/mnt|/cygdrive)?/[A-Za-z]/|[A-Za-z]:/|/private/|~/|\$HOME/"
 _ROOT_VARIABLES = ("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR")
 
 
@@ -23,8 +26,7 @@ def place_of(path: str, root: str) -> str:
     name = f"/{root.rpartition('/')[2]}/"
     if f"{path}/".lower().startswith(f"{root}/".lower()) and root:
         inside = path[len(root) + 1 :]
-    elif root and name in f"{path}/" and not is_temporary(path):
-        # Git Bash, WSL, links and `~` all spell the way to the root differently.
+    elif root and name in f"{path}/" and re.match(_OTHER_SPELLING, path) and not is_temporary(path):
         inside = f"{path}/".partition(name)[2].rstrip("/")
     else:
         return path

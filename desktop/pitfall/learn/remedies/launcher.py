@@ -30,7 +30,9 @@ class Launcher(Remedy):
         if _bare(old) == _bare(new):
             return
         if not retry.is_same_program:  # a stand-in may need its options, as `tsc --noEmit` does
-            new += [option for option in now.options if option.startswith("--") and "=" not in option]
+            new += [
+                option for option in now.options if option.startswith("--") and "=" not in option
+            ]
         part = FixPart("use", outline.joined(new), outline.joined(old))
         yield Proposal(part, ("launcher",) if retry.is_same_program else ("program",))
 

@@ -71,7 +71,9 @@ def _values(job: Job) -> dict[str, str]:
     """Each option's name, with its `=value` or the word after it."""
     words = outline.rest(job)
     return {
-        word.partition("=")[0]: word[word.find("=") :] if "=" in word else after * (after[:1] != "-")
+        word.partition("=")[0]: word[word.find("=") :]
+        if "=" in word
+        else after * (after[:1] != "-")
         for word, after in zip(words, (*words[1:], ""), strict=False)
         if is_option(word)
     }

@@ -48,7 +48,9 @@ class ToolArgument(Remedy):
     def concerns(
         self, part: FixPart, fix: Fix, failed: str, is_declared: IsDeclared
     ) -> list[safety.Concern]:
-        found = safety.concerns_in(f"Add `{part.what}`.", is_declared) if part.kind == "pass" else []
+        found = (
+            safety.concerns_in(f"Add `{part.what}`.", is_declared) if part.kind == "pass" else []
+        )
         return [concern for concern in found if concern.is_risky]
 
 

@@ -35,7 +35,11 @@ def pitfalls_in(gate: Gate, harness: str = "") -> list[Told]:
             for lesson in lessons
             if environment.applies(lesson, shells)
             and environment.applies_to_harness(store, lesson, harness)
-            and (lesson.author != "hook" or lesson.personal or max(lesson.tally.occurrences, 1) >= settings["minOccurrences"])
+            and (
+                lesson.author != "hook"
+                or lesson.personal
+                or max(lesson.tally.occurrences, 1) >= settings["minOccurrences"]
+            )
         )
         return ranked(gate, (each for each in told if each.line))
 
@@ -50,7 +54,11 @@ def _of_the_machine(gate: Gate, lenders: list[str], known: set[str]) -> Iterator
     for ids in for_hook.machine_causes(store.index, lenders, _MAX_OF_MACHINE):
         first, *_ = lessons = store.lessons.many(ids)
         is_judged_here = store.lessons.by_signature(first.machine_cause, [here, GLOBAL])
-        if first.machine_cause in known or is_judged_here or not all(gate.tell(x).line for x in lessons):
+        if (
+            first.machine_cause in known
+            or is_judged_here
+            or not all(gate.tell(x).line for x in lessons)
+        ):
             continue
         tally = Tally(
             occurrences=sum(x.tally.occurrences for x in lessons),
@@ -59,7 +67,9 @@ def _of_the_machine(gate: Gate, lenders: list[str], known: set[str]) -> Iterator
             environments=tuple({where for x in lessons for where in x.tally.environments}),
         )
         example = first.example and first.example._replace(folder="")
-        yield first._replace(project=here, fixes=(), content="", author="hook", tally=tally, example=example)
+        yield first._replace(
+            project=here, fixes=(), content="", author="hook", tally=tally, example=example
+        )
 
 
 def ranked(gate: Gate, lines: Iterable[Told]) -> list[Told]:

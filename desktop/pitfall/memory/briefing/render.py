@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pitfall.store.disk.checkouts import checkout_id
 from pitfall.learn import recipes
 from pitfall.memory import environment
 from pitfall.memory.briefing import starters
@@ -16,6 +15,7 @@ from pitfall.records.lesson import GLOBAL, ROOT
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.sameness import topic_key
 from pitfall.records.untrusted import as_code, harmless
+from pitfall.store.disk.checkouts import checkout_id
 from pitfall.store.queries import for_hook
 
 USUALLY_READ = ("AGENTS.md",)
@@ -98,7 +98,12 @@ def _size(text: str) -> int:
 
 
 def _items(
-    gate: Gate, harness: str, shell: str, reads: tuple[str, ...], pitfalls: list[Told], facts: list[Told]
+    gate: Gate,
+    harness: str,
+    shell: str,
+    reads: tuple[str, ...],
+    pitfalls: list[Told],
+    facts: list[Told],
 ) -> Iterator[_Item]:
     store, top, spoken = gate.store, gate.place.top, gate.language
     promoted = read_by_harness(top, reads)
@@ -108,7 +113,8 @@ def _items(
         return [
             told
             for told in lines
-            if told.line and (told.public_id not in promoted or store.changes.is_outdated(told.id, "promote"))
+            if told.line
+            and (told.public_id not in promoted or store.changes.is_outdated(told.id, "promote"))
         ]
 
     lines = _pitfall_items(gate, unsaid(pitfalls))
@@ -123,9 +129,13 @@ def _items(
         yield _Item(_FACTS, f"- {fact.line}", (fact,), translate("Saved facts:", spoken))
     yield from (item for item in notes if item.place == _NOTES)
     if store.settings["seed"]:
-        fitting = starters.lines(store.root, top, harness, shell, {x.rule for x in pitfalls}, spoken)
+        fitting = starters.lines(
+            store.root, top, harness, shell, {x.rule for x in pitfalls}, spoken
+        )
         for line in filter(gate.may_say, fitting[: max(0, min(_MAX_STARTERS, FIRST - len(lines)))]):
-            yield _Item(_STARTERS, f"- {line}", heading=translate("Common in this kind of set-up:", spoken))
+            yield _Item(
+                _STARTERS, f"- {line}", heading=translate("Common in this kind of set-up:", spoken)
+            )
 
 
 def _pitfall_items(gate: Gate, pitfalls: list[Told]) -> list[_Item]:
@@ -140,7 +150,9 @@ def _pitfall_items(gate: Gate, pitfalls: list[Told]) -> list[_Item]:
     for (folder, _), (first, *others) in alike.items():
         line = first.line
         if keys := [as_code(x.key) for x in others if not x.has_remedy and x.key not in line]:
-            line += translate(" The same goes for {others}.", spoken, others=", ".join(keys[:FIRST]))
+            line += translate(
+                " The same goes for {others}.", spoken, others=", ".join(keys[:FIRST])
+            )
         if folder:
             line = line.replace(ROOT, f"{ROOT}/{folder}")
             wording = "In the repository {folder}: {line}"
@@ -166,13 +178,21 @@ def _recipe_items(gate: Gate, lines: list[Told], instructions: str) -> list[_Ite
     def is_news(told: Told) -> bool:
         if told.fix is None or told.fix.job == "broken":
             return True
-        is_done = told.fix.job == "set-up" and recipes.has_had(told.fix, gate.place.record, checkout_id(gate.place.top))
-        said = (x for part in told.fix.parts for x in (part.what.partition(" …")[0], part.instead_of.partition("\n")[0]))
+        is_done = told.fix.job == "set-up" and recipes.has_had(
+            told.fix, gate.place.record, checkout_id(gate.place.top)
+        )
+        said = (
+            x
+            for part in told.fix.parts
+            for x in (part.what.partition(" …")[0], part.instead_of.partition("\n")[0])
+        )
         return not is_done and not all(text in instructions for text in said)
 
     news = list(filter(is_news, lines))
     # If there are too many, how to build and check gives way.
-    kept = sorted(news, key=lambda x: x.fix is not None and x.fix.job in ("build", "check"))[:_MAX_RECIPES]
+    kept = sorted(news, key=lambda x: x.fix is not None and x.fix.job in ("build", "check"))[
+        :_MAX_RECIPES
+    ]
     heading = translate("What has worked here:", gate.language)
     return [_Item(_RECIPES, _line(told), (told,), heading) for told in news if told in kept]
 
@@ -199,7 +219,11 @@ def _note_items(gate: Gate, notes: list[Told]) -> Iterator[_Item]:
     room, spoken = gate.store.settings["injectionMaxChars"], gate.language
     for note in notes:
         is_summary = note.source == "summary"
-        parts = (harmless(x, len(x) + 1) for x in note.advice.split("\n\n")) if is_summary else [note.line]
+        parts = (
+            (harmless(x, len(x) + 1) for x in note.advice.split("\n\n"))
+            if is_summary
+            else [note.line]
+        )
         for number, text in enumerate(filter(None, parts)):
             if len(text) > room:
                 break
@@ -207,7 +231,9 @@ def _note_items(gate: Gate, notes: list[Told]) -> Iterator[_Item]:
             if not is_summary:
                 yield _Item(_NOTES, f"- {text}", (note,), translate("Notes:", spoken))
             elif number == 0:
-                yield _Item(_SUMMARY, translate("Project summary: {text}", spoken, text=text), (note,))
+                yield _Item(
+                    _SUMMARY, translate("Project summary: {text}", spoken, text=text), (note,)
+                )
             else:
                 yield _Item(_SUMMARY, f"  {text}")
 

@@ -6,7 +6,6 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pitfall.store.disk.checkouts import checkout_id, is_repository, top_of
 from pitfall.learn import record
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import MAX_COMMAND, ParsedCall, parse_call
@@ -23,6 +22,7 @@ from pitfall.records.lesson import ROOT
 from pitfall.records.secrets import captured, masked
 from pitfall.records.text import clip, head_and_tail
 from pitfall.store.disk import runs
+from pitfall.store.disk.checkouts import checkout_id, is_repository, top_of
 
 if TYPE_CHECKING:
     from pitfall.learn.failure.diagnosis import Diagnosis
@@ -216,7 +216,9 @@ def _blamed(run: Run, failure: Diagnosis) -> str:
     """The word of the form that the error objects to, or nothing."""
     key, marks = failure.key.removeprefix("./"), run.marks.split()
     globs = (mark for mark in marks if mark.endswith(record.BARE_GLOB))
-    options = (mark for mark in marks if key and mark.lstrip("-") == key.lstrip("-").partition("=")[0])
+    options = (
+        mark for mark in marks if key and mark.lstrip("-") == key.lstrip("-").partition("=")[0]
+    )
     words = (word for word in run.opening.split() if word == key and failure.rule)
     is_refused = failure.never_ran and failure.rule and failure.rule.key != "program"
     named = (mark for mark in globs if mentions(failure.symptom, mark.partition("=")[0]))

@@ -44,7 +44,9 @@ def draft(failed: Attempt, failure: Diagnosis, language: str) -> Lesson:
     )
     if not (rule := failure.rule):
         job = form_of(failure.job, failed.call.root).opening
-        return lesson._replace(title=wording.fact(lesson._replace(title=f"`{job}`"), failure.symptom, language))
+        return lesson._replace(
+            title=wording.fact(lesson._replace(title=f"`{job}`"), failure.symptom, language)
+        )
     return lesson._replace(
         title=worded_by_rule(rule.title[language], failure),
         category=rule.category,
@@ -97,7 +99,9 @@ def _certain_part(failed: Attempt, failure: Diagnosis) -> tuple[Tell, int]:
         return "nothing", 1
     # What says little about the project by itself must happen again.
     is_aside = failure.in_own_code or job.is_scratch or is_outside
-    is_indirect = rule.group == "missing" and failure.key.lower() not in map(program_name, job.launcher)
+    is_indirect = rule.group == "missing" and failure.key.lower() not in map(
+        program_name, job.launcher
+    )
     is_doubtful = is_indirect or not failure.is_sure or (is_aside and not rule.environmental)
     return rule.tell, max(rule.tell_after, 2 if is_doubtful else 1)
 
@@ -145,7 +149,9 @@ def lesson_for(store: Store, project_id: str, failure: Diagnosis, rules: Ruleboo
     unsigned.sort(key=lambda lesson: -len(said & terms(lesson.symptom)))
     for lesson in unsigned[:_MAX_RESIGNED]:
         again = attempt_of(lesson.example or Example(output=lesson.symptom, exit_code=1), rules)
-        signatures = [again.failure.signature] if again.failure and lesson.status != "pending" else []
+        signatures = (
+            [again.failure.signature] if again.failure and lesson.status != "pending" else []
+        )
         store.lessons.sign(lesson, rules.stamp, filter(None, signatures))
         if failure.signature in signatures:
             return lesson_with(store, project_id, failure.signature)

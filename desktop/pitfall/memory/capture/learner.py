@@ -99,16 +99,27 @@ class Learner:
         )
         if lesson := self._lesson_for(failure):
             lesson = self._came_back(lesson, attempt, failure)
-        elif drafts.is_a_lesson(failure, [*(x for x in self._unlinked(failure) if x.kind == "failure"), entry]):
+        elif drafts.is_a_lesson(
+            failure, [*(x for x in self._unlinked(failure) if x.kind == "failure"), entry]
+        ):
             # After an undo, the journal still counts this failure for the id that it had.
             lesson = self.create(attempt, failure, known.lesson if known else "")
         else:
             register(store, self.project, self.actor._replace(batch=""))
-        store.record([entry._replace(lesson=lesson.id if lesson else "")], [_evidence(attempt, failure)])
+        store.record(
+            [entry._replace(lesson=lesson.id if lesson else "")], [_evidence(attempt, failure)]
+        )
         if lesson and not any(fix.standing != "unconfirmed" for fix in lesson.fixes):
-            fix = failure.rule and cures.cure_from_passes(failure, self._passed_in(attempt, failure))
+            fix = failure.rule and cures.cure_from_passes(
+                failure, self._passed_in(attempt, failure)
+            )
             if fix:
-                self._keep_fix(lesson, fix._replace(needs=(fix.parts[0].what,) * files.has(call.root, fix.parts[0].what)))
+                self._keep_fix(
+                    lesson,
+                    fix._replace(
+                        needs=(fix.parts[0].what,) * files.has(call.root, fix.parts[0].what)
+                    ),
+                )
         return True
 
     def _came_back(self, lesson: Lesson, attempt: Attempt, failure: Diagnosis) -> Lesson:
@@ -141,7 +152,9 @@ class Learner:
             lesson = self.create(failed, failure)
         is_proof = bool(lesson and cure and self._credit(lesson, cure, failed.call.root))
         if self.store.entries.has(failed.call.id) and (ended.calls or ended.seconds):
-            cost = self.origin.entry(digest(failed.call.id, "cost"), "cost", lesson=lesson.id if lesson else "")
+            cost = self.origin.entry(
+                digest(failed.call.id, "cost"), "cost", lesson=lesson.id if lesson else ""
+            )
             cost = cost._replace(time=failed.call.time, signature=digest(failure.signature))
             self.store.record([cost._replace(times=ended.calls, size=ended.seconds)])
         if lesson and (calls := _calls(episode, cure, is_proof)):
@@ -161,7 +174,11 @@ class Learner:
         only_moved = [part.kind for part in fix.parts] == ["folder"] and fix.reason != "task"
         was_a_guess = failure.nature == "guess" and not (failure.rule and fix.parts[0].what)
         is_misplaced = (failure.rule and failure.rule.misplaced) or (only_moved and was_a_guess)
-        return under_rule(failure, rule) if is_misplaced and rule and rule.verdict != "ordinary" else None
+        return (
+            under_rule(failure, rule)
+            if is_misplaced and rule and rule.verdict != "ordinary"
+            else None
+        )
 
     def _refile(self, failed: Attempt, failure: Diagnosis) -> Lesson:
         lesson = self._lesson_for(failure) or self.create(failed, failure)
@@ -196,13 +213,16 @@ class Learner:
 
     def _keep_fix(self, lesson: Lesson, fix: Fix) -> Fix | None:
         """Returns the fix as it is stored; None if the lesson may not take it."""
-        fix = masked(fix._replace(text=remedies.worded(fix, language(self.store.settings))))
+        fix = Fix._make(masked(fix._replace(text=remedies.worded(fix, language(self.store.settings)))))
         known = next((other for other in lesson.fixes if other.key == fix.key), None)
         is_stronger = fix.standing == "proven" and known and known.standing == "unconfirmed"
         if known and not (is_stronger and known.state == "ok" and not known.risk):
             return known
         stays_private = self.project.mode == "isolated" or not fix.portable
-        if (lesson.project == GLOBAL and stays_private) or lesson.status not in ("active", "resolved"):
+        if (lesson.project == GLOBAL and stays_private) or lesson.status not in (
+            "active",
+            "resolved",
+        ):
             return None
         fix = fix._replace(id=known.id if known else digest(lesson.id, fix.key))
         fix = fix._replace(rejudged=bool(known and known.score_key != known.id))
@@ -248,7 +268,9 @@ def _shows_a_trap(episode: Episode, cure: Cure | None) -> bool:
     if failure.in_own_code or episode.retries[-1].has_edits:
         return False
     is_changed = failure.job.text != episode.retries[-1].now.text
-    return bool(cure and cure.fix.reason == "unexplained") or (failure.verdict == "suspect" and (is_changed or bool(cure)))
+    return bool(cure and cure.fix.reason == "unexplained") or (
+        failure.verdict == "suspect" and (is_changed or bool(cure))
+    )
 
 
 def _was_the_codes_fault(episode: Episode) -> bool:
@@ -278,7 +300,9 @@ def _without_output(attempt: Attempt) -> Attempt:
 
 def _evidence(failed: Attempt, failure: Diagnosis) -> Evidence:
     call = failed.call
-    return Evidence(call.id, call.tool, failed.parsed.text, call.output, call.exit_code, failure.symptom)
+    return Evidence(
+        call.id, call.tool, failed.parsed.text, call.output, call.exit_code, failure.symptom
+    )
 
 
 def _calls(episode: Episode, cure: Cure | None, is_proof: bool) -> list[dict[str, Any]]:
@@ -301,6 +325,8 @@ def _calls(episode: Episode, cure: Cure | None, is_proof: bool) -> list[dict[str
         }
         return {name: value for name, value in fields.items() if value}
 
-    relevant = [x for x in episode.since if x.call.id in (*in_fix, *retried) or not x.parsed.only_looks]
+    relevant = [
+        x for x in episode.since if x.call.id in (*in_fix, *retried) or not x.parsed.only_looks
+    ]
     weightiest = sorted(relevant, key=lambda x: (x.call.id not in in_fix, x.call.id not in retried))
     return [row(attempt) for attempt in relevant if attempt in weightiest[:_MAX_CALLS]]

@@ -21,7 +21,9 @@ class Origin(NamedTuple):
     is_past: bool = False  # it is being mined
 
     @classmethod
-    def of(cls, event: Event, project: Project, actor: Actor = HOOK, is_past: bool = False) -> Origin:
+    def of(
+        cls, event: Event, project: Project, actor: Actor = HOOK, is_past: bool = False
+    ) -> Origin:
         actor = actor._replace(session=session_id(event.get("session", "")))
         time = event.get("time") or times.now()
         return cls(project, actor, event.get("harness", ""), time, is_past)

@@ -54,7 +54,10 @@ class _Reader:
         session, store = event.get("session", ""), self._store
         agent, state = (session, event.get("agent", "")), self._states[session]
         call, parsed = calls.read_call(event, state)
-        project, is_captured = self._project(call.root), calls.is_captured(call.tool, self._settings)
+        project, is_captured = (
+            self._project(call.root),
+            calls.is_captured(call.tool, self._settings),
+        )
         if project.mode == "ignored":
             return
         trail = self._open[agent][0] if agent in self._open else Trail()

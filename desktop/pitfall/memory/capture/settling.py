@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from functools import partial
 
+from pitfall.records.journal import Entry
 from pitfall.learn import claims, recipes, safety
 from pitfall.learn.command.parsed_call import parse_call
 from pitfall.memory.capture.origin import Origin
@@ -51,7 +52,8 @@ def _marker(root: str, project_id: str) -> str:
 
 
 def _count_uses(store: Store, gate: Gate) -> None:
-    project, record, entries = gate.place.project, gate.place.record, {}
+    project, record = gate.place.project, gate.place.record
+    entries: dict[str, Entry] = {}
     ids = for_hook.pitfalls(store.index, [project.id, GLOBAL], times.now(), _MAX_PITFALLS)
     for lesson in store.lessons.many(ids):
         for fix in (x for x in lesson.fixes if x.standing != "unconfirmed" and x.state == "ok"):
@@ -104,7 +106,9 @@ def _as_lesson(store: Store, gate: Gate, fix: Fix) -> Lesson:
         said = "".join(evidence.symptom for evidence in store.evidence(failures).values())
         file = fix.parts[-1].instead_of
         said = said.partition(file)[2].partition(" ")[2].removeprefix("error ") or said
-        fix = fix._replace(parts=(*fix.parts[:-1], fix.parts[-1]._replace(what=gate.error_line(said))))
+        fix = fix._replace(
+            parts=(*fix.parts[:-1], fix.parts[-1]._replace(what=gate.error_line(said)))
+        )
     for part in (part for part in fix.parts if part.kind == "step"):
         job = parse_call(Call("", "bash", {"command": part.what})).jobs[0]
         job = job._replace(folder=part.instead_of.partition("\n")[0])

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from pitfall.learn import remedies, safety
 from pitfall.learn.remedies import key_of
 from pitfall.records import times
-from pitfall.records.project import Project
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
 from pitfall.records.lesson import NOTHING, SHARED, TEAM, Fix, FixPart, Kind, Lesson, team_origin
+from pitfall.records.project import Project
 from pitfall.records.secrets import masked
 from pitfall.records.text import clip, one_line
 from pitfall.records.untrusted import visible
@@ -67,7 +67,6 @@ class Shared(NamedTuple):
         return ": ".join(filter(None, (self.topic, self.title or self.symptom)))
 
 
-
 def as_lesson(shared: Shared, project: Project) -> Lesson:
     """Under an id of our making, so that no file can stand in for a lesson of one's own."""
     origin = team_origin(project.id, shared.id)
@@ -99,7 +98,9 @@ def as_lesson(shared: Shared, project: Project) -> Lesson:
     job, folder, parts, needs, _ = shared.fix
     key = key_of(parts, folder)
     fix = Fix(digest(copy.id, key), shared.text, key=key, parts=parts, needs=needs)
-    return copy._replace(fixes=(fix._replace(standing="proven", reason=SHARED, job=job, folder=folder),))
+    return copy._replace(
+        fixes=(fix._replace(standing="proven", reason=SHARED, job=job, folder=folder),)
+    )
 
 
 def render(shared: Shared) -> str:

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from pitfall.records.errors import Unreadable
+from pitfall.records.ids import digest
 from pitfall.records.lesson import Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import words_digest
-from pitfall.records.errors import Unreadable
-from pitfall.records.ids import digest
 from pitfall.store.disk import atomic, json_cache
 
 if TYPE_CHECKING:
@@ -65,7 +65,9 @@ def as_checked_out(root: str, top: str, project: Project, copy: Lesson) -> Lesso
     if version is None or version == copy.extra.get("shared_version"):
         return version and copy
     own = next(x for x in read(top).lessons.values() if x.id == copy.public_id)
-    return copy_of(own, project)._replace(status=copy.status, tally=copy.tally, created=copy.created)
+    return copy_of(own, project)._replace(
+        status=copy.status, tally=copy.tally, created=copy.created
+    )
 
 
 def folder_in(top: str) -> str:

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from pitfall.memory.gate import Gate, Told
-from pitfall.memory.projects import folder_of, project_at
-from pitfall.records.ids import digest
 from pitfall.memory.briefing.promoted import END, FILES, MAX_BYTES, START, promoted_ids
 from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
+from pitfall.memory.gate import Gate, Told
+from pitfall.memory.projects import project_at
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused, Stale, Unreadable, Unusable, line_of
-from pitfall.records.lesson import Lesson, team_origin
+from pitfall.records.lesson import Lesson
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.secrets import masked
 from pitfall.records.text import one_line

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pitfall.memory.gate import Gate, Told
-from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.projects import project_names
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records import times
 from pitfall.records.errors import Unusable
 from pitfall.records.lesson import Lesson

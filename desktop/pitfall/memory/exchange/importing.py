@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from pitfall.learn import remedies
+from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, Skipped, dispute
 from pitfall.memory.gate import holds
 from pitfall.memory.gate.place import NOWHERE, Place
 from pitfall.memory.lessons.conflicts import raise_holds
-from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, Skipped, dispute
 from pitfall.memory.lessons.save import is_forgotten
 from pitfall.memory.projects import register
 from pitfall.records import times
@@ -78,7 +78,11 @@ def take_in(
     for done in range(0, len(arrivals), _AT_ONCE):
         if stopped := bool(cancelled and cancelled()):
             break
-        fit = [x for arrival in arrivals[done : done + _AT_ONCE] if (x := _fit(arrival, incoming, place))]
+        fit = [
+            x
+            for arrival in arrivals[done : done + _AT_ONCE]
+            if (x := _fit(arrival, incoming, place))
+        ]
         with nullcontext() if dry_run else store.locked():
             for arrival in fit:
                 intake.admit(arrival)
@@ -99,7 +103,9 @@ def _fit(arrival: Arrival, incoming: ImportBatch, place: Place) -> Arrival | Non
     """As the store will read it back: masked, and within its limits."""
     if arrival.lesson.path:
         return arrival
-    lesson = _unvouched(arrival.lesson, place)._replace(created=arrival.lesson.created or times.now())
+    lesson = _unvouched(arrival.lesson, place)._replace(
+        created=arrival.lesson.created or times.now()
+    )
     records: list[Lesson | Conflict] = [lesson, *arrival.conflicts]
     try:
         read: list[Any] = [
@@ -127,7 +133,9 @@ def _unvouched(lesson: Lesson, place: Place) -> Lesson:
         return fix._replace(state="held", risk=risk) if risk else fix
 
     approved = lesson.approved * (lesson.author != "hook")
-    return lesson._replace(fixes=tuple(map(checked, lesson.fixes)), hand_edited=False, approved=approved)
+    return lesson._replace(
+        fixes=tuple(map(checked, lesson.fixes)), hand_edited=False, approved=approved
+    )
 
 
 class _Intake:

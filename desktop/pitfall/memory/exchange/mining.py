@@ -4,10 +4,10 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pitfall.memory.gate import Gate
-from pitfall.memory.capture.settling import settle_all
 from pitfall.memory.briefing.render import render
 from pitfall.memory.capture.past import learn_from
+from pitfall.memory.capture.settling import settle_all
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import save
 from pitfall.memory.projects import register
 from pitfall.records import times

@@ -77,7 +77,9 @@ def _obstacle(lesson: Lesson, fix: Fix, place: Place, is_a_persons: bool) -> str
     if is_a_persons:
         return ""
     uses = claims.uses_of(fix, place.record)
-    has_failed = claims.refutes(uses[-1], lesson, fix) if uses else fix.score_key in lesson.tally.failing
+    has_failed = (
+        claims.refutes(uses[-1], lesson, fix) if uses else fix.score_key in lesson.tally.failing
+    )
     return "failed" if has_failed else ""
 
 

@@ -11,6 +11,7 @@
 
 from collections.abc import Iterable
 
+from pitfall.learn.safety.reasons import REASONS
 from pitfall.learn import remedies, safety
 from pitfall.memory.gate.place import Place
 from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Fix, Lesson
@@ -38,7 +39,10 @@ def of_words(lesson: Lesson, place: Place) -> str:
     if lesson.kind == "pitfall" or lesson.from_team or lesson.source == RECIPE:
         return of_advice(text, place)
     is_an_order = lesson.project == GLOBAL and safety.commands_in(text)
-    return risk_in(text, place) or (FOR_ALL_PROJECTS if is_an_order else "")
+    # To say which of its scripts a project ships with is not to tell anyone to ship.
+    found = (x for x in safety.concerns_in(text, place.is_declared) if x.is_risky)
+    risks = (x for x in found if not (x.job.is_own_script and x.reason == REASONS["publishes"]))
+    return _reason(risks) or (FOR_ALL_PROJECTS if is_an_order else "")
 
 
 def of_advice(text: str, place: Place) -> str:

@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.memory.root_causes import root_cause_of
 from pitfall.learn import claims, recipes, safety
 from pitfall.memory import rulebook
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import fixes, holds, wording
 from pitfall.memory.gate.fixes import Judged
 from pitfall.memory.gate.place import NOWHERE, STALE_AFTER, Place
-from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Example, Fix, Kind, Lesson, Standing, Status, Tally
+from pitfall.memory.root_causes import root_cause_of
+from pitfall.records.lesson import (
+    GLOBAL,
+    RECIPE,
+    SHARED,
+    Example,
+    Fix,
+    Kind,
+    Lesson,
+    Standing,
+    Status,
+    Tally,
+)
 from pitfall.records.phrases import translate
 from pitfall.records.project import Project
 from pitfall.records.secrets import mask
@@ -80,7 +91,9 @@ class Told(NamedTuple):
     def is_an_open_question(self) -> bool:
         """It was captured, and nothing says what to do about it or waits for a person."""
         is_captured = self.kind == "pitfall" and self.author == "hook" and self.status == "active"
-        return is_captured and not (self.has_remedy or self.advice or any(x.is_due for x in self.holds))
+        return is_captured and not (
+            self.has_remedy or self.advice or any(x.is_due for x in self.holds)
+        )
 
 
 class Gate:
@@ -163,7 +176,11 @@ class Gate:
     def holds(self, lesson: Lesson) -> tuple[Hold, ...]:
         """What of it waits for a person. Quicker than `tell`."""
         is_pitfall = lesson.kind == "pitfall"
-        hold = holds.of_words(lesson, self.place_of(lesson)) if is_pitfall or lesson.author != "hook" else ""
+        hold = (
+            holds.of_words(lesson, self.place_of(lesson))
+            if is_pitfall or lesson.author != "hook"
+            else ""
+        )
         return _holds(lesson, hold, self.fixes(lesson) if is_pitfall else [])
 
     def support(self, lesson: Lesson, fix: Fix | None) -> list[claims.Support]:
@@ -207,7 +224,9 @@ class Gate:
         if obstacle:
             return told._replace(advice="", line="", standing="unconfirmed", reason=obstacle)
         line = recipes.worded(fix, self.language)
-        return told._replace(advice=line, line=line, counts=counts, standing="proven", reason=RECIPE, fix=fix)
+        return told._replace(
+            advice=line, line=line, counts=counts, standing="proven", reason=RECIPE, fix=fix
+        )
 
     def _pitfall(self, lesson: Lesson, place: Place) -> Told:
         language, hold = self.language, holds.of_words(lesson, place)
@@ -216,10 +235,14 @@ class Gate:
         if hold and not lesson.example:
             return told._replace(reason="held")
         lesson = wording.in_language(lesson, self.store.root, language)
-        content = "" if hold or self._is_forbidden(lesson, lesson.content, place) else lesson.content
+        content = (
+            "" if hold or self._is_forbidden(lesson, lesson.content, place) else lesson.content
+        )
         best = next((each for each in judged if each.standing != "unconfirmed"), None)
         support = self.support(lesson, best and best.fix) if lesson.example else []
-        symptom = _plain(lesson.symptom) if lesson.personal else self.error_line(lesson.symptom, place)
+        symptom = (
+            _plain(lesson.symptom) if lesson.personal else self.error_line(lesson.symptom, place)
+        )
         title = self._title(lesson, symptom, bool(hold), any(x.is_mixed for x in support), place)
         example = lesson.example or Example()
         told = told._replace(
@@ -234,13 +257,16 @@ class Gate:
         if content:  # what someone wrote outranks what was inferred
             reason = {"team": "shared", "hook": "model"}.get(told.author, told.author)
             line = wording.with_advice(title, content, language)
-            told = told._replace(advice=_as_written(content), line=line, standing="written", reason=reason)
+            told = told._replace(
+                advice=_as_written(content), line=line, standing="written", reason=reason
+            )
         elif best:
             worked = best.score.worked
             told = told._replace(
                 advice=_as_written(best.fix.text),
                 line=wording.with_fix(lesson, title, symptom, best.fix, language),
-                counts=translate(" (passed {worked} times)", language, worked=worked) * (worked > 1),
+                counts=translate(" (passed {worked} times)", language, worked=worked)
+                * (worked > 1),
                 standing=best.standing,
                 reason=best.reason,
                 fix=best.fix,
@@ -248,11 +274,15 @@ class Gate:
         else:
             told = self._without_remedy(lesson, told, place)
         if lesson.reoffended:
-            told = told._replace(counts=told.counts + translate(" (back after it was resolved)", language))
+            told = told._replace(
+                counts=told.counts + translate(" (back after it was resolved)", language)
+            )
         obstacle = told.line and _obstacle(lesson, told, support, place)
         return told._replace(line="", counts="", reason=obstacle) if obstacle else told
 
-    def _title(self, lesson: Lesson, symptom: str, is_held: bool, is_mixed: bool, place: Place) -> str:
+    def _title(
+        self, lesson: Lesson, symptom: str, is_held: bool, is_mixed: bool, place: Place
+    ) -> str:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
         if is_held or (is_captured and (lesson.tell == "nothing" or not lesson.rule)):
@@ -315,7 +345,10 @@ def _blank(lesson: Lesson) -> Told:
 def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
     held = (x for x in judged if x.reason == "held" and x.fix.reason != SHARED)
     has_recurred = lesson.tally.sessions > 1
-    of_fixes = (Hold(x.fix.id, x.hold, has_recurred or x.fix.is_an_answer or x.fix.state == "held") for x in held)
+    of_fixes = (
+        Hold(x.fix.id, x.hold, has_recurred or x.fix.is_an_answer or x.fix.state == "held")
+        for x in held
+    )
     return (*[Hold("", hold)] * bool(hold), *of_fixes)
 
 
@@ -325,7 +358,11 @@ def _obstacle(lesson: Lesson, told: Told, support: list[claims.Support], place: 
         return ""
     latest = max(support, key=lambda each: each.failures[-1].time, default=None)
     is_unaided = lesson.tally.last_unaided > lesson.tally.last_seen
-    if is_unaided or (latest and latest.has_ended) or files.has_come(place.top, lesson.example.absent):
+    if (
+        is_unaided
+        or (latest and latest.has_ended)
+        or files.has_come(place.top, lesson.example.absent)
+    ):
         return "ended"
     if told.standing != "written" and latest and latest.is_a_mishap and lesson.tally.sessions < 2:
         return "mishap"

@@ -12,7 +12,9 @@ from pitfall.records.untrusted import harmless, quoted
 # Why a lesson or a fix is told, or is not.
 REASONS = {
     "named": Phrase("The same job passed after this one change, which the error names."),
-    "rule": Phrase("The same job passed after this one change, of a kind that mends such an error."),
+    "rule": Phrase(
+        "The same job passed after this one change, of a kind that mends such an error."
+    ),
     "twice": Phrase("The same change cured the same error in two sessions."),
     "passes": Phrase("The job has often passed in that folder, and never where it failed."),
     "person": Phrase("A person wrote or approved it."),
@@ -72,7 +74,9 @@ def with_fix(lesson: Lesson, title: str, symptom: str, fix: Fix, language: str) 
 def with_advice(title: str, advice: str, language: str) -> str:
     what = harmless(advice, _MAX_REMEDY)
     when = title.rstrip(".。:：")
-    return sentence(translate("{when}: {what}", language, when=when, what=what) if when else what, language)
+    return sentence(
+        translate("{when}: {what}", language, when=when, what=what) if when else what, language
+    )
 
 
 def sentence(text: str, language: str) -> str:

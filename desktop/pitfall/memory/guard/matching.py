@@ -53,7 +53,11 @@ def meets(armed: Armed, call: Call, parsed: ParsedCall, is_prepared: bool) -> bo
         return parsed.is_shell and safety.breaks(parsed, armed.forbids) is not None
     if armed.claim is None:
         return _reads_it_whole(armed, call)
-    if not parsed.is_shell or parsed.is_remote or (is_prepared and not _is_of_an_option(armed.claim)):
+    if (
+        not parsed.is_shell
+        or parsed.is_remote
+        or (is_prepared and not _is_of_an_option(armed.claim))
+    ):
         return False
     return any(armed.claim.covers(form_of(job, call.root)) for job in _exposed(armed, parsed))
 
@@ -67,12 +71,18 @@ def _exposed(armed: Armed, parsed: ParsedCall) -> Iterator[Job]:
     """Its jobs, less those that follow a set-up, have a fallback or name their own place."""
     for at, job in enumerate(parsed.jobs):
         has_fallback = any(each.joiner == "||" for each in parsed.jobs[at : at + 2])
-        is_of_a_folder = armed.claim and armed.claim.folder is not None and not armed.claim.is_prefix
+        is_of_a_folder = (
+            armed.claim and armed.claim.folder is not None and not armed.claim.is_prefix
+        )
         aims = (f"{word.removeprefix('./')}/" for word in job.operands)
         is_aimed = any(aim.startswith(f"{armed.right_folder}/") for aim in aims)
-        if not (has_fallback or job.is_scratch or (is_of_a_folder and (job.names_its_place or is_aimed))):
+        if not (
+            has_fallback or job.is_scratch or (is_of_a_folder and (job.names_its_place or is_aimed))
+        ):
             yield job
-        if job.activity in ("install", "set-up", "build", "format") and not _is_of_an_option(armed.claim):
+        if job.activity in ("install", "set-up", "build", "format") and not _is_of_an_option(
+            armed.claim
+        ):
             return
 
 

@@ -8,14 +8,14 @@ from pitfall.learn.command.parsed_call import arguments_of, parse_call
 from pitfall.memory.briefing.pitfalls import pitfalls_in
 from pitfall.memory.gate import Gate
 from pitfall.memory.guard.arming import armed_in
-from pitfall.records.call import Call
-from pitfall.records.project import Project
 from pitfall.memory.lessons import save
 from pitfall.memory.lessons.permissions import require_own
+from pitfall.records.call import Call
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.phrases import translate
+from pitfall.records.project import Project
 from pitfall.records.text import one_line
 from pitfall.records.untrusted import as_code
 from pitfall.store.disk.settings import language
@@ -90,7 +90,9 @@ def guarded(store: Store, project_id: str) -> list[Guarded]:
     gate = Gate(store, store.projects.get(project_id) or Project(id=project_id))
     commands: dict[str, list[str]] = {}
     for armed in armed_in(gate, pitfalls_in(gate)):
-        commands.setdefault(armed.lesson, []).append(armed.forbids or str(armed.claim or armed.file))
+        commands.setdefault(armed.lesson, []).append(
+            armed.forbids or str(armed.claim or armed.file)
+        )
     return [_with_stops(store, x, ", ".join(commands[x.id])) for x in store.lessons.many(commands)]
 
 
@@ -110,7 +112,9 @@ def would_stop(
 
 def _stopped_by(rule: str, calls: list[tuple[str, str]]) -> list[str]:
     """Of `calls`, pairs of tool and command, the commands that the rule stops."""
-    parsed = (parse_call(Call("", tool, arguments_of(tool, text))) for tool, text in dict.fromkeys(calls))
+    parsed = (
+        parse_call(Call("", tool, arguments_of(tool, text))) for tool, text in dict.fromkeys(calls)
+    )
     return [call.text for call in parsed if call.is_shell and safety.breaks(call, rule)]
 
 
@@ -118,7 +122,9 @@ def suggested_command(store: Store, lesson: Lesson) -> str:
     """What a rule about this lesson would forbid."""
     for support in Gate(store).tell(lesson).support:
         if support.claim.opening and not support.claim.is_exact:
-            return str(support.claim._replace(marks=support.claim.marks * ("=" not in support.claim.marks)))
+            return str(
+                support.claim._replace(marks=support.claim.marks * ("=" not in support.claim.marks))
+            )
     return one_line(lesson.example.command)[:_MAX_COMMAND] if lesson.example else ""
 
 

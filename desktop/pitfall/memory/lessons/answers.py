@@ -17,7 +17,9 @@ from pitfall.records.text import normalise, one_line
 MAX_ADVICE = 600
 
 
-def save_answer(gate: Gate, lesson: Lesson, advice: str, actor: Actor) -> Literal["updated", "deduped"]:
+def save_answer(
+    gate: Gate, lesson: Lesson, advice: str, actor: Actor
+) -> Literal["updated", "deduped"]:
     """Makes `advice` the lesson's fix, in place of an agent's earlier one. Raises Refused."""
     store = gate.store
     if len(advice) > MAX_ADVICE:
@@ -43,13 +45,23 @@ def save_answer(gate: Gate, lesson: Lesson, advice: str, actor: Actor) -> Litera
 
 def _as_fix(lesson: Lesson, text: str) -> Fix:
     """Its use is counted by the first command that it advises, other than the one that failed."""
-    failed, key = lesson.example.command if lesson.example else "", f"model {digest(normalise(text))}"
+    failed, key = (
+        lesson.example.command if lesson.example else "",
+        f"model {digest(normalise(text))}",
+    )
     command = next((x for x in safety.commands_in(text) if x not in failed), "")
     return Fix(digest(lesson.id, key), text, command, key=key, standing="written", reason="model")
 
 
 def _agrees(answer: Fix, proven: Fix) -> bool:
     """True if the answer names every change of the proven fix."""
-    changes = [part.what for part in proven.parts] if remedies.has_parts(proven) else [proven.command]
-    words = (word for change in changes for word in change.split() if word.strip("…&;") and word[0] not in "<(")
+    changes = (
+        [part.what for part in proven.parts] if remedies.has_parts(proven) else [proven.command]
+    )
+    words = (
+        word
+        for change in changes
+        for word in change.split()
+        if word.strip("…&;") and word[0] not in "<("
+    )
     return all(word.partition("=")[0].strip("'\")") in answer.text for word in words)

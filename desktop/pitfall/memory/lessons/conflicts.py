@@ -65,9 +65,13 @@ def dispute_of(gate: Gate, conflict: Conflict) -> Dispute | None:
         return None
     if conflict.b.fix:
         newcomer = store.lessons.survivor(newcomer)
-        held = (x for x in gate.fixes(newcomer) if x.fix.id == conflict.b.fix and x.reason == "held")
+        held = (
+            x for x in gate.fixes(newcomer) if x.fix.id == conflict.b.fix and x.reason == "held"
+        )
         stored = (fix for fix in newcomer.fixes if fix.id == conflict.b.fix)
-        return next((Dispute(conflict, None, Party(newcomer, next(stored)), x.hold) for x in held), None)
+        return next(
+            (Dispute(conflict, None, Party(newcomer, next(stored)), x.hold) for x in held), None
+        )
     if conflict.kind == "risky-fix":
         hold = newcomer.status == "active" and holds.of_words(newcomer, gate.place_of(newcomer))
         return Dispute(conflict, None, Party(newcomer), hold) if hold else None
@@ -125,7 +129,9 @@ def raise_holds(store: Store, lessons: Iterable[Lesson] | None = None, actor: Ac
     Without `lessons`, of all that have changed since they were last found to hold nothing.
     """
     gate, clear = Gate(store), []
-    known = {(x.b.lesson, x.b.fix) for x in store.conflicts.all() if x.is_open and x.kind == "risky-fix"}
+    known = {
+        (x.b.lesson, x.b.fix) for x in store.conflicts.all() if x.is_open and x.kind == "risky-fix"
+    }
     for lesson in store.lessons.uncleared() if lessons is None else lessons:
         held = gate.holds(lesson)
         if not held:

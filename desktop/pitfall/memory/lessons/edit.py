@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pitfall.memory.gate import Gate
-from pitfall.records.sameness import words_digest
 from pitfall.memory.lessons.limits import require_room
 from pitfall.memory.lessons.permissions import require_own, require_right_to_change
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import GLOBAL, Fix, Lesson, Status
+from pitfall.records.sameness import words_digest
 from pitfall.store.store import Store
 
 EDITABLE = (
@@ -32,7 +32,9 @@ def edit(store: Store, lesson: Lesson, actor: Actor, reason: str = "", **fields:
     stays_held = "content" not in fields and any(not x.fix for x in Gate(store).holds(lesson))
     is_adopted = actor.who == "person" and not stays_held
     is_a_models = actor.who == "model" and "content" in fields
-    edited = lesson._replace(**fields, author="person" if is_adopted else "model" if is_a_models else lesson.author)
+    edited = lesson._replace(
+        **fields, author="person" if is_adopted else "model" if is_a_models else lesson.author
+    )
     if not (edited.content.strip() or (edited.kind == "pitfall" and edited.title.strip())):
         raise Refused("The text would be blank. To remove a lesson, forget it.")
     if not (0 <= edited.importance <= 1 and 1 <= edited.severity <= 3):

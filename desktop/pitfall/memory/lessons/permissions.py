@@ -59,7 +59,9 @@ def _is_disputed(store: Store, lesson: Lesson) -> bool:
 
 
 def _was_ruled_on(store: Store, lesson: Lesson) -> bool:
-    if lesson.approved or (lesson.reviewed and (lesson.personal or any(x.is_vouched for x in lesson.fixes))):
+    if lesson.approved or (
+        lesson.reviewed and (lesson.personal or any(x.is_vouched for x in lesson.fixes))
+    ):
         return True
     ruled = (c for c in store.conflicts.all() if not c.is_open and not c.b.fix)
     return any(side and side.lesson == lesson.id for c in ruled for side in (c.a, c.b))

@@ -122,7 +122,11 @@ def _ruled(
     if ruling == "right" and (case.told.line or not case.guess):
         is_told_as_written = case.told.standing == "written" and not case.told.fix
         adopts = is_told_as_written and not (lesson.from_team or case.told.holds)
-        return lesson._replace(author="person") if adopts else _confirmed(lesson, case.told.fix and case.fix)
+        return (
+            lesson._replace(author="person")
+            if adopts
+            else _confirmed(lesson, case.told.fix and case.fix)
+        )
     if not is_shown:
         raise Refused("A guess is taken only by itself. Look at it, and rule again.")
     if ruling == "use-call":

@@ -5,8 +5,6 @@ from typing import get_args
 
 from pitfall.memory.checkout import shared_folder
 from pitfall.memory.gate import Gate
-from pitfall.records.project import Project
-from pitfall.records.sameness import words_digest
 from pitfall.memory.lessons.conflicts import Dispute, Party, as_shown, dispute_of, hashes_shown
 from pitfall.memory.lessons.edit import absorbing, merged, superseded_by, with_fix
 from pitfall.records import times
@@ -15,6 +13,8 @@ from pitfall.records.conflict import Ruling
 from pitfall.records.errors import Refused, Stale
 from pitfall.records.ids import new_id
 from pitfall.records.lesson import Fix, Lesson
+from pitfall.records.project import Project
+from pitfall.records.sameness import words_digest
 from pitfall.records.text import one_line
 from pitfall.store.store import Store
 
@@ -62,12 +62,16 @@ def _with_fix_ruled(party: Party, fix: Fix, ruling: Ruling, text: str) -> Lesson
     return lesson._replace(fixes=(*lesson.fixes, written), author="person")
 
 
-def _with_words_ruled(store: Store, lesson: Lesson, ruling: Ruling, text: str) -> list[Lesson | Project]:
+def _with_words_ruled(
+    store: Store, lesson: Lesson, ruling: Ruling, text: str
+) -> list[Lesson | Project]:
     """For a lesson whose own text the gate holds. An approval is of exactly these words."""
     if ruling in ("keep-b", "keep-both"):
         project = store.projects.get(lesson.project) if lesson.from_team else None
         version = str(lesson.extra.get("shared_version"))
-        noted = [shared_folder.noting(project, shared_folder.APPROVED, [version])] if project else []
+        noted = (
+            [shared_folder.noting(project, shared_folder.APPROVED, [version])] if project else []
+        )
         return [lesson._replace(approved=words_digest(lesson)), *noted]
     if lesson.from_team:
         own = Lesson(new_id(), lesson.kind, source="save", created=times.now(), title=lesson.title)
@@ -75,7 +79,11 @@ def _with_words_ruled(store: Store, lesson: Lesson, ruling: Ruling, text: str) -
         return [lesson._replace(status="muted"), *[own] * (ruling == "merge")]
     if ruling == "merge":
         return [lesson._replace(content=text.strip(), author="person")]
-    return [lesson._replace(content="", author="hook") if lesson.example else superseded_by(lesson, None)]
+    return [
+        lesson._replace(content="", author="hook")
+        if lesson.example
+        else superseded_by(lesson, None)
+    ]
 
 
 def _lessons_ruled(dispute: Dispute, ruling: Ruling, text: str) -> list[Lesson]:

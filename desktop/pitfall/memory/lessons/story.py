@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from pitfall.memory.briefing.promotions import all_promoted
 from pitfall.memory.gate import Gate
 from pitfall.memory.gate.fixes import Judged
 from pitfall.memory.lessons.review import Case, case_of
@@ -26,6 +27,7 @@ class Story(NamedTuple):
     lesson: Lesson
     fixes: list[Judged]  # the told one first
     case: Case
+    is_promoted: bool
     twins: list[str]  # the projects that have it too
     days: list[tuple[date, int]]
     timeline: list[Happening]  # newest first
@@ -49,6 +51,7 @@ def story_of(store: Store, lesson_id: str) -> Story | None:
         lesson,
         gate.fixes(lesson) if lesson.kind == "pitfall" else [],
         case_of(gate, lesson),
+        lesson.id in all_promoted(store),
         list(dict.fromkeys(twin.project for twin in twins_of(store, lesson))),
         [(day, hits.get(str(day), 0)) for day in days],
         timeline(store, lesson.id, _MAX_EVENTS),

@@ -47,5 +47,9 @@ def _travels(store: Store, lesson: Lesson) -> bool:
     project = store.projects.get(lesson.project)
     if lesson.status != "active" or lesson.from_team or (project and project.mode != "normal"):
         return False
-    told = (fix for fix in lesson.fixes if fix.state == "ok" and (fix.standing != "unconfirmed" or fix.is_vouched))
+    told = (
+        fix
+        for fix in lesson.fixes
+        if fix.state == "ok" and (fix.standing != "unconfirmed" or fix.is_vouched)
+    )
     return all(map(_fits_anywhere, told)) and all(fix.state != "held" for fix in lesson.fixes)

@@ -21,7 +21,11 @@ from pitfall.store.disk import atomic, inbox, json_cache
 from pitfall.store.disk.settings import language
 
 _MAX_QUEUED = 20  # as many calls as a failure is followed for
-_SAVING_TOOLS = {"factTools": "memory_save", "noteTools": "retain", "pitfallTools": "pitfall_remember"}
+_SAVING_TOOLS = {
+    "factTools": "memory_save",
+    "noteTools": "retain",
+    "pitfallTools": "pitfall_remember",
+}
 
 
 def handle(root: str, event: Event) -> str:
@@ -106,7 +110,7 @@ def _keep_safe(received: Received) -> None:
         if received.settings["capture"] and (is_following or (is_suspect and is_captured)):
             told = {"arguments": kept.arguments, "output": kept.output, "time": kept.time}
             learned = {"made": kept.made, "seconds": kept.seconds, "has_passed": not is_suspect}
-            received.inbox_path = received.post(event | told | learned)  # type: ignore[operator]
+            received.inbox_path = received.post(event | told | learned)
             state.queued.add("failure" if is_suspect else "")
     if is_captured and parsed.is_shell and not is_suspect:
         project = (known or _checkout(received, call.root)).project
@@ -140,10 +144,19 @@ def _reminder(received: Received) -> str:
     event, settings, state = received.event, received.settings, received.state
     tool = next((tool for name, tool in _SAVING_TOOLS.items() if settings[name]), "")
     is_wanted = settings["writeReminder"] and settings["inject"] and tool
-    if event.get("tool") != "edit" or event.get("is_error") or "saved" in state.flags or not is_wanted:
+    if (
+        event.get("tool") != "edit"
+        or event.get("is_error")
+        or "saved" in state.flags
+        or not is_wanted
+    ):
         return ""
     state.edits.add_once(checksum(str((event.get("arguments") or {}).get("file_path"))))
-    if len(state.edits) < settings["remindAfterToolWrites"] or event.get("silent") or event.get("agent"):
+    if (
+        len(state.edits) < settings["remindAfterToolWrites"]
+        or event.get("silent")
+        or event.get("agent")
+    ):
         return ""
     if not _checkout(received, calls.top_for(event)).project:
         return ""

@@ -20,7 +20,11 @@ def hint(received: Received, gate: Gate, origin: Origin, attempt: Attempt) -> st
     state, settings, failure = received.state, received.settings, attempt.failure
     signature = failure.signature if failure else ""
     lesson = lesson_with(gate.store, origin.project.id, signature) if signature else None
-    if lesson is None or lesson.status != "active" or f"{lesson.id} {attempt.call.id}" in state.hits:
+    if (
+        lesson is None
+        or lesson.status != "active"
+        or f"{lesson.id} {attempt.call.id}" in state.hits
+    ):
         return ""
     state.hits.add(f"{lesson.id} {attempt.call.id}")
     told, spoken = gate.tell(lesson), gate.language
@@ -38,7 +42,9 @@ def hint(received: Received, gate: Gate, origin: Origin, attempt: Attempt) -> st
     else:
         return ""
     state.hinted.add(lesson.id)
-    entry = origin.entry(digest(attempt.call.id, "hint"), "hint", lesson=lesson.id, size=len(text.encode()))
+    entry = origin.entry(
+        digest(attempt.call.id, "hint"), "hint", lesson=lesson.id, size=len(text.encode())
+    )
     received.post({"entries": [entry], "evidence": [Evidence(entry.id, said=text)]})
     return text
 
@@ -63,7 +69,11 @@ def _remedy(gate: Gate, lesson: Lesson, told: Told) -> str:
     store, refused = gate.store, {fix.key for fix in lesson.fixes}
     for other in store.lessons.by_signature(lesson.signatures[0])[-_MAX_LENDERS:][::-1]:
         lender = store.projects.get(other.project) if other.project != lesson.project else None
-        fix = gate.tell(other).fix if lender and lender.mode == "normal" and other.status == "active" else None
+        fix = (
+            gate.tell(other).fix
+            if lender and lender.mode == "normal" and other.status == "active"
+            else None
+        )
         if not (lender and fix and fix.portable) or fix.key in refused:
             continue
         borrowed = gate.tell(lesson._replace(fixes=(fix._replace(needs=()),)))

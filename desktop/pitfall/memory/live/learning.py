@@ -35,7 +35,10 @@ def learn_and_tell(received: Received, call: Call) -> str:
         stops.follow_up(received, origin, attempt)
         _drain(store, received, attempt)
         gate = Gate(store, project, call.root)
-        said = [hints.hint(received, gate, origin, attempt), questions.question(received, gate, origin)]
+        said = [
+            hints.hint(received, gate, origin, attempt),
+            questions.question(received, gate, origin),
+        ]
         _drain(store, received, attempt)
         return "\n".join(filter(None, said))
 

@@ -39,7 +39,9 @@ def question(received: Received, gate: Gate, origin: Origin) -> str:
     return ""
 
 
-def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, failure: Evidence, asked: list[str]) -> bool:
+def _is_worth_asking(
+    gate: Gate, lesson: Lesson, told: Told, failure: Evidence, asked: list[str]
+) -> bool:
     has_passed, has_recurred = bool(_cure_in(failure)), lesson.tally.sessions > 1
     if not told.is_an_open_question or not (has_passed or has_recurred):
         return False
@@ -55,7 +57,10 @@ def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, failure: Evidence, 
 def _cure_in(failure: Evidence) -> list[str]:
     """The calls that got past it. A tool other than the shell is named before its arguments."""
     cure = (call for call in failure.episode if call.get("in_fix"))
-    return [str(x["command"]) if x["tool"] in ("bash", "pwsh") else f"{x['tool']} {x['command']}" for x in cure]
+    return [
+        str(x["command"]) if x["tool"] in ("bash", "pwsh") else f"{x['tool']} {x['command']}"
+        for x in cure
+    ]
 
 
 def _worded(gate: Gate, lesson: Lesson, told: Told, failure: Evidence) -> str:
@@ -67,7 +72,8 @@ def _worded(gate: Gate, lesson: Lesson, told: Told, failure: Evidence) -> str:
         spoken,
         call=as_code(failed or job or failure.tool, _MAX_COMMAND),
         symptom=quoted(gate.error_line(failure.symptom) or told.symptom, 160),
-        often=translate(" (hit in {sessions} sessions)", spoken, sessions=sessions) * (sessions > 1),
+        often=translate(" (hit in {sessions} sessions)", spoken, sessions=sessions)
+        * (sessions > 1),
     )
     cure = [gate.command(command, job) for command in _cure_in(failure)]
     if cure and all(cure):

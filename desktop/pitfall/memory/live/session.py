@@ -44,7 +44,9 @@ def begin(received: Received) -> str:
         entries = [] if event.get("agent") else [origin.boundary("start")]
         said = []
         if briefing.text:
-            entries.append(origin.entry(new_id(), "briefing", size=briefing.size, told=briefing.told))
+            entries.append(
+                origin.entry(new_id(), "briefing", size=briefing.size, told=briefing.told)
+            )
             said.append(Evidence(entries[-1].id, said=briefing.text))
         _record(store, project, entries, said)
         with suppress(PitfallError, OSError):
@@ -57,7 +59,10 @@ def enter(received: Received, top: str, is_own: bool) -> Checkout:
     with hook_store.opened(received.root, received.event.get("more", False)) as store:
         project = project_at(store, top)
         if is_own and project.mode != "ignored" and not project.path:
-            with suppress(PitfallError), store.locked(hook_store.LOCK_WAIT, hook_store.INDEXING_BUDGET):
+            with (
+                suppress(PitfallError),
+                store.locked(hook_store.LOCK_WAIT, hook_store.INDEXING_BUDGET),
+            ):
                 project = register(store, project)
         return _arm(store, received, project, top)[2]
 
@@ -91,7 +96,9 @@ def _end(store: Store, received: Received) -> None:
             tidy(store)
 
 
-def _arm(store: Store, received: Received, project: Project, top: str) -> tuple[Gate, list[Told], Checkout]:
+def _arm(
+    store: Store, received: Received, project: Project, top: str
+) -> tuple[Gate, list[Told], Checkout]:
     stamp, is_ignored = received.stamp(), project.mode == "ignored"
     if "trusted" in project.extra:
         from pitfall.memory.team.updates import take_in
@@ -100,7 +107,11 @@ def _arm(store: Store, received: Received, project: Project, top: str) -> tuple[
             take_in(store, project, top, hook_store.LOCK_WAIT, _MAX_PULLED)
     gate = Gate(store, project, top)
     pitfalls = [] if is_ignored else pitfalls_in(gate, received.event.get("harness", ""))
-    known = Checkout("", [], stamp) if is_ignored else Checkout(project.id, armed_in(gate, pitfalls), stamp)
+    known = (
+        Checkout("", [], stamp)
+        if is_ignored
+        else Checkout(project.id, armed_in(gate, pitfalls), stamp)
+    )
     received.state.keep_checkout(top, known)
     return gate, pitfalls, known
 

@@ -41,7 +41,9 @@ def stop(received: Received, top: str, armed: Armed, call: Call) -> str:
     received.state.stopped.add_once(armed.lesson)
     if told and armed.forbids and told.line:
         refusal = "The user does not allow {command} here."
-        reason = f"{translate(refusal, gate.language, command=as_code(armed.forbids))} {told.advice}"
+        reason = (
+            f"{translate(refusal, gate.language, command=as_code(armed.forbids))} {told.advice}"
+        )
     elif told and told.line and armed in armed_by(told):
         wording = "{line} If this does not apply here, make the same call again and it will run."
         reason = translate(wording, gate.language, line=told.line)
@@ -49,10 +51,16 @@ def stop(received: Received, top: str, armed: Armed, call: Call) -> str:
         return ""
     text = f"{calls.STOPPED} {reason}"
     kept = parse_call(calls.to_keep(call, parse_call(call).is_shell, with_output=False))
-    entry = Origin.of(received.event, project).entry(new_id(), "stop", lesson=armed.lesson, size=len(text.encode()))
-    received.post({"entries": [entry], "evidence": [Evidence(entry.id, kept.tool, kept.text, said=text)]})
+    entry = Origin.of(received.event, project).entry(
+        new_id(), "stop", lesson=armed.lesson, size=len(text.encode())
+    )
+    received.post(
+        {"entries": [entry], "evidence": [Evidence(entry.id, kept.tool, kept.text, said=text)]}
+    )
     repeat = "" if armed.forbids else checksum(kept.text)
-    received.state.stops.add(json.dumps(_Stop(entry.id, armed.lesson, clip(kept.text, _MAX_COMMAND), text, repeat)))
+    received.state.stops.add(
+        json.dumps(_Stop(entry.id, armed.lesson, clip(kept.text, _MAX_COMMAND), text, repeat))
+    )
     return text
 
 

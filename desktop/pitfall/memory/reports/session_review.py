@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pitfall.memory.gate import Gate
-from pitfall.memory.root_causes import commonest_causes, root_cause_label
 from pitfall.memory.reports.summaries import Line, summarise
+from pitfall.memory.root_causes import commonest_causes, root_cause_label
 from pitfall.records.ids import session_id
 from pitfall.records.journal import Evidence
 from pitfall.records.lesson import GLOBAL
@@ -41,14 +41,18 @@ def review(gate: Gate, session: str, limit: int) -> Review:
         f"Failures in this session: {summary.failures}, of which pitfalls: {hits}."
         " The rest were ordinary work."
     )
-    items = [_item(gate, line, _last_evidence(store, session, line)) for line in summary.lines[:limit]]
+    items = [
+        _item(gate, line, _last_evidence(store, session, line)) for line in summary.lines[:limit]
+    ]
     if left_out := len(summary.lines[limit:]):
         items.append(f"- and {left_out} more; raise `limit` to see them")
     return Review(summary.failures, "\n".join([*heading, *items]))
 
 
 def _commonest_causes(store: Store, project_id: str) -> str:
-    commonest = commonest_causes(store.lessons.select([project_id, GLOBAL], ["active"]))[:_MAX_CAUSES]
+    commonest = commonest_causes(store.lessons.select([project_id, GLOBAL], ["active"]))[
+        :_MAX_CAUSES
+    ]
     return ", ".join(f"{root_cause_label(cause)} ({count})" for cause, count in commonest)
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from pitfall.memory.gate import Gate, Told
 from pitfall.memory.briefing.promotions import all_promoted
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.periods import Period, bounds, first_day, key_of
 from pitfall.records import times
 from pitfall.records.errors import NotFound
@@ -61,7 +61,9 @@ class Summary(NamedTuple):
     def promotable(self) -> list[Told]:
         """Pitfalls that have hit several sessions and for which it is known what to do."""
         unsaid = (line.told for line in self.lines if not line.is_promoted)
-        return [x for x in unsaid if x.line and x.has_remedy and x.tally.sessions > 1][:_MAX_PROMOTABLE]
+        return [x for x in unsaid if x.line and x.has_remedy and x.tally.sessions > 1][
+            :_MAX_PROMOTABLE
+        ]
 
 
 class Comparison(NamedTuple):
@@ -163,7 +165,10 @@ def _lines(store: Store, entries: list[Entry]) -> list[Line]:
             grouped.setdefault(survivors[entry.lesson].id, []).append(entry)
     lessons = {lesson.id: lesson for lesson in survivors.values()}
     gate, promoted = Gate(store), all_promoted(store) if lessons else set()
-    lines = (_line(gate, lessons[lesson_id], lesson_id in promoted, group) for lesson_id, group in grouped.items())
+    lines = (
+        _line(gate, lessons[lesson_id], lesson_id in promoted, group)
+        for lesson_id, group in grouped.items()
+    )
     return sorted(lines, key=lambda line: (-line.times, -line.lesson.severity, line.lesson.id))
 
 

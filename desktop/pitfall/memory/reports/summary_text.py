@@ -1,7 +1,7 @@
 """A summary in words."""
 
-from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.reports.summaries import Line, Summary
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.text import one_line
 from pitfall.records.untrusted import without_markup

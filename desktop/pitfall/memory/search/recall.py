@@ -84,7 +84,9 @@ def facts(gate: Gate, project_id: str, topic: str = "", keywords: str = "") -> l
     """One scope's facts in force: the best match first, or without keywords the oldest."""
     store, wanted = gate.store, topic_key(topic)
     if keywords.strip():
-        hits = search(store, keywords, projects=[project_id], kinds=["fact"], limit=_MAX_FACTS, loose=True)
+        hits = search(
+            store, keywords, projects=[project_id], kinds=["fact"], limit=_MAX_FACTS, loose=True
+        )
         found = [hit.lesson for hit in hits]
     else:
         found = store.lessons.select([project_id], ["active"], ["fact"])

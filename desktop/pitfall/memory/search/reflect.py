@@ -4,8 +4,8 @@ from math import log1p
 from typing import NamedTuple
 
 from pitfall.memory.gate import Gate, Told
-from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.lessons.conflicts import disputes
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.search.query import matching_ids
 from pitfall.memory.search.recall import recall, text_of
 from pitfall.records.lesson import Score
@@ -36,7 +36,7 @@ def reflect(gate: Gate, query: str, context: str = "") -> list[Theme]:
     weights = {x.id: _support(x) * (_LEAST_RELEVANCE + score) for x, score in hits}
     weights |= {key: weights[key] * _CONTEXT_BONUS for key in favoured & weights.keys()}
     alike: dict[str, list[Told]] = {}
-    for lesson, _ in sorted(hits, key=lambda hit: -weights[hit.lesson.id]):
+    for lesson, _ in sorted(hits, key=lambda hit: -weights[hit.told.id]):
         alike.setdefault(normalise(text_of(lesson)).rstrip(".。!！"), []).append(lesson)
     points = [
         Point(tuple(same), sum(weights[x.id] for x in same), any(x.id in disputed for x in same))
@@ -57,7 +57,13 @@ def worded(themes: list[Theme]) -> str:
 def _support(lesson: Told) -> float:
     worked, failed = _fix_score(lesson)
     observed = log1p(lesson.tally.sessions) + log1p(max(0, worked - failed))
-    return 0.5 + lesson.importance + observed + (lesson.author == "person") - 0.5 * (lesson.source == "mined")
+    return (
+        0.5
+        + lesson.importance
+        + observed
+        + (lesson.author == "person")
+        - 0.5 * (lesson.source == "mined")
+    )
 
 
 def _fix_score(lesson: Told) -> Score:

@@ -34,7 +34,9 @@ class Plan:
         self.put: dict[str, Lesson | Conflict] = {}
         self.delete: list[Lesson | Conflict] = []
         self.is_complete = True
-        offers = (x for each in surveys if each.is_trusted for x in each.that_are("trusted", "held"))
+        offers = (
+            x for each in surveys if each.is_trusted for x in each.that_are("trusted", "held")
+        )
         offered = {team_origin(project.id, offer.shared.id): offer for offer in offers}
         for copy in list(self._lessons.values()):
             if copy.from_team and copy.origin not in offered:
@@ -141,7 +143,9 @@ def _is_twin(copy: Lesson, other: Lesson) -> bool:
 
 def _remedy(lesson: Lesson) -> str:
     """Equal for lessons that say the same. Empty if it says nothing yet."""
-    fixes = (x for x in lesson.fixes if x.state == "ok" and (x.standing != "unconfirmed" or not x.key))
+    fixes = (
+        x for x in lesson.fixes if x.state == "ok" and (x.standing != "unconfirmed" or not x.key)
+    )
     fix: Fix | None = None if lesson.content else max(fixes, key=lambda x: x.standing, default=None)
     said = lesson.content if fix is None else fix.key if fix.parts else fix.text
     return normalise(f"{lesson.forbids} {said}")

@@ -8,11 +8,11 @@ from typing import Any
 
 from pitfall.learn import remedies
 from pitfall.memory.checkout import shared_file, shared_folder
-from pitfall.memory.gate import Gate, Told
+from pitfall.memory.checkout.shared_file import Shared, SharedFix
 from pitfall.memory.exchange.agents_md import demote
 from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
+from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import project_at, register
-from pitfall.memory.checkout.shared_file import Shared, SharedFix
 from pitfall.memory.team.updates import take_in
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound, PitfallError, Refused, Unreadable
@@ -66,7 +66,8 @@ def share(
         versions.append(shared.version)
     if len({*there.lessons, *(edit.path for edit in edits)}) > shared_folder.MAX_FILES:
         raise Refused(
-            "A project shares at most {most} lessons. Unshare some first.", most=shared_folder.MAX_FILES
+            "A project shares at most {most} lessons. Unshare some first.",
+            most=shared_folder.MAX_FILES,
         )
     if not dry_run:
         with store.locked():
@@ -113,7 +114,14 @@ def _as_shared(lesson: Lesson, told: Told, top: str) -> Shared:
     if obstacle := obstacle_to_sharing(told):
         raise Refused(obstacle)
     title = told.title if lesson.title else ""
-    shared = Shared(told.id, told.kind, told.topic, RECIPE * (told.category == RECIPE), title=title, text=told.advice)
+    shared = Shared(
+        told.id,
+        told.kind,
+        told.topic,
+        RECIPE * (told.category == RECIPE),
+        title=title,
+        text=told.advice,
+    )
     if told.kind == "pitfall":
         shared = shared._replace(
             forbids=lesson.forbids,

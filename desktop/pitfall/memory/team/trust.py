@@ -49,8 +49,14 @@ def survey(store: Store, project: Project, top: str) -> Survey:
     def offer(path: str, shared: Shared) -> Offer:
         if shared.version in own:
             return Offer(path, shared, "yours")
-        hold = "" if shared.version in approved else holds.of_words(as_lesson(shared, project), place)
-        is_risky = shared.forbids or shared.risk or holds.risk_in(f"{shared.heading}\n\n{shared.text}", place)
+        hold = (
+            "" if shared.version in approved else holds.of_words(as_lesson(shared, project), place)
+        )
+        is_risky = (
+            shared.forbids
+            or shared.risk
+            or holds.risk_in(f"{shared.heading}\n\n{shared.text}", place)
+        )
         if hold and (is_trusted(project) or is_risky):
             return Offer(path, shared, "held", hold)
         return Offer(path, shared, "trusted" if is_trusted(project) else "untrusted")

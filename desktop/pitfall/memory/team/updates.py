@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from pitfall.memory.projects import folder_of, register
 from pitfall.memory.checkout import shared_folder
 from pitfall.memory.checkout.shared_folder import APPROVED, TRUSTED
+from pitfall.memory.projects import folder_of, register
 from pitfall.memory.team import trust
 from pitfall.memory.team.copies import Plan
 from pitfall.memory.team.trust import Survey
@@ -118,7 +118,9 @@ def _followed(store: Store, project: Project) -> dict[str, str]:
 def _note(store: Store, project: Project, top: str, stamp: str) -> None:
     others = {other: x for other, x in _followed(store, project).items() if other != top}
     with suppress(OSError):  # the files are then merely read again
-        atomic.replace(_path(store, project), json.dumps(others | {top: stamp}).encode(), durable=False)
+        atomic.replace(
+            _path(store, project), json.dumps(others | {top: stamp}).encode(), durable=False
+        )
 
 
 def _path(store: Store, project: Project) -> str:

@@ -5,6 +5,7 @@ import sys
 from datetime import date
 from typing import NamedTuple
 
+from pitfall.records.lesson import Lesson
 from pitfall.store.index.scopes import ALL_LESSONS, LOGS, Index
 from pitfall.store.queries.tallies import merged_lessons
 

@@ -14,12 +14,12 @@ from pitfall.ui.widgets.controls import button, text_area
 class MergeDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, dispute: Dispute, said: str) -> None:
         title, lead = tr("Merge both sides"), tr("This text replaces both, as yours.")
-        if dispute.b.fix:
+        if dispute.hold:
             title, lead = tr("Write a safer fix"), tr("The model is told this instead.")
         super().__init__(parent, title, lead)
         sides = (party.text for party in (dispute.a, dispute.b) if party)
         # Saving a risky fix's own words unread would approve it, so they are only a hint.
-        self._start = "" if dispute.b.fix else "\n".join(sides)
+        self._start = "" if dispute.hold else "\n".join(sides)
         self._area = area = text_area(tr("Text"), self._start)
         area.setPlaceholderText(dispute.b.text)
 

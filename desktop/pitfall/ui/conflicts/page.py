@@ -68,26 +68,26 @@ def case_of(store: Store, dispute: Dispute) -> Case:
 
 
 def conflict_page(context: Context, case: Case) -> QLayout:
-    conflict, _, b = case.dispute
+    conflict, _, b, hold = case.dispute
     about = labels.joined(
         context.overview.project_name(conflict.project), labels.moment(conflict.created)
     )
-    marks = row(Chip(kind_of(case.dispute), "bad" if b.fix else "warn"), (Line(about, "muted"), 1))
+    marks = row(Chip(kind_of(case.dispute), "bad" if hold else "warn"), (Line(about, "muted"), 1))
     return column(
         column(headline(b.lesson.headline, labels.has_code(b.lesson)), marks, gap=4),
-        (_risky_fix(context, case, b.fix) if b.fix else _sides(context, case), 1),
+        (_risky_fix(context, case, b.fix) if hold else _sides(context, case), 1),
         gap=14,
         margins=(22, 18, 22, 22),
     )
 
 
-def _risky_fix(context: Context, case: Case, fix: Fix) -> QLayout:
+def _risky_fix(context: Context, case: Case, fix: Fix | None) -> QLayout:
     lesson = case.dispute.b.lesson
     kept = [one.evidence for one in case.b.timeline if one.evidence]
-    why = tr("Held because it {risk}.", risk=tr(fix.risk or Phrase("looks risky")))
+    why = tr("Held because it {risk}.", risk=tr(case.dispute.hold))
     return column(
         notice("bad", f"{why} {tr(_KINDS['risky-fix'][1])}"),
-        section(tr("The fix"), Text(fix.text)),
+        section(tr("The fix") if fix else tr("Text"), Text(case.dispute.b.text)),
         failed_and_worked(lesson, fix, front.episode_among(kept, lesson, fix)),
         section(tr("Evidence"), timeline(case.b.timeline, context.opened_outputs))
         if case.b.timeline
@@ -98,7 +98,7 @@ def _risky_fix(context: Context, case: Case, fix: Fix) -> QLayout:
 
 
 def _sides(context: Context, case: Case) -> QLayout:
-    conflict, a, b = case.dispute
+    conflict, a, b, _ = case.dispute
     old, new = differences.by_word(a.text if a else b.text, b.text)
     left: QWidget = notice("accent", tr("Side A is gone. Keep A now only drops B."))
     if a and case.a:

@@ -70,7 +70,7 @@ class ConflictsTab(Tab):
 
     def _cell(self, dispute: Dispute) -> Cell:
         conflict = dispute.conflict
-        icon = ("warning", "bad") if dispute.b.fix else ("conflicts", "warn")
+        icon = ("warning", "bad") if dispute.hold else ("conflicts", "warn")
         detail = labels.joined(
             kind_of(dispute), self.context.overview.project_name(conflict.project)
         )
@@ -87,7 +87,7 @@ class ConflictsTab(Tab):
     def _show_queue(self, disputes: list[Dispute]) -> None:
         was_empty = not self.table.rows
         self.table.replace(disputes)
-        for conflict, _, _ in disputes if self._wanted else ():
+        for conflict, *_ in disputes if self._wanted else ():
             if self._wanted in (conflict.id, conflict.b.lesson, conflict.b.fix):
                 self.table.pick(conflict.id)
         self._wanted = ""
@@ -137,4 +137,4 @@ class ConflictsTab(Tab):
 
 
 def _offered(dispute: Dispute) -> dict[Ruling, tuple[str, str, str]]:
-    return _RULINGS_ON_A_FIX if dispute.b.fix else _RULINGS
+    return _RULINGS_ON_A_FIX if dispute.hold else _RULINGS

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
 
+from pitfall.records.text import one_line
 from pitfall import front
 from pitfall.front import Store
 from pitfall.records.lesson import GLOBAL, Lesson
@@ -43,7 +44,7 @@ class BriefingPreview(Dialog):
         project = self._context.overview.projects.get(self._project.value, unknown)
 
         def read(store: Store) -> tuple[front.Briefing, list[Lesson]]:
-            told = front.briefing(store, project)
+            told = front.briefing(front.Gate(store, project))
             return told, store.lessons.many(told.told)
 
         self._context.read(self, "text", read, lambda found: self._show(*found), failed=self.fail)
@@ -123,6 +124,6 @@ def _lesson_in(line: str, lessons: list[Lesson]) -> str:
         if line.endswith(f"[{lesson.id[:_SHORT_ID]}]"):
             return lesson.id
     said = {
-        front.plain(x.content.partition("\n\n")[0]): x.id for x in lessons if x.kind != "pitfall"
+        one_line(x.content.partition("\n\n")[0]): x.id for x in lessons if x.kind != "pitfall"
     }
     return said.get(max((text for text in said if text in line), key=len, default=""), "")

@@ -20,6 +20,7 @@ from pitfall.ui.widgets.text import Line
 
 Work = Callable[[Store, str, bool], list[FileEdit]]  # of the working tree, and "only a dry run"
 
+Chosen = Sequence[tuple[Lesson, front.Told]]
 _MAX_SHOWN = 40
 
 
@@ -75,8 +76,9 @@ class FileEdits(Dialog):
 
 
 class Share(FileEdits):
-    def __init__(self, parent: QWidget, context: Context, lessons: Sequence[Lesson]) -> None:
-        fit = [lesson for lesson in lessons if not front.obstacle_to_sharing(lesson)] or lessons
+    def __init__(self, parent: QWidget, context: Context, chosen: Chosen) -> None:
+        lessons = [lesson for lesson, _ in chosen]
+        fit = [lesson for lesson, told in chosen if not front.obstacle_to_sharing(told)] or lessons
         lead = tr("These files go into the project, to be committed and reviewed like code.")
         if left := len(lessons) - len(fit):
             one = "{n} is left out: only your own proven or written lessons can be shared."

@@ -7,10 +7,8 @@ from pitfall.front import Store
 from pitfall.harnesses.past_sessions import recent_commands
 from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused
-from pitfall.records.lesson import GLOBAL, Lesson
-from pitfall.records.standing import has_remedy
+from pitfall.records.lesson import GLOBAL
 from pitfall.records.text import clip
-from pitfall.ui import language
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import counted, tr
@@ -24,19 +22,12 @@ _MAX_SHOWN = 10
 
 class GuardRule(Dialog):
     def __init__(
-        self, parent: QWidget, context: Context, project_id: str, lesson: Lesson | None = None
+        self, parent: QWidget, context: Context, project_id: str, command: str = "", say: str = ""
     ) -> None:
-        """`lesson` is what the fields start from."""
+        """`command` and `say` are what the fields start from."""
         lead = tr("The command is stopped every time, and the agent is told what to do instead.")
         super().__init__(parent, tr("Stop this next time"), lead)
         self._context, self._recent = context, dict[str, list[str]]()
-        command = front.suggested_command(lesson) if lesson else ""
-        has_advice = lesson and has_remedy(lesson)
-        say = (
-            front.told_line(lesson, language.current(), counts=False)
-            if lesson and has_advice
-            else ""
-        )
         self._command = field(tr("Command"), command, "npm install")
         self._say = field(tr("What to do instead"), say)
         scopes = [*context.overview.project_choices(), (GLOBAL, tr("Every project"))]

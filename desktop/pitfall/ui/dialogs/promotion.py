@@ -1,32 +1,28 @@
 """Promoting lessons into an instruction file, in one's own words and after a look at the change."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pitfall import front
 from pitfall.records.change import PERSON
-from pitfall.records.lesson import Lesson
-from pitfall.records.standing import has_remedy
-from pitfall.ui import language
 from pitfall.ui.context import Context
-from pitfall.ui.dialogs.file_edits import FileEdits, Work
+from pitfall.ui.dialogs.file_edits import Chosen, FileEdits, Work
 from pitfall.ui.language import tr
 from pitfall.ui.widgets.controls import Choice, field, rename
 from pitfall.ui.widgets.layout import column
 
 
 class PromotionPreview(FileEdits):
-    def __init__(self, parent: QWidget, context: Context, lessons: Sequence[Lesson]) -> None:
-        fit = [lesson for lesson in lessons if has_remedy(lesson) or front.certain_advice(lesson)]
+    def __init__(self, parent: QWidget, context: Context, chosen: Chosen) -> None:
+        lines = {told.id: told.line for _, told in chosen if told.line and told.advice}
+        lessons = [lesson for lesson, _ in chosen]
+        fit = [lesson for lesson in lessons if lesson.id in lines]
         lead = tr("The rule goes into a marked block, and leaves the briefing where that is read.")
         super().__init__(parent, context, fit or lessons, tr("Promote"), lead)
         self._file = Choice(tr("File"), [(name, name) for name in front.INSTRUCTION_FILES])
         self._file.currentIndexChanged.connect(self.load)
         self._rules: dict[str, QLineEdit] = {}
         for number, lesson in enumerate(fit, 1):
-            line = front.rule_of(lesson, language.current())
-            self._rules[lesson.id] = field(tr("Rule {n}", n=number), line)
+            self._rules[lesson.id] = field(tr("Rule {n}", n=number), lines[lesson.id])
             self._rules[lesson.id].textEdited.connect(self.load)
         self.lay_out(self._file, column(*self._rules.values(), gap=6))
 

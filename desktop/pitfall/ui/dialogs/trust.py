@@ -90,7 +90,7 @@ class Trust(Dialog):
         if offer.state == "held":
             approve = button(tr("Approve"), partial(self._grant, found, [shared.version]))
             approve.setEnabled(found.is_trusted)
-            why = tr("Held: it {risk}.", risk=", ".join(map(tr, shared.risks)))
+            why = tr("Held: it {risk}.", risk=tr(offer.hold))
             approval = notice("warn", why, approve)
         return column(
             Text(shared.heading, bold=True) if shared.heading else None,

@@ -10,7 +10,6 @@ from pitfall import front
 from pitfall.front import Listed, Store
 from pitfall.records.change import PERSON, Change
 from pitfall.records.lesson import GLOBAL, TEAM, Fix, Lesson, Status
-from pitfall.records.standing import best_fix
 from pitfall.ui import icons
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import confirm
@@ -106,12 +105,17 @@ class Actions(QWidget):
     def mark_wrong(self, lesson: Lesson, fix: Fix) -> None:
         from pitfall.ui.dialogs.file_edits import offer_to_take_out
 
-        told = best_fix(lesson)
-        is_told = told and told.id == fix.id and not lesson.content
+        was_told: list[bool] = []
+
+        def mark(store: front.Store) -> object:
+            told = front.Gate(store).tell(lesson).fix
+            was_told.append(told is not None and told.id == fix.id)
+            return front.mark_fix_wrong(store, lesson, fix.id, PERSON)
+
         self._context.write(
-            lambda store: front.mark_fix_wrong(store, lesson, fix.id, PERSON),
+            mark,
             tr("That fix will not be told or learned again"),
-            lambda _: offer_to_take_out(self, self._context, lesson) if is_told else None,
+            lambda _: offer_to_take_out(self, self._context, lesson) if any(was_told) else None,
         )
 
     def _show_more(self) -> None:
@@ -151,7 +155,22 @@ class Actions(QWidget):
     def _guard(self) -> None:
         from pitfall.ui.dialogs.guard_rule import GuardRule
 
-        self._with_lesson(lambda x: GuardRule(self, self._context, x.project, x).open())
+        def read(store: front.Store, key: str) -> tuple[str, str, str]:
+            lesson = store.lessons.get(key)
+            told = front.Gate(store).tell(lesson)
+            return (
+                lesson.project,
+                front.suggested_command(store, lesson),
+                told.line * told.has_remedy,
+            )
+
+        if chosen := self._table.current:
+            self._context.read(
+                self,
+                "lesson",
+                lambda store: read(store, chosen.id),
+                lambda found: GuardRule(self, self._context, *found).open(),
+            )
 
     def _files(self, name: str) -> None:
         from pitfall.ui.dialogs.file_edits import Demote, Share, Unshare
@@ -167,8 +186,8 @@ class Actions(QWidget):
         self._context.read(
             self,
             "lesson",
-            lambda store: front.as_they_stand(store, store.lessons.many(ids)),
-            lambda found: dialog(self, self._context, found).open(),
+            lambda store: [(x, front.Gate(store).tell(x)) for x in store.lessons.many(ids)],
+            lambda found: dialog(self, self._context, found if name in ("promote", "share") else [x for x, _ in found]).open(),
         )
 
     def _open(self, lesson: Lesson) -> None:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall.front import Reason, Story
-from pitfall.records.fix_wording import REASONS
+from pitfall.front import REASONS, Judged, Reason, Story
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.phrases import Phrase
-from pitfall.records.standing import judgement, score_of, standing_of
 from pitfall.records.text import clip
 from pitfall.ui import labels
 from pitfall.ui.context import Context
@@ -48,11 +46,10 @@ def lesson_page(context: Context, story: Story, reason: Reason | None, offers: O
     """`reason` is why it waits for review, if it does."""
     lesson, episode = story.lesson, story.case.episode
     advice = tr("Advice") if lesson.kind == "pitfall" else tr("Text")
-    told_first = sorted(lesson.fixes, key=lambda fix: not _is_told(story, fix))
-    fixes = [_fix(context, story, fix, offers.mark_wrong) for fix in told_first]
+    fixes = [_fix(context, story, judged, offers.mark_wrong) for judged in story.fixes]
     use_call = offers.use_call if lesson.status == "active" else None
     return column(
-        _heading(context, lesson, reason),
+        _heading(context, story, reason),
         _standing(context, story),
         section(advice, Text(lesson.content))
         if lesson.content not in ("", lesson.headline)
@@ -71,16 +68,17 @@ def lesson_page(context: Context, story: Story, reason: Reason | None, offers: O
     )
 
 
-def _heading(context: Context, lesson: Lesson, reason: Reason | None) -> QLayout:
+def _heading(context: Context, story: Story, reason: Reason | None) -> QLayout:
+    lesson = story.lesson
     cause = labels.root_cause(lesson.root_cause) if lesson.root_cause else ""
     about = labels.joined(
         labels.kind(lesson.kind), context.overview.project_name(lesson.project), cause
     )
     is_judged = lesson.status == "active" and lesson.kind == "pitfall"
     marks = row(
-        Chip(*(standing(standing_of(lesson)) if is_judged else labels.status(lesson.status))),
+        Chip(*(standing(story.case.told.standing) if is_judged else labels.status(lesson.status))),
         Chip(tr("Re-offended"), "bad") if lesson.reoffended else None,
-        Chip(tr("Promoted"), "good") if lesson.promoted else None,
+        Chip(tr("Promoted"), "good") if story.is_promoted else None,
         Chip(tr("From the team"), "accent") if lesson.from_team else None,
         (Line(about, "muted"), 1),
     )
@@ -118,34 +116,32 @@ def _standing(context: Context, story: Story) -> Item:
             tr("Show its successor"), lambda: context.lesson_wanted.emit(successor), look="link"
         )
         return notice("accent", tr(_NOT_TOLD[lesson.status]), follow if successor else None)
-    if lesson.promoted:
+    if story.is_promoted:
         return notice(
             "good", tr("It is promoted, so it leaves the briefing where its file is read.")
         )
     if lesson.kind != "pitfall":
         return None
-    if story.is_retired:
+    if story.case.told.reason in ("ended", "stale"):
         return notice(
             "good", tr("It no longer happens, so it has left the briefing. It remains a hint.")
         )
-    case = story.case
-    guess = case.fix if case.fix and not _is_told(story, case.fix) else None
-    why = tr(REASONS.get(judgement(lesson, _current(story, case.fix))[1], "")) if case.fix else ""
-    if case.risk:
-        why += " " + tr("Take care: it {risk}.", risk=tr(case.risk))
-    if not (case.fix or lesson.content):
-        why = tr("No later call of the same job passed after a change that could be told.")
-        why = f"{tr('No fix is proven.')} {why}" if case.told else why
-    if guess:
-        words = Text(spans_of(story.fix_texts[guess.id], has_code(lesson)))
-        title = label(
-            tr("A guess, told only if you say that it looks right"), "warn", "small", bold=True
+    case, told = story.case, story.case.told
+    line, why = told.line and told.line + told.counts, tr(REASONS.get(told.reason, ""))
+    if case.guess:
+        doubt = tr(
+            REASONS.get(next(x.reason for x in story.fixes if x.fix.id == case.guess.id), "")
         )
-        doubt = column(title, words, caption(why, wrap=True), gap=4, margins=(14, 10, 12, 10))
-        return column(told_box(case.told) if case.told else None, panel("warn", doubt))
-    if case.told:
-        return told_box(case.told, why)
-    return notice("warn", f"{tr('No fix is proven, so the model is told nothing.')} {why}")
+        if case.risk:
+            doubt += " " + tr("Take care: it {risk}.", risk=tr(case.risk))
+        title = label(tr("A guess. If you take it, the model is told:"), "warn", "small", bold=True)
+        guess = column(
+            title, Text(case.if_guessed), caption(doubt, wrap=True), gap=4, margins=(14, 10, 12, 10)
+        )
+        return column(told_box(line, why) if line else None, panel("warn", guess))
+    if line:
+        return told_box(line, why)
+    return notice("warn", f"{tr('The model is told nothing.')} {why}")
 
 
 def told_box(line: str, why: str = "") -> QWidget:
@@ -155,34 +151,27 @@ def told_box(line: str, why: str = "") -> QWidget:
     return panel("accent", row((words, 1), copy, margins=(14, 10, 6, 9)))
 
 
-def _current(story: Story, fix: Fix) -> Fix:
-    """As it stands now that a file which it needs may be gone."""
-    return next(one for one in story.lesson.fixes if one.id == fix.id)
-
-
-def _is_told(story: Story, fix: Fix) -> bool:
-    return story.best_fix is not None and fix.id == story.best_fix.id
-
-
-def _fix(context: Context, story: Story, fix: Fix, mark_wrong: Callable[[Fix], None]) -> QWidget:
-    worked, failed = score_of(story.lesson, fix)
+def _fix(
+    context: Context, story: Story, each: Judged, mark_wrong: Callable[[Fix], None]
+) -> QWidget:
+    fix, judged, reason, (worked, failed), _ = each
+    told = story.case.told.fix
     record = tr("Worked {worked} of {tried} times", worked=worked, tried=worked + failed)
-    judged, reason = judgement(story.lesson, fix)
     mark, action = None, None
-    if fix.state == "held":
+    if reason == "held":
         mark = Chip(tr("Held for approval"), "warn")
         action = button(tr("Review"), lambda: context.conflict_wanted.emit(fix.id), look="link")
     elif fix.state == "wrong":
         mark = Chip(tr("Marked wrong"), "bad")
     else:
-        mark = Chip(tr("Best"), "good") if _is_told(story, fix) else None
+        mark = Chip(tr("Best"), "good") if told and told.id == fix.id else None
         mark = Chip(tr("Unconfirmed"), "warn") if judged == "unconfirmed" else mark
         action = button(tr("Wrong fix"), lambda: mark_wrong(fix), look="link")
     footing = row(
         mark, caption(record if worked + failed else tr("Not tried yet")), STRETCH, action
     )
     words = Text(
-        spans_of(story.fix_texts[fix.id], fix.state != "held" and has_code(story.lesson)),
+        spans_of(fix.text, reason != "held" and has_code(story.lesson)),
         tone="muted" if fix.state == "wrong" else "text",
     )
     why = Text(tr(REASONS[reason]), tone="muted") if reason in REASONS else None

@@ -24,6 +24,7 @@ from pitfall.ui.widgets.text import Line
 # The key, the name, and what is said when it is done.
 _RULINGS: dict[Ruling, tuple[str, str, str]] = {
     "right": ("Y", Phrase("Looks right"), Phrase("Confirmed: {what}")),
+    "use-guess": ("G", Phrase("Use the guess"), Phrase("Fix chosen: {what}")),
     "use-call": ("U", Phrase("Use this call"), Phrase("Fix chosen: {what}")),
     "write": ("W", Phrase("Write it myself"), Phrase("Advice saved: {what}")),
     "wrong-fix": ("X", Phrase("Wrong fix"), Phrase("Fix rejected: {what}")),
@@ -134,6 +135,8 @@ class Rulings(QWidget):
 def _obstacle(ruling: Ruling, case: Case | None) -> str:
     if case and ruling == "wrong-fix" and not (case.fix or case.lesson.content):
         return tr("It has no fix that could be wrong.")
+    if ruling == "use-guess" and not (case and case.guess):
+        return tr("It has no guess to take.")
     if case and ruling == "use-call" and not (case.episode and case.episode.passed):
         return tr("No call is known to have got past it. Choose one by its number.")
     return ""

@@ -49,7 +49,7 @@ class Writer(Dialog):
 
     def _show_preview(self) -> None:
         text = self._text.text().strip()
-        line = front.told_line(front.written(self._lesson, text or "…"), self._spoken)
+        line = front.with_advice(self._lesson.title, text or "…", self._spoken)
         self._preview.present("", line, lambda: column(told_box(line), STRETCH))
         self._button.setEnabled(bool(text))
 

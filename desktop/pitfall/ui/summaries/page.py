@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from pitfall.front import Told
 from pitfall import front
 from pitfall.front import Comparison, Line, Summary
 from pitfall.records.lesson import Lesson
@@ -29,7 +30,7 @@ _MAX_LESSONS, _MAX_CAUSES = 20, 8
 
 class Report(NamedTuple):
     summary: Summary
-    promotable: list[Lesson]
+    promotable: list[Told]
     before: Comparison | None
     project: str | None  # the one that it is limited to
 
@@ -106,8 +107,8 @@ def _days(context: Context, summary: Summary, project: str | None) -> Item:
     return section(title, Columns(title, bars, [Series(tr("Failures"))], 142), STRETCH), 2
 
 
-def _lessons(tab: Tab, title: str, summary: Summary, promotable: list[Lesson]) -> QLayout:
-    ripe = [line for line in summary.lines if line.lesson in promotable]
+def _lessons(tab: Tab, title: str, summary: Summary, promotable: list[Told]) -> QLayout:
+    ripe = [line for line in summary.lines if line.told in promotable]
     shown = {line.lesson.id: line for line in (*summary.lines[:_MAX_LESSONS], *ripe)}
     every = leads.to_these(tab.context, title, (line.lesson.id for line in summary.lines))
     more = button(tr("Show all {n} in Lessons", n=f"{len(summary.lines):,}"), every, look="link")
@@ -135,7 +136,7 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
     )
 
     def preview() -> None:
-        PromotionPreview(tab, context, [lesson]).open()
+        PromotionPreview(tab, context, [(lesson, line.told)]).open()
 
     promote = button(tr("Promote to AGENTS.md"), preview, "promote") if is_promotable else None
     return Link(cell, partial(context.lesson_wanted.emit, lesson.id), promote)
