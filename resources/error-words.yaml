@@ -31,6 +31,7 @@ lines:
     # Tests that did not fail, and logs of what went well.
     - '^\s*(?:[✓✔√] |\(pass\)|\(skip\)|(?-i:--- PASS|--- SKIP|=== RUN|PASS |ok\s|SKIPPED|XFAIL)|test \S+ \.\.\. ok)'
     - '^.{0,60}\b(?-i:INFO|DEBUG|TRACE)\b[\]: ]'
+    - '^\[(?:STARTED|COMPLETED|SKIPPED)\] '
     # Start-up files complain in every call, whatever it runs.
     - '^\S{0,200}/\.(?:\w{1,5}_?(?:rc|profile|env)|profile):'
     # What harnesses add.
@@ -57,13 +58,13 @@ lines:
 
   # What wrappers add after the real complaint.
   trailers:
-    - 'a complete log|ld returned|failed to push some|command failed|exited[ -]with|exit status'
+    - 'a complete log|ld returned|failed to push some|^.{0,40}command failed|exited[ -]with|exit status'
     - 'exit code(?! \S+ and no message)|childfailederror|calledprocesserror|\] error \d|error originates'
     - 'see above|could not compile|elifecycle|recursive_(?:run|exec)_first_fail(?!\s+Command ")|lifecycle script'
     - '^npm (?:error|err!)(?: (?:code|path|command|workspace|location|errno|syscall)\b|$)|build failed'
     - 'categoryinfo|fullyqualifiederrorid|error_file|aborting due to|dependency resolver|binary file'
     - 'during collection|ran all test|\b0 errors|errors=0|found \d+ errors?|errors were emitted'
-    - 'task failed|test failed, to rerun|^husky - |hook (?:exited|failed)|script failed|^error:?$'
+    - 'task failed|test failed, to rerun|^husky - |^\[FAILED\] |^- hook id: |hook (?:exited|failed)|script failed|^error:?$'
 
   # A program marks it as its error.
   labels:
@@ -177,7 +178,7 @@ voices:
   - ['^(?:go: |pattern \S+: |--- FAIL|FAIL\t)|\.go:\d+', '^go(?:langci-lint)? ']
   - ['^error\[E\d+\]|Cargo\.toml|could not compile', '^cargo ']
   - ['error TS\d+', '\btsc\b|type-?check| (?:build|check) ']
-  - ['^(?:E {3}|FAILED |--- FAIL|\s*FAIL\b|\(fail\) )|\d (?:failed|failing)', ' test ']
+  - ['^(?:E {3}|FAILED |--- FAIL| ?FAIL\b|\(fail\) )|\d (?:failed|failing)', ' test ']
   - ['^(?:ModuleNotFound|Import|Attribute|Name|Key|Value|Indentation|FileNotFound)Error: |JSONDecodeError|^Traceback', '\bpy|\.py\b']
   - ['^Node\.js v\d|Cannot find (?:module|package)', '\b(?:node|tsx|npx|npm|pnpm|yarn|bun) ']
-  - ['^\s+\d+:\d+ +error |\d problems? \(|Code style issues', 'lint|prettier|format| check ']
+  - ['^ +\d+:\d+ +error |\d problems? \(|Code style issues', 'lint|prettier|format| check ']

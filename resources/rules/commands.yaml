@@ -554,8 +554,9 @@
     - not a valid regular expression
     - is not allowed in a regex
     - unrecognized file type
+    - not supported
   pattern: |-
-    (?:^|rg: )(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression
+    (?:^|rg: )(?:regex parse error|the literal .{1,8} is not allowed in a regex|unrecognized file type)|^error: (?:look-around|backreferences).{0,60} not supported|^grep: (?:Unmatched|Invalid (?:range|regular|preceding))|^Select-String ?: .{1,300}not a valid regular expression
   tools: [shell, grep]
   title:
     en: "`{key}` rejects some patterns and file types that other search tools take"

@@ -108,9 +108,9 @@
   class: network
   root_cause: service-unavailable
   severity: 2
-  needles: [connectionrefusederror, is the server running, can't connect to local, 积极拒绝]
+  needles: [connectionrefusederror, connection to server, connect to server, can't connect to local, 积极拒绝]
   pattern: |-
-    ^(?:E\s+)?ConnectionRefusedError: |^\s{0,8}Is the server running (?:locally|on)|Can't connect to local (?:MySQL )?server|目标计算机积极拒绝
+    ^(?:E\s+)?ConnectionRefusedError: |connection to server .{1,200} failed: (?:No such file|Connection refused)|could not connect to server: |Can't connect to local (?:MySQL )?server|目标计算机积极拒绝
   title:
     en: A service that the code needs is not always running
     zh: 代码所需的服务并不总是在运行
@@ -120,6 +120,7 @@
   remedies: [start]
   examples:
     match:
+      - {command: psql, output: 'psql: error: connection to server on socket "/run/.s.PGSQL.5432" failed: No such file or directory', exit_code: 2}
       - command: python3 seed.py
         output: "ConnectionRefusedError: [Errno 111] Connection refused"
         exit_code: 1

@@ -33,6 +33,7 @@ from tests.learn.failure.calls import diagnosed, fails, named, ran, refused
         (ran("pnpm build | tail; pnpm vitest run", " Tests  4 passed (4)", None), "vitest"),
         (ran("pytest | tail; npx jest | cat", "3 passed in 0.1s"), "cat"),
         (ran("npm ci 2>&1 | tail", "added 120 packages in 3s"), "npm tail"),
+        (ran("pip install a", "Requirement already satisfied\nERROR: no b\n1\n2\n3", None), ""),
         (ran("npx tsc --noEmit 2>&1 | head", ""), "tsc head"),
         (ran("npx tsc --noEmit 2>&1 | grep cart | head", ""), "head"),
         (fails("make && pytest && ls", "bash: line 1: pytest: command not found", 127), "make"),
@@ -70,3 +71,9 @@ def test_a_users_needle_is_an_alarm():
     call = ran("depot sync | tail", "The moon is down")
 
     assert [may_have_failed(call, parse_call(call), x) for x in ([], ["moon is"])] == [False, True]
+
+
+def test_a_chain_of_any_length_can_be_read():
+    call = ran("make && " * 1000 + "ls")
+
+    assert passed_jobs(call, parse_call(call), None)[-1]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import compress
 
 from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job, program_name
 from pitfall.learn.command.parsed_call import ParsedCall
-from pitfall.learn.command.words import mentions, terms
-from pitfall.learn.failure.error_words import passed_jobs
+from pitfall.learn.command.words import mentions
+from pitfall.learn.failure.error_words import SHELL_SPEAKS, passed_jobs
 from pitfall.learn.failure.rules import Words
 from pitfall.records.call import Call
 
@@ -21,28 +22,24 @@ def culprit(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -
 
     Each clue, from the surest down, keeps the jobs that fit it, unless none does.
     """
-    inner = [job for job in parsed.inner if f"`{job.launcher[0]}" not in parsed.text]
+    inner = [job for job in parsed.inner if job.name and f"`{job.launcher[0]}" not in parsed.text]
     suspects = [*parsed.jobs, *inner] or [Job("")]
     for clue in _clues(call, parsed, line, key, words) if suspects[1:] else ():
         suspects = [job for job in suspects if clue(job)] or suspects
-    is_sure = len({job.title for job in suspects}) == 1
     # Had a later job failed, the earlier ones would most likely have printed something first.
-    order = suspects if call.output.lstrip().startswith(line[:40]) else suspects[::-1]
-    return max(order, key=lambda job: len(terms(line) & terms(job.text))), is_sure
+    likeliest = suspects[0 if call.output.lstrip().startswith(line[:60]) else -1]
+    return likeliest, len({job.title for job in suspects}) == 1
 
 
 def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) -> Iterator[Clue]:
-    jobs = parsed.jobs
-    speakers = {program_name(word.strip()) for word in line.split(":")[:3] if word.strip()}
+    speaker = program_name(re.sub(f"^{SHELL_SPEAKS}", "", line).partition(":")[0].strip())
     before, _, after = call.output.partition(line[:60] or "\0")
     usage = "".join(re.findall(r"(?im)^(?:usage:\s+|.{0,40}try ')(.{1,80})", after)[:1])
-    passed = [
-        job for job, known in zip(jobs, passed_jobs(call, parsed, None), strict=True) if known
-    ]
+    passed = list(compress(parsed.jobs, passed_jobs(call, parsed, None)))
+    yield lambda job: not call.output.strip() and _sets_exit_code(job, call, parsed)
     yield lambda job: key and program_name(key) in map(program_name, job.launcher)
-    yield lambda job: key and key in job.launcher
-    yield lambda job: key and f"`{key}" in job.text
-    yield lambda job: job.name in speakers or job.launcher[0] in speakers
+    yield lambda job: key and (key in job.launcher or f"`{key}" in job.text)
+    yield lambda job: speaker in (job.name, job.launcher[0])
     yield _by_voice(line, words)
     yield lambda job: key and any(_is_key(word, key) for word in (*job.arguments, job.script))
     yield lambda job: usage.startswith(job.title)
@@ -51,10 +48,10 @@ def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) ->
     yield lambda job: not job.piped and any(_is_quoted(word, line) for word in job.arguments)
     yield lambda job: does_work(job) and mentions(line, job.name)
     yield _by_voice(after, words)
-    yield lambda job: job.activity not in programs.IDLE
-    yield lambda job: does_work(job) and not words.find("reliable", job.title)
-    yield lambda job: not job.piped
-    yield lambda job: call.exit_code and job in jobs and _sets_exit_code(jobs[jobs.index(job) :])
+    yield lambda job: does_work(job) or (job.verb and not before.strip())
+    yield lambda job: job.activity not in programs.IDLE or job.verb
+    yield lambda job: not job.piped and not words.find("reliable", job.title)
+    yield lambda job: _sets_exit_code(job, call, parsed)
 
 
 def _by_voice(text: str, words: Words) -> Clue:
@@ -84,10 +81,11 @@ def _between_echoes(parsed: ParsedCall, before: str, after: str) -> Clue:
     return lambda job: job in parsed.jobs[first:last] or job in parsed.inner
 
 
-def _sets_exit_code(jobs: tuple[Job, ...]) -> bool:
-    """True if a failure of the first of these jobs would be the failure of them all."""
-    joiners = [job.joiner for job in jobs[1:]]
-    return joiners[:1] != ["|"] and all(joiner in ("&&", "|") for joiner in joiners)
+def _sets_exit_code(job: Job, call: Call, parsed: ParsedCall) -> bool:
+    """True if the call has a failing exit code, and it can be that of the job."""
+    later = parsed.jobs[parsed.jobs.index(job) + 1 :] if job in parsed.jobs else (job,)
+    joiners = [each.joiner for each in later]
+    return bool(call.exit_code) and joiners[:1] != ["|"] and {*joiners} <= {"&&", "|"}
 
 
 def does_work(job: Job) -> bool:

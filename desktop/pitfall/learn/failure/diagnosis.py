@@ -26,7 +26,7 @@ _MAX_KEY = 120
 _CANNOT_START_EXITS = (126, 127, 9009)
 _KILLED_EXITS = (None, 143, -1)
 _TIMEOUT_EXIT, _INTERRUPT_EXIT = 124, 130
-_ANSWERING = ("probe", "search")  # they say no with exit code 1
+_ASKING = ("probe", "search")  # they say no with exit code 1
 
 
 class Diagnosis(NamedTuple):
@@ -155,7 +155,7 @@ def _verdict(complaint: Complaint, job: Job, call: Call, parsed: ParsedCall) -> 
     is_own_code = weight == Weight.RAISED and (job.body or job.is_scratch) and nature != "lack"
     if nature == "code" or is_own_code or (runs_code and nature == "unclear"):
         return "ordinary" if job.activity in programs.IDLE else "work"
-    may_be_a_no = call.exit_code == 1 and any(x.activity in _ANSWERING for x in parsed.jobs[-1:])
+    may_be_a_no = call.exit_code == 1 and any(x.activity in _ASKING for x in parsed.jobs[-1:])
     is_vague = weight < Weight.LABELLED and nature == "unclear"
     return "ordinary" if weight < Weight.WORDED or (may_be_a_no and is_vague) else "suspect"
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pitfall.learn.command import programs
 from pitfall.learn.command.parsed_call import ParsedCall
-from pitfall.learn.command.words import mentions
+from pitfall.learn.command.words import file_name, mentions
 from pitfall.learn.failure.error_words import SHELL_SPEAKS
 from pitfall.learn.failure.rules import Words
 from pitfall.records.untrusted import without_escapes
@@ -63,7 +63,8 @@ def spoken_lines(parsed: ParsedCall, output: str, failed: bool, words: Words) ->
 
 def is_signed(parsed: ParsedCall, line: str) -> bool:
     """True if a program of this call speaks, or the shell of one of its words, unlike in a log."""
-    if line.partition(":")[0].strip() in {word for job in parsed.jobs for word in job.launcher}:
+    names = {file_name(word) for job in parsed.jobs for word in job.launcher}
+    if file_name(line.partition(":")[0].strip()) in names:
         return ": " in line
     speaker = re.match(SHELL_SPEAKS, line)
     parts = line[speaker.end() :].removesuffix(" not found").split(": ") if speaker else []
@@ -72,7 +73,7 @@ def is_signed(parsed: ParsedCall, line: str) -> bool:
 
 def _from_the_viewer(parsed: ParsedCall, lines: list[str], failed: bool, words: Words) -> list[str]:
     usage = "".join(line for line in lines[:_FEW_LINES] if line.lower().startswith("usage: "))
-    piped = [job for job, after in pairwise(parsed.jobs) if after.piped]
+    piped = parsed.jobs if failed else [job for job, x in pairwise(parsed.jobs) if x.piped]
     if any(mentions(usage, job.name) for job in piped):
         return lines[:_FEW_LINES]
     # A client such as `git` or `gh` opens with its complaint, where `cat` opens with the file.

@@ -21,6 +21,7 @@ _ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification", '{"e
 _SILENCES = ("", "(bash completed with no output)", "(no output)")
 _SUMMED_UP = ("test", "build", "check", "format", "install")
 _MAX_OUTPUT, _END, _LAST_LINES = 9000, 300, 3
+_MAX_JOBS = 100  # a longer chain is not followed back
 
 
 def has_failed(call: Call) -> bool:
@@ -39,7 +40,7 @@ def may_have_failed(call: Call, parsed: ParsedCall, more_alarms: Iterable[str] =
     if call.exit_code == 0 and len(_by_status(parsed, len(jobs) - 1)) == len(jobs):
         return _shows("nothing done", output[-_END:])
     if parsed.only_looks:
-        speakers = (*(job.launcher[0] for job in jobs), "fatal", "error")
+        speakers = (*(job.name for job in jobs), "fatal", "error")
         is_signed = any(f"\n{speaker}: " in f"\n{output}" for speaker in speakers)
         return is_signed or _shows("complaints", output[:_END].partition("\n")[0])
     if _shows("complaints", f"{output[:_END]}\n{output[-_END:]}") or _shows("errors", output):
@@ -81,7 +82,7 @@ def _by_status(parsed: ParsedCall, last: int, of_each_stage: bool = False) -> se
 def _by_having_started(parsed: ParsedCall, at: int) -> set[int]:
     """The jobs that must have passed for job number `at` to start."""
     jobs, first = parsed.jobs, _pipeline_start(parsed, at)
-    if jobs[at].piped and re.search(_GROUP_IS_PIPED, parsed.text):
+    if jobs[_MAX_JOBS:] or (jobs[at].piped and re.search(_GROUP_IS_PIPED, parsed.text)):
         return set()  # in `(a && b) | tail`, tail starts whatever became of `a`
     is_plain = not any(x.name in ("fi", "done") or x.joiner in ("&&", "||") for x in jobs)
     stops_on_error = is_plain and any(job.text.startswith("set -e") for job in jobs[:first])
@@ -113,8 +114,9 @@ def _by_summary(output: str, command: str, unknown: dict[int, Job]) -> set[int]:
     lines = output.splitlines()
     if not work or f"| head -{len(lines)} " in f"{command} " or _shows("failures", output):
         return set()
-    # Tests that pass often print errors, which they provoke on purpose.
-    kinds = ["test"] if _shows("errors", "\n".join(lines[-_LAST_LINES:])) else _SUMMED_UP
+    # Tests that pass often provoke errors on purpose, and a lone build may get over one.
+    heard = lines[-_LAST_LINES:] if [*work.values()] == ["build"] else lines
+    kinds = ["test"] if _shows("errors", "\n".join(heard)) else _SUMMED_UP
     shown = [kind for kind in kinds if _shows(kind, output)]
     if shown and len(work) == 1 and all(unknown[at].is_own_script for at in work):
         return set(work)  # a script of the project may do any of these

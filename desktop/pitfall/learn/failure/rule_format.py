@@ -34,8 +34,7 @@ def read_rule(written: object, personal: bool) -> Rule:
             unknown=unknown[0],
             names=", ".join(_KEYS),
         )
-    name = _text(written, "id")
-    if not name:
+    if not (name := _text(written, "id")):
         raise Refused("a rule needs an `id`")
     verdict: Any = _choice(written, "verdict", ("pitfall", "suspect", "ordinary"))
     needles = [needle.lower() for needle in _texts(written, "needles", [])]

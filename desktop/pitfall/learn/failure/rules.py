@@ -72,9 +72,7 @@ class Rulebook(NamedTuple):
     words: Words = Words()
 
     @classmethod
-    def of(
-        cls, rows: Sequence[Sequence[Any]], words: Mapping[str, Any], stamp: str = ""
-    ) -> "Rulebook":
+    def of(cls, rows: Sequence[Any], words: Mapping[str, Any], stamp: str = "") -> "Rulebook":
         def strength(rule: Rule) -> tuple[int, bool, int]:
             return rule.priority, rule.personal, _STRENGTH[rule.verdict]
 
