@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pitfall.harnesses.launching import require_lasting_place
 from pitfall.locations import resource
 from pitfall.records.errors import Unusable
 
@@ -27,7 +28,8 @@ _MAKE_SHORTCUT = (
 
 
 def install_launcher(root: str) -> str:
-    """Returns the path of the entry."""
+    """Adds the app to the system's menu, and returns the path of the entry."""
+    require_lasting_place()
     path, command = _launcher_path(), _app_command(root)
     with _changing(path):
         if sys.platform == "darwin":
@@ -38,15 +40,22 @@ def install_launcher(root: str) -> str:
 
 
 def remove_launcher() -> bool:
-    """Returns whether there was one."""
+    """Takes the app out of the system's menu, and returns whether it was there."""
     return _remove(_launcher_path())
 
 
+def lacks_launcher() -> bool:
+    """Whether the system's menu has no entry, from us or from an installer."""
+    return not (getattr(sys, "frozen", False) or _launcher_path().exists())
+
+
 def set_autostart(root: str, on: bool) -> None:
+    """Has the app start in the tray at login, or no longer."""
     path, command = _autostart_path(), [*_app_command(root), AT_LOGIN]
     if not on:
         _remove(path)
         return
+    require_lasting_place()
     with _changing(path):
         if sys.platform == "darwin":
             job = {"Label": BUNDLE_ID, "ProgramArguments": command, "RunAtLoad": True}
@@ -146,6 +155,8 @@ def _write_bundle(path: Path, command: list[str]) -> None:
         "CFBundleIdentifier": f"{BUNDLE_ID}.launcher",
         "CFBundleExecutable": "launch",
         "CFBundlePackageType": "APPL",
+        # A script names no architecture, so without this macOS asks for Rosetta.
+        "LSArchitecturePriority": ["arm64", "x86_64"],
     }
     script = path / "Contents" / "MacOS" / "launch"
     _write(path / "Contents" / "Info.plist", plistlib.dumps(about))

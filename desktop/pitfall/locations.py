@@ -1,4 +1,4 @@
-"""Where things are on this machine. On the hook's short path, so it imports only `os`."""
+"""Where things are on this machine."""
 
 import os
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from pitfall.store.disk import heartbeat
-from tests.support import clis
 from tests.support.agents import (
     BRIEFING,
     FAILS,
@@ -22,17 +21,12 @@ from tests.support.agents import (
 )
 from tests.support.clis import ClaudeCode, Codex, CodexInCodeMode, Gemini
 from tests.support.dsh import Dsh, needs_dsh
-from tests.support.more_clis import Copilot, OpenCode, Pi, Qwen
+from tests.support.more_clis import Copilot, OpenCode, OpenCode2, Pi, Qwen
 
 pytestmark = pytest.mark.real_clis
 HOOK_FILES = (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json")
-CLIS = [ClaudeCode, Codex, Gemini, OpenCode, Copilot, Qwen, Pi]
+CLIS = [ClaudeCode, Codex, Gemini, OpenCode, OpenCode2, Copilot, Qwen, Pi]
 each_cli = pytest.mark.parametrize("cli", CLIS)
-
-
-@pytest.fixture(scope="session")
-def modules(tmp_path_factory):
-    return clis.install(tmp_path_factory.mktemp("clis"))
 
 
 @pytest.fixture
@@ -88,7 +82,7 @@ def test_only_an_approved_tool_runs_unasked(cli, start, shop):
 def test_a_fix_learned_in_one_harness_is_briefed_in_the_next(start, tmp_path):
     agents = [start(cli) for cli in (*CLIS, lambda home, _: Dsh(home))]
     for learner, briefed in pairwise([*agents, agents[0]]):
-        shop = project_with_a_trap(tmp_path / f"shop-{learner.name}")
+        shop = project_with_a_trap(tmp_path / f"shop-{type(learner).__name__}")
         learner.shell(shop, FAILS, RECOVERS)
         assert FIX in briefed.shell(shop)[0], (learner.name, briefed.name)
 
@@ -204,7 +198,7 @@ def test_the_doctor_knows_whether_codex_trusts_the_hooks(start, shop):
     assert "Codex trusts all" in agent.pitfall("doctor", "--json")
 
 
-@pytest.mark.parametrize("cli", [OpenCode, Copilot, Qwen, Pi])
+@pytest.mark.parametrize("cli", [OpenCode, OpenCode2, Copilot, Qwen, Pi])
 def test_the_briefing_outlasts_compaction_and_resuming(cli, start, shop):
     agent = start(cli)
     slow = [f"sleep 1; echo {n}" for n in range(4)]  # Copilot compacts and logs in the background

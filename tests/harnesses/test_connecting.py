@@ -15,10 +15,10 @@ from pitfall.harnesses.connecting import (
     connect,
     disconnect,
     disconnect_all,
-    registered_commands,
     survey,
 )
 from pitfall.harnesses.settings import jsonc
+from pitfall.harnesses.setups import setup_of
 from pitfall.records.errors import NotFound, Refused, Unreadable
 from tests.support.captures import payload
 
@@ -98,7 +98,7 @@ def test_a_user_s_file_comes_back_byte_for_byte(name, file, text, saved_as, home
     assert Path(backup).read_bytes() == original
     assert "记忆" in path.read_text(encoding="utf-8")
     connect(name, root + "2")
-    assert {command[-1] for command in registered_commands(named(name))} == {root + "2"}
+    assert {command[-1] for command in setup_of(name).commands()} == {root + "2"}
     disconnect(name)
     assert path.read_bytes() == original
 
@@ -234,8 +234,8 @@ def test_an_older_plugin_keeps_its_tools_and_the_import_is_offered(home, root):
     outcome = connect("dsh", root)
     assert outcome.imports == (str(home / ".dsh"),)
     assert "Still mounted: dsh-tool-memory." in outcome.notes[-1]
-    assert "recall" in named("dsh").taken_tools()
-    assert {"pitfall_list", "memory_save"}.isdisjoint(named("dsh").taken_tools())
+    assert "recall" in setup_of("dsh").taken_tools()
+    assert {"pitfall_list", "memory_save"}.isdisjoint(setup_of("dsh").taken_tools())
 
 
 @posix_only
@@ -266,13 +266,13 @@ def test_an_entry_with_args_is_still_ours(home, root):
     entry = {"type": "command", "command": program, "args": arguments, "timeout": 5}
     earlier = json.dumps({"hooks": {"Stop": [{"hooks": [entry]}]}})
     path = write(home / ".claude" / "settings.json", earlier)
-    assert registered_commands(named("claude-code")) == [command]
+    assert setup_of("claude-code").commands() == [command]
     connect("claude-code", root)
     ((renewed,),) = (group["hooks"] for group in meaning(path)["hooks"]["Stop"])
     assert "args" not in renewed
     write(path, earlier)
     disconnect("claude-code")
-    assert registered_commands(named("claude-code")) == []
+    assert setup_of("claude-code").commands() == []
 
 
 @posix_only

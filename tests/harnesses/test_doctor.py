@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from pitfall.harnesses import named
-from pitfall.harnesses.connecting import connect, registered_commands
+from pitfall.harnesses.connecting import connect
 from pitfall.harnesses.doctor.checks import examine
+from pitfall.harnesses.setups import setup_of
 from pitfall.records.errors import Refused
 from pitfall.store.disk import heartbeat
 from tests.support.captures import payload, place_log, write_claude_log
@@ -27,7 +27,7 @@ def failures(root):
 
 def start_a_session(shop):
     event = payload("claude-code", "session-start-startup", cwd=str(shop))
-    command = registered_commands(named("claude-code"))[0]
+    command = setup_of("claude-code").commands()[0]
     subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True)
 
 

@@ -19,13 +19,14 @@ from pitfall import hook
 from pitfall.harnesses import adapter, named
 from pitfall.harnesses.connecting import approve, connect, disconnect
 from pitfall.harnesses.doctor.checks import examine
-from pitfall.harnesses.fields import has_failed
 from pitfall.harnesses.launching import hook_command
 from pitfall.harnesses.logs import Reading, logs_of
 from pitfall.harnesses.past_sessions import mine, session_hits, unmined
+from pitfall.harnesses.setups import setup_of
 from pitfall.memory.capture.prefilter import STOPPED
 from pitfall.memory.live import dispatch
 from pitfall.records.errors import Refused
+from pitfall.records.event import has_failed
 from pitfall.store.disk import heartbeat
 from tests.support.agents import BRIEFING, FAILS, FIX, RECOVERS
 from tests.support.captures import CAPTURES, MISSING_MODULE, place_log
@@ -151,9 +152,9 @@ def test_the_hook_answers_in_the_harness_s_format(name, store, shop):
 @each_harness
 def test_the_agent_is_asked_only_once_it_has_the_tools(name, store):
     if name in ("copilot", "qwen"):
-        assert not adapter(name).has_tools(store.root, "")
+        assert not setup_of(name).has_tools("")
     connect(name, store.root)
-    assert adapter(name).has_tools(store.root, "")
+    assert setup_of(name).has_tools("")
     assert approve(name).changed == (name == "qwen")
 
 
@@ -186,7 +187,7 @@ def test_another_plugin_of_our_name_is_left_alone(name, store):
 
 def session(name, folder, steps, change=("", "")):
     """What the model reads: its prompt, then each result."""
-    (file,) = named(name).settings_files("")
+    (file,) = setup_of(name).files("")
     module = folder.parent / "plugin.mjs"
     module.write_text(file.text().replace(*change), encoding="utf-8")
     command = [shutil.which("node"), HOST, name, module, json.dumps(steps)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 from pitfall.harnesses import named
-from pitfall.harnesses.codex_trust import list_hooks
+from pitfall.harnesses.setups.codex import list_hooks
 from tests.support.agents import Agent, serving
 from tests.support.scripted_models import make_server
 
@@ -17,10 +17,12 @@ PACKAGES = (
     "@openai/codex@0.177.3",
     "@google/gemini-cli@0.72.0",
     "opencode-ai@1.19.5",
+    "@opencode/cli@2.2.5",
     "@github/copilot@1.0.102",
     "@qwen-code/qwen-code@0.24.4",
     "@earendil-works/pi-coding-agent@1.10.0",
 )
+DONE = {"text": "Done."}
 
 
 def install(folder):
@@ -31,6 +33,7 @@ def install(folder):
     folder = Path(os.environ.get("PITFALL_TEST_PREFIX") or folder)
     packages = os.environ.get("PITFALL_TEST_CLIS", "").split() or PACKAGES
     options = ["--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund"]
+    options.append("--force")  # both versions of OpenCode have a program of one name
     subprocess.run([shutil.which("npm"), "install", *options, *packages], check=True)
     return folder / "node_modules"
 
@@ -62,6 +65,14 @@ class ClaudeCode(Cli):
     name = "claude-code"
     allowed = "Bash,Edit,Read,mcp__pitfall"
 
+    def __init__(self, home, modules):
+        super().__init__(home, modules)
+        self.options = []
+
+    def subagent(self, steps):
+        task = {"description": "Look", "prompt": "Look", "subagent_type": "general-purpose"}
+        return [{"tool": "Agent", "args": task | {"run_in_background": False}}, *steps, DONE]
+
     def command(self, line):
         return {"tool": "Bash", "args": {"command": line}}
 
@@ -72,7 +83,7 @@ class ClaudeCode(Cli):
         program = next(self.modules.glob("@anthropic-ai/claude-code-*/claude"))
         allowed = ["--permission-mode", "default", "--allowedTools", self.allowed]
         self.run(
-            [program, *allowed, "-p", *(options or ["Go"])],
+            [program, *allowed, *self.options, "-p", *(options or ["Go"])],
             folder,
             ANTHROPIC_BASE_URL=url,
             ANTHROPIC_API_KEY="dummy",
@@ -110,6 +121,12 @@ class Codex(Cli):
         provider = ["-c", f'model_providers.mock.base_url="{url}/v1"', *self.model]
         command = ["codex", "exec", "-s", "workspace-write", *provider, *self.trust, *options, "Go"]
         self.run(command, folder, MOCK_KEY="dummy")
+
+    def subagent(self, steps):
+        """It runs beside its parent, which waits."""
+        spawn = {"tool": "spawn_agent", "args": {"message": "Look around"}}
+        own = (step | {"to": '"text":"Look around'} for step in steps)
+        return [spawn | {"item": {"namespace": "multi_agent_v1"}}, *own, self.command("sleep 8")]
 
     def accept_hooks(self):
         """Writes what Codex writes when the user accepts the hooks in its dialog."""

@@ -18,6 +18,7 @@ class OpenCode(Cli):
     name = "opencode"
     resuming = ("-c", "Go on")
     nearly_full = 199_000  # tokens
+    program, running = "opencode-*-*/bin/opencode", ("run",)
 
     def command(self, line):
         return {"tool": "bash", "args": {"command": line, "description": "Run it"}}
@@ -37,12 +38,26 @@ class OpenCode(Cli):
         config = {"share": "disabled", "model": "mock/m", "enabled_providers": ["mock"]}
         unwanted = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
         self.run(
-            [min(self.modules.glob("opencode-*-*/bin/opencode")), "run", *(options or ["Go"])],
+            [min(self.modules.glob(self.program)), *self.running, *(options or ["Go"])],
             folder,
             OPENCODE_CONFIG_CONTENT=json.dumps(config | {"provider": {"mock": mock}}),
             npm_config_offline="true",
             **{f"OPENCODE_DISABLE_{name}": "1" for name in unwanted},
         )
+
+
+class OpenCode2(OpenCode):
+    program, running = "@opencode/cli-*/bin/opencode", ("run", "--standalone")
+
+    def command(self, line):
+        return {"tool": "shell", "args": {"command": line}}
+
+    def read(self, path):
+        return {"tool": "read", "args": {"path": str(path)}}
+
+    def memory_tool(self, name, **arguments):
+        code = f"return await tools.pitfall.{name}({json.dumps(arguments)})"
+        return {"tool": "execute", "args": {"code": code}}
 
 
 class Copilot(Cli):

@@ -1,6 +1,7 @@
 """A scripted stand-in for the APIs of Anthropic, OpenAI and Google, on loopback.
 
 A reply is `{"text": ...}` or `{"tool": ..., "args": ...}`, with `input_tokens` if it matters.
+Its `first` is called before it is sent. With `to`, it is only for requests that hold that text.
 """
 
 import json
@@ -58,6 +59,7 @@ _STREAMS = {
     ":streamGenerateContent": google,
 }
 _SUMMARY_PROMPTS = ("write the summary now", "produce the <state_snapshot>")
+_SECTIONS_PROMPT, _SECTIONS = "into a structured summary", {"text": "## Objective\nWork went on."}
 _SNAPSHOT = {"text": "<state_snapshot>Work went on.</state_snapshot>"}
 
 
@@ -68,7 +70,14 @@ def _is_aside(request):
 
 
 def make_server(script, log):
-    replies = list(script)
+    replies, addressed = list(script), {reply["to"] for reply in script if "to" in reply}
+
+    def next_reply(body):
+        to = next((text for text in addressed if text in body), None)
+        place = next((n for n, reply in enumerate(replies) if reply.get("to") == to), None)
+        reply = {"text": "Done."} if place is None else replies.pop(place)
+        reply.get("first", bool)()
+        return reply
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -77,12 +86,13 @@ def make_server(script, log):
             stream = next((_STREAMS[end] for end in _STREAMS if path.endswith(end)), None)
             if path.endswith(":generateContent"):  # how Gemini CLI asks for a summary
                 self.answer("application/json", json.dumps(_google_answer(_SNAPSHOT)))
+            elif stream is chat_stream and _SECTIONS_PROMPT in body:  # OpenCode 2's summary
+                self.answer("text/event-stream", stream(_SECTIONS, ""))
             elif stream is chat_stream and _is_aside(json.loads(body)):
                 self.answer("text/event-stream", stream(_SNAPSHOT, ""))
             elif stream:
                 log.append(body)
-                reply = replies.pop(0) if replies else {"text": "Done."}
-                self.answer("text/event-stream", stream(reply, f"call_{uuid4().hex}"))
+                self.answer("text/event-stream", stream(next_reply(body), f"call_{uuid4().hex}"))
             else:
                 self.send_error(404)
 

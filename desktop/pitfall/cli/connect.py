@@ -1,4 +1,4 @@
-"""connect, disconnect, uninstall and doctor."""
+"""The commands `connect`, `disconnect`, `uninstall` and `doctor`."""
 
 import re
 from itertools import groupby
@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from pitfall import front
+from pitfall import front, launchers
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, harness_named
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted
 from pitfall.harnesses import connecting, installable
 from pitfall.harnesses.connecting import Outcome, Standing
+from pitfall.harnesses.doctor.checks import examine
 from pitfall.harnesses.doctor.findings import Finding
+from pitfall.records.change import PERSON
 
 _NAMES = ", ".join(harness.name for harness in installable())
 _MAX_LINES = 40  # of one file's difference; the DSH plugin is a whole program
@@ -31,13 +33,16 @@ def connect(
     approve: Annotated[
         bool, Option("--approve", help="Let pitfall_remember run without a prompt.")
     ] = False,
+    commands: Annotated[
+        bool, Option("--commands", help="Run a command for every event, and need no MCP server.")
+    ] = False,
 ) -> None:
     """Register the hook and the tools with a harness."""
     if harness is None:
-        _offer(run, dry_run)
+        _offer(run, dry_run, commands)
         return
     name = harness_named(run, harness)
-    outcome = connecting.connect(name, run.root, dry_run)
+    outcome = connecting.connect(name, run.root, dry_run, commands)
     if approve:
         approval = connecting.approve(name, dry_run)
         files = tuple(dict.fromkeys((*outcome.files, *approval.files)))
@@ -75,8 +80,6 @@ def disconnect(
 
 def uninstall(run: Invocation) -> None:
     """Remove all connections and launchers. The store stays."""
-    from pitfall import launchers
-
     outcomes = connecting.disconnect_all()
     had = {"launcher": launchers.remove_launcher(), "autostart entry": launchers.autostart_is_on()}
     launchers.set_autostart(run.root, False)
@@ -103,8 +106,6 @@ def doctor(
     ] = False,
 ) -> None:
     """Check each link from harness to briefing, and name the remedy."""
-    from pitfall.harnesses.doctor.checks import examine
-
     erased = {"erased": _erase_secrets(run)} if erase_secrets else {}
     findings = examine(run.root, run.meta.get("project", "."))
     broken = sum(finding.state == "fail" for finding in findings)
@@ -126,8 +127,6 @@ def doctor(
 
 def _erase_secrets(run: Invocation) -> list[str]:
     """Returns the files that changed."""
-    from pitfall.records.change import PERSON
-
     secrets, paths = front.erase_secrets(run.store, PERSON)
     if paths and not run.wants_json:
         files = counted(len(paths), "file")
@@ -141,7 +140,7 @@ def _finding(finding: Finding) -> list[Cell]:
     return [f"  {finding.label}", (finding.state, _STATES[finding.state]), [finding.detail, remedy]]
 
 
-def _offer(run: Invocation, dry_run: bool) -> None:
+def _offer(run: Invocation, dry_run: bool, commands: bool) -> None:
     standings = connecting.survey()
     if run.answered(standings):
         return
@@ -157,7 +156,8 @@ def _offer(run: Invocation, dry_run: bool) -> None:
         for standing in offered:
             screen.say()
             if dry_run or typer.confirm(f"Connect {standing.title}?", default=True):
-                _show(connecting.connect(standing.name, run.root, dry_run), "connect", dry_run)
+                outcome = connecting.connect(standing.name, run.root, dry_run, commands)
+                _show(outcome, "connect", dry_run)
                 _offer_approval(run, standing.name, dry_run)
 
 

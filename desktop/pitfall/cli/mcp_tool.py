@@ -1,7 +1,8 @@
-"""tool and mcp."""
+"""The commands `tool` and `mcp`, by which scripts and models call the tools."""
 
 import json
 import sys
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,7 +10,10 @@ from typer import Argument, Option
 from pitfall import tools
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, print_json, text_or_input
+from pitfall.hook import answer_served
+from pitfall.hook.deadline import THREAD_TURN_SECONDS
 from pitfall.records.errors import PitfallError
+from pitfall.tools.server import Server
 
 
 def tool(
@@ -46,6 +50,5 @@ def tool(
 
 def mcp(run: Invocation) -> None:
     """Serve the tools over MCP, on standard input and output."""
-    from pitfall.tools.server import serve
-
-    serve(run.root, run.folder)
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
+    Server(run.root, run.folder, partial(answer_served, run.root)).serve()

@@ -1,47 +1,32 @@
-"""Everything between a harness and the memory. Each module of `adapters` is one harness."""
+"""Everything between a harness and the memory.
 
-from __future__ import annotations
+`adapters` reads each harness's events and logs, and is all that a hook process loads. `setups`
+writes its settings and checks them.
+"""
 
-import os
-import sys
+from importlib import import_module
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from pitfall.harnesses.interface import Harness, Installed
+from pitfall.harnesses.interface import Harness, Installed
+from pitfall.records.errors import NotFound
 
-_ADAPTERS = "pitfall.harnesses.adapters"
+NAMES = ("claude-code", "codex", "copilot", "dsh", "gemini", "generic", "opencode", "pi", "qwen")
 
 
 def adapter(name: str) -> Harness | None:
-    """Loads that harness and no other, which keeps the hook light."""
-    module = name.replace("-", "_")
-    if not module.isidentifier() or module.startswith("_"):
+    """The harness of that name, if there is one. No other's module is loaded."""
+    if name not in NAMES:
         return None
-    module = f"{_ADAPTERS}.{module}"
-    try:
-        __import__(module)
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        return None
-    harness: Harness = sys.modules[module].HARNESS
+    harness: Harness = import_module(f"{__name__}.adapters.{name.replace('-', '_')}").HARNESS
     return harness
 
 
 def installable() -> list[Installed]:
     """The harnesses that have settings and logs, whether or not this machine has them."""
-    import pkgutil
-
-    from pitfall.harnesses.interface import Installed
-
-    modules = pkgutil.iter_modules([os.path.join(os.path.dirname(__file__), "adapters")])
-    harnesses = [adapter(name) for name in sorted(module.name for module in modules)]
-    return [harness for harness in harnesses if isinstance(harness, Installed)]
+    return [harness for harness in map(adapter, NAMES) if isinstance(harness, Installed)]
 
 
 def named(name: str) -> Installed:
-    from pitfall.records.errors import NotFound
-
+    """The installable harness of that name. Raises NotFound, which lists the names."""
     known = {harness.name: harness for harness in installable()}
     if name not in known:
         raise NotFound(

@@ -1,28 +1,31 @@
-"""What the harnesses that run one command per event have in common."""
-
-from __future__ import annotations
+"""Harnesses whose hooks are listed in a settings file, and whose log makes up for missed events."""
 
 import json
 from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
 
-from pitfall.harnesses.fields import has_failed, moment, text
+from pitfall.harnesses.fields import Json, is_shell, text
 from pitfall.harnesses.interface import Installed
 from pitfall.harnesses.log_cursor import Trail
+from pitfall.records import times
+from pitfall.records.event import Event, has_failed
+from pitfall.records.ids import digest
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.records.event import Event
+HOOK_TOOL = "hook"  # of the MCP server, which does not list it
+LATER_OUTCOME = ":finished"  # ends the id of a background command's second event
 
 
 class CommandHooks(Installed):
+    """Each event is a command's input, or the arguments of a call to our MCP server."""
+
     line_based = False
     # The harness's events that we register for, each with what it means to us:
     # "start", "before", "call", "sweep" (only read the log), "turn_end" or "end".
     hooks: tuple[tuple[str, str], ...]
-    guarded_tools = ""  # a pattern for those that the guard can concern; no other starts a process
+    # Those that can go to the MCP server instead, each with the fields of its payload to send.
+    served: Mapping[str, tuple[str, ...]] = {}
+    guarded_tools = ""  # a pattern for those that the guard can concern; no other reaches it
     has_call_ids = True  # without them, a failure that is swept again would count again
     keeps_briefing = True  # in a session that is resumed
     denial = ""  # how a call's result begins if a hook denied it, where only the log tells of that
@@ -35,20 +38,12 @@ class CommandHooks(Installed):
     def asked(self, payload: Json) -> Event:
         """The call in a payload whose meaning is "before"."""
 
-    def key(self, event: Event) -> str:
-        """Equal for a call as the hook heard of it and as the log has it."""
-        if self.has_call_ids:
-            return event.get("call_id", "")
-        from pitfall.records.ids import digest
-
-        return digest(event["tool"], json.dumps(event["arguments"], sort_keys=True))
-
-    def events(self, payload: Json, root: str) -> Iterator[Event]:
-        shared = self.whose(payload)
-        for event in self._events(payload, self.trail(payload, root)):
-            yield shared | event
+    def payload_of(self, arguments: Json, meta: Json) -> Json:
+        """What a command would have been sent, from a call of the hook tool and its `_meta`."""
+        return arguments
 
     def whose(self, payload: Json) -> Event:
+        """The session, folder and agent that a payload is from."""
         return {
             "session": text(payload, "session_id"),
             "cwd": text(payload, "cwd"),
@@ -56,57 +51,22 @@ class CommandHooks(Installed):
         }
 
     def trail(self, payload: Json, root: str) -> Trail:
+        """The log of the agent that a payload is from."""
         log = text(payload, "agent_transcript_path") or text(payload, "transcript_path")
         return Trail(root, log)
 
     def event_name(self, payload: Json) -> str:
+        """Which of `hooks` a payload is for."""
         return text(payload, "hook_event_name")
 
-    def _events(self, payload: Json, trail: Trail) -> Iterator[Event]:
-        meaning = self._meaning(payload)
-        if meaning == "before":
-            yield self.asked(payload) | {"event": "before"}
-            return
-        if not self.has_call_ids:
-            trail.begin("swept")  # the cache may be new, or the log another than at the start
-        if meaning == "start":
-            is_lost = payload.get("source") == "compact" or not self.keeps_briefing
-            yield {"event": "compact" if is_lost else "start"}
-            trail.begin("swept", "compactions", "denials")
-        elif meaning == "call":
-            if self.denial:  # first, since this call may be what the agent did instead
-                yield from self._denials(trail)
-            for event in self.calls(payload, trail):
-                yield event
-                if has_failed(event):
-                    trail.see(self.key(event))
-        elif meaning:
-            yield from self._sweep(trail, trail.new_rows("swept"))
-        if meaning == "turn_end":
-            yield {"event": "turn_end", "silent": True}
-        elif meaning == "end":
-            yield {"event": "end", "silent": True}
-            trail.prune()
+    def matchers(self) -> dict[str, str]:
+        """By event, the tools that it is registered for, where that is not all of them."""
+        return {event: self.guarded_tools for event, meaning in self.hooks if meaning == "before"}
 
-    def _denials(self, trail: Trail) -> Iterator[Event]:
-        trail.begin("denials")
-        if any(trail.new_rows("denials", self.denial.encode())):
-            yield from self._sweep(trail, trail.new_rows("swept", peek=True), self.denial)
-
-    def _sweep(self, trail: Trail, rows: Iterable[Json], opening: str = "") -> Iterator[Event]:
-        """The failures in these rows that reached no hook, and whose output has that opening."""
-        seen = trail.seen()
-        for item in self.read_log(trail.log, rows):
-            if item["event"] != "call" or not item["output"].startswith(opening):
-                continue
-            if has_failed(item) and self.key(item) not in seen:
-                if time := moment(item.pop("time", "")):
-                    item["time"] = time
-                yield item | {"silent": True}
-                trail.see(self.key(item))
-
-    def _meaning(self, payload: Json) -> str:
-        return dict(self.hooks).get(self.event_name(payload), "")
+    def events(self, payload: Json, root: str) -> Iterator[Event]:
+        shared = self.whose(payload)
+        for event in self._events(payload, self.trail(payload, root)):
+            yield shared | event
 
     def answer(self, payload: Json, context: str) -> Json | None:
         # Context given when a turn ends would force another model request, or be an error.
@@ -119,9 +79,81 @@ class CommandHooks(Installed):
         denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **denial}}
 
-    def has_tools(self, root: str, agent: str) -> bool:
-        """Which tools a subagent has is not known."""
-        return not agent and any(file.has_server(file.text()) for file in self.settings_files(root))
+    def _meaning(self, payload: Json) -> str:
+        return dict(self.hooks).get(self.event_name(payload), "")
 
-    def matchers(self) -> dict[str, str]:
-        return {event: self.guarded_tools for event, meaning in self.hooks if meaning == "before"}
+    def _events(self, payload: Json, trail: Trail) -> Iterator[Event]:
+        meaning = self._meaning(payload)
+        if meaning == "before":
+            event = self.asked(payload)
+            if self.served:
+                trail.see(_before(event))
+            yield event | {"event": "before"}
+            return
+        if not self.has_call_ids:
+            trail.begin("swept")  # the cache may be new, or the log another than at the start
+        if meaning == "start":
+            is_lost = payload.get("source") == "compact" or not self.keeps_briefing
+            yield {"event": "compact" if is_lost else "start"}
+            trail.begin("swept", "compactions", "denials")
+        elif meaning == "call":
+            if self.denial:  # first, since this call may be what the agent did instead
+                yield from self._denials(trail)
+            for event in self.calls(payload, trail):
+                yield event
+                if has_failed(event) or (self.served and not event.get("unread")):
+                    trail.see(self._key(event))
+        elif meaning:
+            yield from self._sweep(trail, "end" if meaning == "end" else "turn_end")
+        if meaning == "end":
+            trail.prune()
+
+    def _key(self, event: Event) -> str:
+        """Equal for a call as the hook heard of it and as the log has it."""
+        if self.has_call_ids:
+            return event.get("call_id", "")
+        return digest(event["tool"], json.dumps(event["arguments"], sort_keys=True))
+
+    def _denials(self, trail: Trail) -> Iterator[Event]:
+        trail.begin("denials")
+        if any(trail.new_rows("denials", self.denial.encode())):
+            seen = trail.seen()
+            for call in self._logged(trail, trail.new_rows("swept", peek=True)):
+                is_denied = has_failed(call) and call["output"].startswith(self.denial)
+                if is_denied and self._key(call) not in seen:
+                    yield self._late(call, trail)
+
+    def _sweep(self, trail: Trail, kind: Literal["turn_end", "end"]) -> Iterator[Event]:
+        """The calls in the log's new rows that reached no hook, and then the event `kind`."""
+        # Only with marks since the session's start does a call without one prove anything.
+        is_marked, seen = bool(self.served) and trail.has_begun("swept"), trail.seen()
+        calls = list(self._logged(trail, trail.new_rows("swept")))
+        missed = [self._key(call) not in seen for call in calls]
+        # Told after later calls, a pass could be taken for their fix. So it is told only if it
+        # follows a failure that was missed too, or if nothing later was heard.
+        last_heard = max((n for n, is_missed in enumerate(missed) if not is_missed), default=-1)
+        follows_failure = False
+        for place, call in enumerate(calls):
+            follows_failure = missed[place] and (follows_failure or has_failed(call))
+            is_in_order = is_marked and (follows_failure or place > last_heard)
+            if missed[place] and (has_failed(call) or is_in_order):
+                yield self._late(call, trail)
+        closing: Event = {"event": kind, "silent": True}
+        ran = [call for call in calls if is_shell(call) and call["exit_code"] is not None]
+        if is_marked and ran:
+            closing["unguarded"] = sum(_before(call) not in seen for call in ran)
+        yield closing
+
+    def _logged(self, trail: Trail, rows: Iterable[Json]) -> Iterator[Event]:
+        return (item for item in self.read_log(trail.log, rows) if item["event"] == "call")
+
+    def _late(self, call: Event, trail: Trail) -> Event:
+        trail.see(self._key(call))
+        if time := times.read(call.pop("time", "")):
+            call["time"] = time
+        return call | {"silent": True}
+
+
+def _before(call: Event) -> str:
+    """The mark that the guard has seen a call."""
+    return f"before {call['call_id'].removesuffix(LATER_OUTCOME)}"

@@ -4,9 +4,12 @@ import os
 import shutil
 from typing import NamedTuple
 
-from pitfall.harnesses import installable, named, older_plugins
+from pitfall.harnesses import installable
 from pitfall.harnesses.interface import Installed
+from pitfall.harnesses.launching import require_lasting_place
 from pitfall.harnesses.settings.file import Edit, approval, connection, disconnection
+from pitfall.harnesses.setups import setup_of
+from pitfall.harnesses.setups.dsh import replacing_advice
 from pitfall.locations import store_root
 from pitfall.records.errors import PitfallError
 from pitfall.records.phrases import Phrase
@@ -34,6 +37,7 @@ class Outcome(NamedTuple):
 
 
 def survey() -> list[Standing]:
+    """Whether each harness is on this machine, and connected."""
     return [standing(harness) for harness in installable()]
 
 
@@ -41,25 +45,23 @@ def standing(harness: Installed) -> Standing:
     found = os.path.isdir(harness.home()) or shutil.which(harness.program) is not None
     result = Standing(harness.name, harness.title, found, False, harness.home())
     try:
-        return result._replace(connected=bool(registered_commands(harness)))
+        return result._replace(connected=bool(setup_of(harness.name).commands()))
     except PitfallError as error:
         return result._replace(problem=str(error))
 
 
-def registered_commands(harness: Installed) -> list[list[str]]:
-    files = harness.settings_files(store_root())
-    return [command for file in files for command in file.hook_commands(file.text())]
-
-
-def connect(name: str, root: str, dry_run: bool = False) -> Outcome:
-    harness = named(name)
-    harness.require_fit()
-    edits = [connection(file) for file in harness.settings_files(root)]
-    outcome = _carry_out(harness, edits, dry_run)
+def connect(name: str, root: str, dry_run: bool = False, commands: bool = False) -> Outcome:
+    """Registers the hook and the tools. With `commands`, no event goes to the MCP server."""
+    setup = setup_of(name)
+    harness = setup.harness
+    require_lasting_place()
+    setup.require_fit()
+    files = setup.files(root, served=not commands and setup.should_be_served())
+    outcome = _carry_out(harness, list(map(connection, files)), dry_run)
     if outcome.changed:
-        outcome = outcome._replace(notes=harness.after_connecting)
-    if older := harness.older_plugins():
-        advice = older_plugins.advice(older, harness.home())
+        outcome = outcome._replace(notes=setup.after_connecting)
+    if older := setup.older_plugins():
+        advice = replacing_advice(older, harness.home())
         note = Phrase("Still mounted: {names}. {advice}", names=", ".join(older), advice=advice)
         outcome = outcome._replace(notes=(*outcome.notes, note), imports=(harness.home(),))
     return outcome
@@ -67,14 +69,15 @@ def connect(name: str, root: str, dry_run: bool = False) -> Outcome:
 
 def approve(name: str, dry_run: bool = False) -> Outcome:
     """Lets the agent answer a question without a prompt. Only for a person who asked for it."""
-    harness = named(name)
-    edits = [approval(file) for file in harness.settings_files(store_root())]
-    return _carry_out(harness, edits, dry_run)
+    setup = setup_of(name)
+    return _carry_out(setup.harness, list(map(approval, setup.files(store_root()))), dry_run)
 
 
 def disconnect(name: str, dry_run: bool = False) -> Outcome:
-    harness = named(name)
-    edits = [disconnection(file) for file in reversed(harness.settings_files(store_root()))]
+    """Takes our entries out of the harness's settings."""
+    setup = setup_of(name)
+    harness = setup.harness
+    edits = [disconnection(file) for file in reversed(setup.files(store_root()))]
     outcome = _carry_out(harness, edits, dry_run)
     restart = Phrase("Restart {title} if it is running.", title=harness.title)
     return outcome._replace(notes=(restart,)) if outcome.changed else outcome

@@ -1,18 +1,13 @@
 """Reading what harnesses write. A field that is absent or of another type reads as empty."""
 
-from __future__ import annotations
-
 import json
 import os
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from pitfall.records.event import Event
+from pitfall.records.past import Remark, RemarkKind
 
-    from pitfall.records.event import Event
-    from pitfall.records.past import Remark, RemarkKind
-
-    Json = dict[str, Any]
+Json = dict[str, Any]
 
 MAX_EVENT_BYTES = 16 * 1024 * 1024
 NATIVE_SHELL = "pwsh" if os.name == "nt" else "bash"
@@ -40,6 +35,7 @@ def parse_or_empty(data: bytes | str) -> Json:
 
 
 def at(value: object, *keys: str) -> object:
+    """What nested objects hold under these keys, or None."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -76,6 +72,7 @@ def prose(value: object, *keys: str) -> str:
 
 
 def between(whole: str, before: str, after: str) -> str:
+    """The text after the first `before`, up to the next `after`."""
     return whole.partition(before)[2].partition(after)[0]
 
 
@@ -86,6 +83,7 @@ def tool_name(name: str, aliases: dict[str, str]) -> str:
 
 
 def call(call_id: str, tool: str, arguments: Json, output: str = "", error: bool = False) -> Event:
+    """A "call" event whose exit code is not known yet."""
     return {
         "event": "call",
         "call_id": call_id,
@@ -98,6 +96,7 @@ def call(call_id: str, tool: str, arguments: Json, output: str = "", error: bool
 
 
 def patched_files(patch: str) -> list[str]:
+    """The files that an `apply_patch` text changes."""
     # In code mode the patch is a JavaScript string, with its line ends escaped.
     lines = patch.replace("\\n", "\n").splitlines()
     heads = ("*** Update File: ", "*** Add File: ", "*** Delete File: ")
@@ -113,12 +112,7 @@ def with_file_path(event: Event, key: str, patch: str = "") -> Event:
 
 
 def is_shell(event: Event) -> bool:
-    return event.get("tool") in ("bash", "pwsh")
-
-
-def has_failed(event: Event) -> bool:
-    wrong = event.get("is_error") or event.get("exit_code") or event.get("timed_out")
-    return bool(wrong) and not event.get("cancelled")
+    return event.get("tool") in ("bash", "pwsh", "cmd")
 
 
 def remark(kind: RemarkKind, words: str, time: str) -> Remark:
@@ -129,12 +123,3 @@ def finished(todos: list[Json], label: str) -> str:
     """A to-do list as one line if all of it was completed, else nothing."""
     done = all(todo.get("status") == "completed" for todo in todos)
     return "; ".join(text(todo, label) for todo in todos) if done else ""
-
-
-def moment(value: object) -> str:
-    """`times.read`, without the cost of importing it for an event that has no time."""
-    if not value:
-        return ""
-    from pitfall.records import times
-
-    return times.read(value)

@@ -1,29 +1,24 @@
-"""What a harness module provides."""
-
-from __future__ import annotations
+"""What an adapter provides: events from a harness's payloads, and items from its logs."""
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from glob import glob
+from typing import Literal, TypedDict
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Literal, TypedDict
+from pitfall.harnesses.fields import NATIVE_SHELL, Json, mapping, text
+from pitfall.records.event import Event
+from pitfall.records.past import Item
 
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
 
-    class Unread(TypedDict):
-        """Stands for a call whose command or outcome the log does not give."""
+class Unread(TypedDict):
+    """Stands for a call whose command or outcome the log does not give."""
 
-        event: Literal["unread"]
+    event: Literal["unread"]
 
 
 class Harness(ABC):
-    """Enough for the hook."""
+    """What the hook needs of a harness: to read its payloads, and to word its answers."""
 
     name: str
     line_based = True  # one process answers many events; else one process per event
@@ -44,13 +39,13 @@ class Harness(ABC):
         """What the hook prints to keep a call from running."""
         return {"context": reason, "stop": True}
 
-    def has_tools(self, root: str, agent: str) -> bool:
-        """Whether that subagent, or else the main agent, can call the memory's tools."""
-        return "pitfall_remember" not in self.taken_tools()
+    def reads(self, folder: str) -> tuple[str, ...]:
+        """The `instruction_files` that a session started in `folder` is given."""
+        return self.instruction_files
 
-    def taken_tools(self) -> set[str]:
-        """Tool names that something else already offers in this harness."""
-        return set()
+    def shell(self) -> str:
+        """The shell that runs its commands on this machine: "bash", "pwsh" or "cmd"."""
+        return NATIVE_SHELL
 
 
 class Installed(Harness):
@@ -62,7 +57,6 @@ class Installed(Harness):
     default_home: str
     log_patterns: tuple[str, ...]  # below `log_home`
     row_types: frozenset[str]  # a log's rows of other types are counted as skipped
-    after_connecting: tuple[str, ...] = ()
 
     def home(self) -> str:
         return self.folder(self.home_variable, self.default_home)
@@ -72,19 +66,11 @@ class Installed(Harness):
 
     @staticmethod
     def folder(variable: str, default: str) -> str:
+        """The folder that an environment variable names, or else `default`."""
         return os.path.abspath(os.path.expanduser(os.environ.get(variable, "").strip() or default))
 
-    @abstractmethod
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        """The files that connect it to the store `root`, in the order they are written."""
-
-    def require_fit(self) -> None:
-        """Raises Refused if connecting would harm the release that is installed."""
-        return
-
     def logs(self) -> list[str]:
-        from glob import glob
-
+        """The paths of its session logs on this machine."""
         home = self.log_home()
         found = (glob(pattern, root_dir=home, recursive=True) for pattern in self.log_patterns)
         return [os.path.join(home, path) for paths in found for path in paths]
@@ -99,16 +85,42 @@ class Installed(Harness):
         return None
 
     def knows(self, row: Json) -> bool:
+        """Whether a log's row is of a type that this harness is known to write."""
         return str(row.get("type")) in self.row_types
 
     @abstractmethod
     def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item | Unread]:
         """A "start" with session, folder and agent, then the calls and remarks in order."""
 
-    def findings(self) -> Iterable[Finding]:
-        """The doctor's checks that only this harness needs."""
-        return ()
 
-    def older_plugins(self) -> list[str]:
-        """The plugins that Pitfall Memory replaces and that are still mounted."""
-        return []
+class PluginHooks(Installed):
+    """A harness whose plugin forwards events to one long-lived hook.
+
+    A payload is a `generic` event, but with the harness's own tool, arguments and `result`.
+    """
+
+    @abstractmethod
+    def asked(self, call_id: str, name: str, arguments: Json) -> Event:
+        """The call, by the names that the memory knows."""
+
+    @abstractmethod
+    def answered(self, event: Event, result: Json) -> Event:
+        """The call with its outcome. `result` is shaped as in the harness's log."""
+
+    def events(self, payload: Json, root: str) -> Iterator[Event]:
+        kind = payload.get("event")
+        event: Event = {}
+        if kind in ("before", "call"):
+            name, arguments = text(payload, "tool"), mapping(payload, "arguments")
+            event = self.asked(text(payload, "call_id"), name, arguments)
+            if kind == "call":
+                event = self.answered(event, mapping(payload, "result"))
+        elif kind not in ("compact", "turn_end", "end"):
+            return
+        yield event | {
+            "event": payload["event"],
+            "session": text(payload, "session"),
+            "agent": text(payload, "agent"),
+            "cwd": text(payload, "cwd"),
+            "silent": payload.get("silent") is True or kind in ("turn_end", "end"),
+        }

@@ -6,17 +6,35 @@ import shlex
 import site
 import sys
 
+from pitfall.records.errors import Refused
+
 _OUR_HOOK = re.compile(r"from pitfall\.hook import|(?<![\w.-])pitfall-hook(\.exe)?(?![\w./\\-])")
 _OUR_SERVER = re.compile(r"from pitfall\.cli import|(^|[/\\])pitfall(\.exe)?$")
 _POWERSHELL_QUOTES = "['\u2018-\u201b]"
 _ALWAYS_SUCCEED = "; exit 0"
 
 
+def require_lasting_place() -> None:
+    """Raises Refused on macOS if this program runs from a path that will vanish.
+
+    That is a mounted disk image, or the copy that Gatekeeper makes of an app that was not moved.
+    """
+    program = sys.executable
+    is_on_image = program.startswith("/Volumes/") and not os.access(program, os.W_OK)
+    if sys.platform == "darwin" and (is_on_image or "/AppTranslocation/" in program):
+        raise Refused(
+            "Pitfall Memory is running from its disk image or a temporary copy, whose path will"
+            " vanish. Quit it, drag it to Applications in Finder, and open it from there."
+        )
+
+
 def hook_command(harness: str, root: str) -> list[str]:
+    """The program and arguments of this installation's hook, for the store `root`."""
     return [*_entry("pitfall-hook", "pitfall.hook"), harness, *_store_option(root)]
 
 
 def server_command(root: str) -> list[str]:
+    """The program and arguments of this installation's MCP server, for the store `root`."""
     return [*_entry("pitfall", "pitfall.cli"), "mcp", *_store_option(root)]
 
 
@@ -44,7 +62,7 @@ def _store_option(root: str) -> list[str]:
 
 
 def shell_line(command: list[str], windows: bool = os.name == "nt") -> str:
-    """Exits 0 even when the program is gone, since other statuses can block the agent's call."""
+    """`command` as a line that always exits 0, since other statuses can block the agent's call."""
     if not windows:
         return shlex.join(command) + _ALWAYS_SUCCEED
     quoted = ("'" + re.sub(_POWERSHELL_QUOTES, r"\g<0>\g<0>", word) + "'" for word in command)

@@ -1,17 +1,11 @@
-"""A running session's log: how far the hook has read it, and which failures it was told of."""
-
-from __future__ import annotations
+"""A running session's log: how far the hook has read it, and which calls it has heard of."""
 
 import os
 import time
+from collections.abc import Iterator
 
-from pitfall.harnesses.fields import parse_or_empty
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from pitfall.harnesses.fields import Json
+from pitfall.harnesses.fields import Json, parse_or_empty
+from pitfall.store.disk import atomic
 
 MAX_READ = 4 * 1024 * 1024
 KEPT_SECONDS = 14 * 24 * 3600
@@ -38,20 +32,23 @@ def _read_from(path: str, offset: int) -> bytes:
 
 
 class Trail:
-    """Its marks are in the store's cache. Without them a log is read again, unless one `begin`s."""
+    """One log, and our marks for it in the store's cache. Each named reader has its own place."""
 
     def __init__(self, root: str, log: str, name: str = "") -> None:
         """`name` tells the log from others, if its file's name does not."""
         self.log = log = "" if "\0" in log else log
-        self._root = root
         self._folder = os.path.join(root, "cache", "trails")
         self._stem = os.path.join(self._folder, os.path.basename(name or log)[-100:])
 
     def begin(self, *readers: str) -> None:
-        """What a resumed session's log already holds is left to mining."""
+        """Starts new readers at the log's end. What it already holds is left to mining."""
         for reader in readers:
-            if not self._read(reader):
+            if not self.has_begun(reader):
                 self._write(reader, str(_size(self.log)), "w")
+
+    def has_begun(self, reader: str) -> bool:
+        """Whether the reader has a place. One that has none reads the log from its start."""
+        return bool(self._read(reader))
 
     def new_rows(self, reader: str, holding: bytes = b"", peek: bool = False) -> Iterator[Json]:
         """The whole rows that were added since `reader` last asked without `peek`."""
@@ -65,6 +62,7 @@ class Trail:
         return (parse_or_empty(line) for line in added.splitlines() if holding in line)
 
     def seen(self) -> set[str]:
+        """The keys that were given to `see`."""
         return set(self._read("seen").splitlines())
 
     def see(self, key: str) -> None:
@@ -87,9 +85,8 @@ class Trail:
         if not self.log:
             return
         try:
-            os.makedirs(self._root, 0o700, exist_ok=True)
-            os.makedirs(self._folder, 0o700, exist_ok=True)
-            with open(f"{self._stem}.{name}", mode, encoding="utf-8") as file:
+            path = f"{self._stem}.{name}"
+            with open(path, mode, encoding="utf-8", opener=atomic.open_private) as file:
                 file.write(content)
         except OSError:
             return  # a store that cannot be written can still brief

@@ -6,16 +6,16 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
+
+import zstandard
 
 from pitfall.harnesses import fields
+from pitfall.harnesses.fields import Json
 from pitfall.harnesses.interface import Installed
 from pitfall.records import times
 from pitfall.records.event import Event
 from pitfall.records.past import Item
-
-if TYPE_CHECKING:
-    from pitfall.harnesses.fields import Json
 
 _CHUNK = 256 * 1024
 _PACKED_CHUNK = 1024  # at Zstandard's highest ratio this unpacks to 32 MB
@@ -31,7 +31,7 @@ class Log(NamedTuple):
 
 
 def logs_of(harnesses: Iterable[Installed]) -> list[Log]:
-    """Newest first."""
+    """The session logs of these harnesses, newest first."""
     found = []
     for harness in harnesses:
         for path in filter(os.path.isfile, harness.logs()):
@@ -68,10 +68,10 @@ class Reading:
             if item["event"] == "unread":
                 self.unread += 1
                 continue
-            item["time"] = time = fields.moment(item.get("time")) or time
+            item["time"] = time = times.read(item.get("time")) or time
             yield item
 
-    def _rows(self, lines: Iterable[bytes]) -> Iterator["Json"]:
+    def _rows(self, lines: Iterable[bytes]) -> Iterator[Json]:
         for line in lines:
             row = fields.parse_or_empty(line)
             if self._log.harness.knows(row):
@@ -84,7 +84,7 @@ class Reading:
             return self._stored(rows)
         return self._document() if self._log.path.endswith(".json") else self._split()
 
-    def _stored(self, rows: Iterable["Json"]) -> Iterator[bytes]:
+    def _stored(self, rows: Iterable[Json]) -> Iterator[bytes]:
         position = 0
         for row in rows:
             if not self._proceed(min(position, self._log.size)):
@@ -130,8 +130,6 @@ class Reading:
 
     def _unpacked(self, file: BinaryIO) -> Iterator[bytes]:
         """Frame by frame, since a reader across frames does not say that the last was torn."""
-        import zstandard
-
         decompressor, frame = zstandard.ZstdDecompressor(), None
         try:
             for packed in iter(partial(file.read, _PACKED_CHUNK), b""):

@@ -1,53 +1,55 @@
 """The door that harnesses call. Whatever happens, it answers validly and in time, and exits 0."""
 
-from __future__ import annotations
-
 import gc
 import json
 import sys
+from typing import NoReturn
 
-from pitfall.harnesses import adapter
-from pitfall.harnesses.fields import parse
+from pitfall.harnesses import NAMES, adapter
+from pitfall.harnesses.adapters import generic
+from pitfall.harnesses.command_hooks import CommandHooks
+from pitfall.harnesses.fields import Json, parse, text
+from pitfall.harnesses.interface import Harness
+from pitfall.hook import events
 from pitfall.hook.deadline import end_process, on_worker
+from pitfall.hook.process import HookProcess
 from pitfall.locations import store_root
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.interface import Harness
-
-USAGE = (
-    "usage: pitfall-hook dsh|claude-code|codex|gemini|opencode|copilot|qwen|pi|generic"
-    " [--store DIR]"
-)
+USAGE = f"usage: pitfall-hook {'|'.join(NAMES)} [--store DIR]"
 
 
 def handle(event: Json) -> str:
     """The text for the model, or "", for one `generic` event. It does not raise."""
-    from pitfall.harnesses.adapters.generic import HARNESS
-    from pitfall.hook import events
-
-    root = store_root()
+    harness, root = generic.HARNESS, store_root()
 
     def work() -> str:
         payload = parse(json.dumps(event, default=str))
-        return events.context_for(HARNESS, events.receive(HARNESS, root, payload))
+        return events.context_for(harness, events.receive(harness, root, payload))
 
-    return events.guarded(HARNESS, root, lambda: on_worker(events.DEADLINE, work))
+    return events.guarded(harness, root, lambda: on_worker(events.DEADLINE, work))
+
+
+def answer_served(root: str, arguments: Json, meta: Json) -> str:
+    """What a command would print, for an event that came as a call of the MCP server's hook tool.
+
+    For the server's main thread. It does not raise.
+    """
+    harness = adapter(text(arguments, "harness"))
+    if not isinstance(harness, CommandHooks):
+        return ""
+    answer = events.answer(harness, root, harness.payload_of(arguments, meta), more=True)
+    return json.dumps(answer) if answer else ""
 
 
 def main() -> NoReturn:
+    """`pitfall-hook HARNESS`: answers what comes on standard input."""
     sys.unraisablehook = lambda _: None  # the alarm can strike inside a finaliser
-    gc.disable()  # collecting among the imports costs milliseconds and frees nothing
+    gc.disable()  # collecting among the learner's imports costs milliseconds and frees nothing
     try:
         harness, root = _arguments(sys.argv[1:])
         if harness is None:
             print(USAGE, file=sys.stderr, flush=True)
         else:
-            from pitfall.hook.process import HookProcess
-
             hook = HookProcess(harness, root, sys.stdin.buffer, sys.stdout.buffer)
             sys.stdout = sys.stderr  # one stray line would cost the model its context
             hook.serve()

@@ -1,38 +1,39 @@
 """Giving up on work that takes too long."""
 
-from __future__ import annotations
-
 import os
+import signal
 import sys
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import NoReturn
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-    from collections.abc import Callable
-    from queue import SimpleQueue
-    from typing import NoReturn
+if sys.platform == "win32":
+    import ctypes
 
-    Job = Callable[[], str]
-else:
-    import _signal as signal  # the `signal` module spends a millisecond on its enums
+Job = Callable[[], str]
+
+# After each system call an event waits this long for a thread that computes, such as a tool's.
+THREAD_TURN_SECONDS = 0.00005
 
 
 class Overdue(BaseException):
-    """Not an Exception, so that the work being interrupted does not swallow it."""
+    """Work took too long. Not an Exception, so that the interrupted work does not swallow it."""
 
 
 def end_process() -> NoReturn:
-    """With status 0, skipping the interpreter's slow farewell and any worker that is stuck."""
+    """Exits with status 0 at once, without the interpreter's clean-up or any stuck worker."""
     if sys.platform == "win32":
-        import _winapi
-
         # There even os._exit can hang, on a lock that a worker held when it was stopped.
-        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), 0)
+        ctypes.windll.kernel32.TerminateProcess(ctypes.c_void_p(-1), 0)  # -1 is this process
     os._exit(0)
 
 
 def in_own_process(seconds: float, job: Job) -> str:
-    """For a main thread that is ours. An alarm stops even a runaway pattern; Windows has none."""
+    """What `job` returns. Raises Overdue after `seconds`. Only for the main thread of our process.
+
+    An alarm stops even a runaway pattern. Windows has none, so there the job runs on a worker.
+    """
     if sys.platform == "win32":
         return on_worker(seconds, job)
 
@@ -52,16 +53,11 @@ class _Worker:
     """One thread for job after job, so that what a job leaves open can serve the next."""
 
     def __init__(self) -> None:
-        from _queue import SimpleQueue
-        from _thread import start_new_thread
-
         self.jobs: SimpleQueue[Job | None] = SimpleQueue()
         self.results: SimpleQueue[str | BaseException] = SimpleQueue()
-        start_new_thread(self._work, ())
+        Thread(target=self._work, daemon=True).start()
 
     def result(self, wait: float) -> str | BaseException | None:
-        from _queue import Empty
-
         try:
             return self.results.get(timeout=wait)
         except Empty:
@@ -79,7 +75,10 @@ _idle: list[_Worker] = []
 
 
 def on_worker(seconds: float, job: Job) -> str:
-    """For any thread of any process. A worker that is late is left to finish and end."""
+    """What `job` returns, from another thread. Raises Overdue after `seconds`.
+
+    Safe in any thread of any process. A worker that is late is left to finish and end.
+    """
     try:
         worker = _idle.pop()
     except IndexError:

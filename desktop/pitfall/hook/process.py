@@ -1,39 +1,30 @@
 """One hook process: reads payloads from its input, and answers each in time."""
 
-from __future__ import annotations
-
 import gc
 import json
-import time
-from _thread import allocate_lock
+import sys
+from collections.abc import Callable
+from threading import Lock, Thread
+from typing import BinaryIO
 
-from pitfall.harnesses.fields import MAX_EVENT_BYTES, parse
+from pitfall.harnesses.fields import MAX_EVENT_BYTES, Json, parse
+from pitfall.harnesses.interface import Harness
 from pitfall.hook import events
-from pitfall.hook.deadline import Overdue, in_own_process
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from threading import Thread
-    from typing import BinaryIO
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.interface import Harness
-    from pitfall.memory.live.received import Received
-
-_KEEPING_LIMIT = 30.0  # for milliseconds of work, which only a dead disk stretches so far
+from pitfall.hook.deadline import THREAD_TURN_SECONDS, in_own_process
 
 
 class HookProcess:
-    """Events are answered in order; the DSH plugin's requests by their id."""
+    """Events are answered in order, and a plugin's requests by their id."""
 
     def __init__(self, harness: Harness, root: str, source: BinaryIO, sink: BinaryIO) -> None:
         self._harness, self._root, self._source, self._sink = harness, root, source, sink
-        self._writing = allocate_lock()
+        self._writing = Lock()
         self._has_served = False
         self._requests: list[Thread] = []
 
     def serve(self) -> None:
+        """Answers the one payload of the input, or each of its lines until it ends."""
+        sys.setswitchinterval(THREAD_TURN_SECONDS)
         if not self._harness.line_based:
             self._answer(lambda: self._read(self._source.read))
             return
@@ -53,34 +44,21 @@ class HookProcess:
         return data
 
     def _answer(self, read: Callable[[], bytes]) -> None:
-        harness, root, began = self._harness, self._root, time.monotonic()
-        payload: dict[str, object] = {}
-        received: list[Received] = []
+        harness, root = self._harness, self._root
+        payload: Json = {}
 
-        def keep() -> str:
+        def load() -> str:
             data = read()
             if len(data) > MAX_EVENT_BYTES:
                 raise ValueError("an event over the limit of 16 MB was skipped")
             payload.update(parse(data) if data.strip() else {})
-            if not self._is_request(payload):
-                received.extend(events.receive(harness, root, payload, self._has_served))
             return ""
 
-        def work() -> str:
-            left = events.DEADLINE - (time.monotonic() - began)
-            if left <= 0:
-                raise Overdue
-            return in_own_process(left, lambda: events.context_for(harness, received))
-
-        events.guarded(harness, root, lambda: in_own_process(_KEEPING_LIMIT, keep))
-        context = events.guarded(harness, root, work) if received else ""
+        events.guarded(harness, root, lambda: in_own_process(events.KEEPING_LIMIT, load))
         if self._is_request(payload):
             self._start_request(payload)
-        elif context and received[-1].event["event"] == "before":
-            self._write(harness.stop(payload, context))
-        elif (answer := harness.answer(payload, context)) is not None:
-            asks = received[-1].asks if context and harness.line_based else ""
-            self._write(answer | {"asks": asks} if asks else answer)
+        elif (answer := events.answer(harness, root, payload, self._has_served)) is not None:
+            self._write(answer)
 
     def _write(self, answer: Json) -> None:
         # ASCII, so that no console's code page can spoil it.
@@ -94,10 +72,9 @@ class HookProcess:
 
     def _start_request(self, request: Json) -> None:
         """A tool may take long, mining above all, and must not hold up the events behind it."""
-        from threading import Thread
 
         def reply() -> None:
-            from pitfall.hook import requests
+            from pitfall.hook import requests  # all of the memory, which few processes need
 
             answer = requests.reply(self._harness, self._root, request)
             self._write({"id": request.get("id"), **answer})

@@ -1,23 +1,18 @@
 """Requests that share the hook's process: the doctor's probe, and a plugin's tool and web calls."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pitfall import __version__, tools
-from pitfall.harnesses.fields import mapping, text
+from pitfall.harnesses.fields import Json, mapping, text
 from pitfall.harnesses.interface import Harness
+from pitfall.harnesses.setups import setup_of
 from pitfall.hook.events import note_error
 from pitfall.memory.opening import open_store
 from pitfall.records.errors import PitfallError
 from pitfall.store.disk import json_cache
 from pitfall.tools import web
 
-if TYPE_CHECKING:
-    from pitfall.harnesses.fields import Json
-
 
 def reply(harness: Harness, root: str, request: Json) -> Json:
+    """The request's `result`, or an `error` that is worded for the model."""
     try:
         return {"result": _result(harness, root, request)}
     except PitfallError as error:
@@ -32,7 +27,7 @@ def _result(harness: Harness, root: str, request: Json) -> object:
     if kind == "probe":
         return {"version": __version__, "store": root}
     if kind == "offer":
-        settings, taken = json_cache.settings(root), harness.taken_tools()
+        settings, taken = json_cache.settings(root), setup_of(harness.name).taken_tools()
         return {
             "tools": [tool for tool in tools.declared(settings) if tool["name"] not in taken],
             "web": settings["enabled"] and settings["webApi"] and "pitfall_list" not in taken,

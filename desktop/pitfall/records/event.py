@@ -1,7 +1,4 @@
-"""What a harness tells the hook, in the `generic` shape.
-
-Modules on the hook's short path import this only under TYPE_CHECKING.
-"""
+"""What a harness tells the hook, in the `generic` shape."""
 
 from typing import Any, Literal, TypedDict
 
@@ -14,13 +11,15 @@ class Event(TypedDict, total=False):
     agent: str  # empty or absent for the main agent
     harness: str
     limit: int  # the most bytes of context that the harness passes on
-    reads: tuple[str, ...]  # the harness's `instruction_files`
+    reads: tuple[str, ...]  # the `Harness.instruction_files` that this session is given
+    shell: str  # for "start" and "compact": the harness's usual one, "bash", "pwsh" or "cmd"
     more: bool  # its process will handle more events
     silent: bool  # no answer can reach the model, so nothing counts as told
+    unguarded: int  # when a turn or session ends: how many of its commands the guard never saw
 
-    # Only for "call", and the first three for "before". Adapters name every shell tool "bash" or
-    # "pwsh" (with "command"), file changes "edit" and file reads "read" (with "file_path"); other
-    # names are lower-cased.
+    # Only for "call", and the first three for "before". Adapters name every shell tool "bash",
+    # "pwsh" or "cmd" (with "command"), file changes "edit" and file reads "read" (with
+    # "file_path"); other names are lower-cased.
     call_id: str
     tool: str
     arguments: dict[str, Any]
@@ -29,5 +28,12 @@ class Event(TypedDict, total=False):
     is_error: bool
     timed_out: bool
     cancelled: bool  # stopped or refused by the user
+    unread: bool  # the result has a shape that the adapter does not know
     made: list[str]  # added by capture: names in the call of files that this session made
     is_slow: bool  # added by capture
+
+
+def has_failed(event: Event) -> bool:
+    """Whether a call went wrong by itself, and not because the user stopped it."""
+    wrong = event.get("is_error") or event.get("exit_code") or event.get("timed_out")
+    return bool(wrong) and not event.get("cancelled")

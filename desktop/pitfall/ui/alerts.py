@@ -16,6 +16,7 @@ from pitfall.records.text import clip
 from pitfall.ui import language
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
+from pitfall.ui.setup.attention import Attention, explanation, headline
 
 _CALM_MS = 1500  # a burst is over after this long without news
 _LONGEST_BURST_MS = 60_000
@@ -31,6 +32,7 @@ class Alert(NamedTuple):
     lessons: frozenset[str] = frozenset()
     project: str = ""  # its name
     stuck: str = ""  # stands for the lesson and the session that keeps hitting it
+    dialog: str = ""  # the one that a click opens
 
 
 class Alerts(QObject):
@@ -46,6 +48,16 @@ class Alerts(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._timer.timeout.connect(self._raise)
         context.changed.connect(self._look)
+        Attention.of(context).changed.connect(self._tell_of_harnesses)
+
+    def _tell_of_harnesses(self) -> None:
+        """One notification when a harness stops working, and no more until it has worked again."""
+        findings, state = Attention.of(self._context).findings, self._context.state
+        key = f"alerts/harnesses-{digest(self._context.root)}"
+        new = [x for x in findings if x.subject not in str(state.value(key, "")).split(" ")]
+        state.setValue(key, " ".join(finding.subject for finding in findings))
+        if new and not self._context.overview.settings["quiet"]:
+            self.raised.emit(Alert(headline(new), explanation(new), dialog="doctor"))
 
     def _look(self) -> None:
         waiting = self._context.overview.conflicts

@@ -14,6 +14,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.demo_window import DemoWindow
 from pitfall.ui.language import tr
 from pitfall.ui.lessons.catalogue import Query
+from pitfall.ui.setup.attention import Attention
 from pitfall.ui.tray import Tray
 from pitfall.ui.window import Window
 
@@ -31,6 +32,7 @@ class Application(QObject):
         self._use_language()
         theme.apply(app, self.context.overview.settings["theme"])
         self.context.look()
+        self._attention, self._is_starting_hidden = Attention.of(self.context), False
         self.window = self._new_window()
         self.alerts, self.tray = Alerts(self.context), Tray(self.context)
         self.alerts.raised.connect(self.tray.notify)
@@ -40,16 +42,29 @@ class Application(QObject):
         self.context.changed.connect(self._follow_settings)
         self.context.demo_wanted.connect(lambda root: DemoWindow(root, self.context).show())
         app.styleHints().colorSchemeChanged.connect(self._follow_settings)
+        app.applicationStateChanged.connect(self._state_changed)
 
     def start(self, hidden: bool = False) -> None:
         self.window.recall()
+        self._is_starting_hidden = hidden
         if hidden:
             QTimer.singleShot(_LATE_TRAY_MS, self, self._show_if_unreachable)
         else:
             self.window.show()
         self.context.start()
+        self.context.changed.connect(self._attention.look, Qt.ConnectionType.SingleShotConnection)
+
+    def _state_changed(self, state: Qt.ApplicationState) -> None:
+        if state != Qt.ApplicationState.ApplicationActive:
+            return
+        if self._attention.findings:
+            self._attention.look()  # the person may be back from mending it
+        # This is how macOS tells of a click on the Dock icon, and also of the launch itself.
+        if sys.platform == "darwin" and not (self.window.isVisible() or self._is_starting_hidden):
+            self.show()
 
     def _show_if_unreachable(self) -> None:
+        self._is_starting_hidden = False
         if not Tray.isSystemTrayAvailable():
             self.window.show()
 
@@ -61,7 +76,9 @@ class Application(QObject):
 
     def open_alert(self, alert: Alert | None) -> None:
         self.show()
-        if alert and alert.conflict:
+        if alert and alert.dialog:
+            self.window.open(alert.dialog)
+        elif alert and alert.conflict:
             self.window.show_conflict(alert.conflict)
         elif alert and alert.lesson:
             self.window.show_lesson(alert.lesson)

@@ -2,13 +2,16 @@
 
 import gc
 import os
+import re
 import signal
+import subprocess
 import sys
 import time
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
+from pitfall.harnesses import installable
 from pitfall.records.errors import PitfallError, Unusable
 from pitfall.ui import icons
 from pitfall.ui.application import Application
@@ -17,6 +20,8 @@ from pitfall.ui.window import NAME, SIZE, TABS
 
 # Painting calls into Python often, and each call waits this long while a worker computes.
 _THREAD_TURN_SECONDS = 0.0002
+_LOGIN_SHELL_SECONDS = 3
+_SHELLS_VARIABLES = ("PATH", "PITFALL_HOME", "XDG_DATA_HOME", "QWEN_RUNTIME_DIR")
 
 
 def application() -> QApplication:
@@ -37,10 +42,37 @@ def collect_seldom() -> None:
     gc.enable()
 
 
+def adopt_login_variables() -> None:
+    """On macOS, takes the PATH and the harnesses' folders from the user's login shell.
+
+    An app that Finder or launchd starts has none of the variables that a terminal has.
+    """
+    if sys.platform != "darwin" or "TERM" in os.environ:
+        return
+    command = [os.environ.get("SHELL") or "/bin/zsh", "-i", "-l", "-c", "echo; /usr/bin/env"]
+    try:
+        printed = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_LOGIN_SHELL_SECONDS,
+            start_new_session=True,
+        ).stdout
+    except subprocess.TimeoutExpired as late:  # something that it started may hold the pipe
+        printed = late.stdout or b""
+    except OSError:
+        return
+    found = dict(re.findall(r"(?m)^(\w+)=([^\n\0]*)\n", os.fsdecode(printed)))
+    wanted = (*_SHELLS_VARIABLES, *(harness.home_variable for harness in installable()))
+    os.environ.update({name: found[name] for name in wanted if name in found})
+
+
 def open_app(root: str, hidden: bool) -> int:
+    """Runs the app until it is quit, or has the one that is running show itself."""
     app, instance = application(), Instance(root)
     if not instance.claim():
         return 0
+    adopt_login_variables()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop never returns to Python's handler
     running = Application(app, root)
     instance.knocked.connect(running.show)

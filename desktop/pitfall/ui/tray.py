@@ -1,5 +1,7 @@
 """The tray icon, its menu, and showing a notification by whichever way this desktop has."""
 
+import sys
+
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
@@ -56,18 +58,19 @@ class Tray(QSystemTrayIcon):
             self.setIcon(_icon(*look))
 
     def notify(self, alert: Alert) -> None:
-        if not notifications.has_session_bus():
-            return self._show_locally(alert)
-        return notifications.notify(
+        """Shows the alert by the desktop's own means, else by the tray, else in the window."""
+        is_taken = notifications.notify(
             alert.title,
             alert.text,
             clicked=lambda: self.alert_opened.emit(alert),
             failed=lambda: self._undelivered.emit(alert),
         )
+        if not is_taken:
+            self._show_locally(alert)
 
     def _show_locally(self, alert: Alert) -> None:
         self._balloon = alert
-        if self.isSystemTrayAvailable():
+        if self.isSystemTrayAvailable() and not notifications.is_unbundled_on_macos():
             self.showMessage(alert.title, alert.text, icons.app_icon())
         else:
             self._context.announced.emit(f"{alert.title}\n{alert.text}", "")
@@ -92,7 +95,8 @@ class Tray(QSystemTrayIcon):
         self._context.write(lambda store: front.configure(store, values, PERSON))
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+        # On macOS that click opens the menu.
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             self.open_wanted.emit()
 
 

@@ -15,13 +15,14 @@ from pitfall.ui import icons
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.trust import waiting_button
 from pitfall.ui.language import counted, tr
+from pitfall.ui.setup.attention import Attention, explanation, headline
 from pitfall.ui.tab import Tab
 from pitfall.ui.watcher import EVERYTHING
 from pitfall.ui.widgets.controls import Handler, button, icon_button, rename, shortcut
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row
 from pitfall.ui.widgets.panes import Banner
 from pitfall.ui.widgets.segments import Segments
-from pitfall.ui.widgets.text import Chip, Glyph, heading
+from pitfall.ui.widgets.text import Chip, Glyph, heading, tooltip
 from pitfall.ui.widgets.toast import Toast
 
 NAME = "Pitfall Memory"
@@ -61,6 +62,7 @@ class Window(QMainWindow):
         self._ageing = QTimer(self, interval=_MINUTE_MS)
         self._ageing.timeout.connect(self.update)  # "5 min ago" must not stay so
         self._connect()
+        self._show_attention()
         self._show_overview()
 
     def _top_bar(self) -> QFrame:
@@ -69,6 +71,8 @@ class Window(QMainWindow):
         self._paused.setToolTip(tr("Resume capture"))
         self._unreadable = button("", lambda: self.show_audit(""), "warning", "warn")
         self._waiting = waiting_button(self, self.context, self._make_room)
+        self._broken = button("", self._examine, "warning", "warn")
+        Attention.of(self.context).changed.connect(self._show_attention)
         return panel(
             "bar",
             row(
@@ -78,6 +82,7 @@ class Window(QMainWindow):
                 8,
                 self.bar,
                 STRETCH,
+                self._broken,
                 self._waiting,
                 self._unreadable,
                 self._paused,
@@ -93,7 +98,7 @@ class Window(QMainWindow):
         return row(
             icon_button(tr("Connect and import"), lambda: self.open("setup"), "connect"),
             icon_button(tr("Guard"), lambda: self.open("guard"), "guard"),
-            icon_button(tr("Doctor"), lambda: self.open("doctor"), "doctor"),
+            icon_button(tr("Doctor"), self._examine, "doctor"),
             icon_button(tr("Keys"), lambda: self.open("keys"), "keyboard", keys="F1"),
             icon_button(tr("Settings"), lambda: self.open("settings"), "settings", keys="Ctrl+,"),
             gap=2,
@@ -201,10 +206,23 @@ class Window(QMainWindow):
         self._unreadable.setToolTip(self._unreadable.accessibleName())
         self._make_room()
 
+    def _show_attention(self) -> None:
+        findings = Attention.of(self.context).findings
+        self._broken.setVisible(bool(findings))
+        rename(self._broken, headline(findings))
+        self._broken.setToolTip(tooltip(explanation(findings)))
+        self._make_room()
+
+    def _examine(self) -> None:
+        self.open("doctor")
+        Attention.of(self.context).look()  # so that the bar agrees with what the doctor finds
+
     def _make_room(self) -> None:
         """In a narrow window the name gives way to warnings, which have only their icons."""
-        warnings = [x for x in (self._waiting, self._unreadable, self._paused) if not x.isHidden()]
-        is_narrow = self.width() < SMALLEST.width() + _WARNING_WIDTH * len(warnings)
+        buttons = (self._broken, self._waiting, self._unreadable, self._paused)
+        warnings = [x for x in buttons if not x.isHidden()]
+        long_one = _WARNING_WIDTH // 2 * (self._broken in warnings)
+        is_narrow = self.width() < SMALLEST.width() + _WARNING_WIDTH * len(warnings) + long_one
         self._name.setHidden(bool(warnings) and is_narrow)
         for warning in warnings:
             warning.setText("") if is_narrow else rename(warning, warning.accessibleName())

@@ -1,24 +1,15 @@
 """Claude Code."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
-from pitfall.harnesses.command_hooks import CommandHooks
-from pitfall.harnesses.fields import between, mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, tail
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.log_cursor import Trail
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.harnesses.command_hooks import LATER_OUTCOME, CommandHooks
+from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
+from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.records.event import Event
+from pitfall.records.past import Item
+from pitfall.store.disk.checkouts import ancestors
 
 _TOOLS = {"powershell": "pwsh", "write": "edit", "multiedit": "edit", "notebookedit": "edit"}
 _TOOL_ERROR = "<tool_use_error>"
@@ -31,6 +22,16 @@ _REFUSALS = (
     "Claude requested permissions",
 )
 _FOREIGN_FIELDS = ("cursor_version", "conversation_id", "tool_result")
+_OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_WHOSE = ("session_id", "agent_id", "cwd", "transcript_path")
+_CALL = (*_WHOSE, "tool_name", "tool_input", "tool_use_id")
+_SERVED = {
+    "PreToolUse": _CALL,
+    "PostToolUse": (*_CALL, "tool_response"),
+    "PostToolUseFailure": (*_CALL, "error", "is_interrupt"),
+    "PostToolBatch": (*_WHOSE, "tool_calls"),
+}
+_SENT_AS_JSON = ("tool_input", "tool_response", "tool_calls", "is_interrupt")
 _ROW_TYPES = """
     user assistant system attachment summary progress queue-operation last-prompt mode tools-used
     call-started cost-state atis-latch file-history-snapshot custom-title ai-title
@@ -42,13 +43,12 @@ class ClaudeCode(CommandHooks):
     name = "claude-code"
     title = "Claude Code"
     program = "claude"
-    instruction_files = ("CLAUDE.md|.claude/CLAUDE.md|CLAUDE.local.md|AGENTS.md",)
+    instruction_files = ("|".join((*_OWN_FILES, "AGENTS.md")),)
     home_variable = "CLAUDE_CONFIG_DIR"
     default_home = "~/.claude"
     context_limit = 10_000
     log_patterns = ("projects/*/*.jsonl", "projects/*/*/subagents/**/agent-*.jsonl")
     row_types = frozenset(_ROW_TYPES.split())
-    after_connecting = ("Restart Claude Code, so that it offers the memory tools.",)
     guarded_tools = "Bash|PowerShell|Read"
     hooks = (
         ("SessionStart", "start"),
@@ -58,10 +58,36 @@ class ClaudeCode(CommandHooks):
         ("PostToolUse", "call"),
         ("PostToolUseFailure", "call"),
         ("PostToolBatch", "call"),  # the only sign of a call that its tool or a hook refused
+        ("SubagentStop", "sweep"),
         ("Stop", "turn_end"),
         ("StopFailure", "turn_end"),
         ("SessionEnd", "end"),
     )
+    served = _SERVED
+
+    def reads(self, folder: str) -> tuple[str, ...]:
+        """It skips AGENTS.md if one of its own files is in the session's folder or any above."""
+        paths = (os.path.join(each, name) for each in ancestors(folder) for name in _OWN_FILES)
+        users = os.path.normpath(os.path.expanduser("~/.claude/CLAUDE.md"))
+        has_own = any(os.path.isfile(path) and os.path.normpath(path) != users for path in paths)
+        return ("|".join(_OWN_FILES),) if has_own else self.instruction_files
+
+    def shell(self) -> str:
+        return "bash"  # Git Bash on Windows
+
+    def payload_of(self, arguments: Json, meta: Json) -> Json:
+        """It sends every value as text. What is no JSON, such as an MCP tool's reply, stays so."""
+        payload = dict(arguments)
+        for key in _SENT_AS_JSON:
+            payload |= fields.parse_or_empty(f'{{"{key}": {text(arguments, key)}}}')
+        return payload
+
+    def trail(self, payload: Json, root: str) -> Trail:
+        """A subagent's events name the log of its parent, until it stops."""
+        log, agent = text(payload, "transcript_path"), text(payload, "agent_id")
+        if log and agent:
+            log = os.path.join(log.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
+        return Trail(root, text(payload, "agent_transcript_path") or log)
 
     def events(self, payload: Json, root: str) -> Iterator[Event]:
         if not _is_foreign(payload):
@@ -107,37 +133,6 @@ class ClaudeCode(CommandHooks):
                     item["cwd"] = folder
                 yield item
 
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import any_shell_line, hook_command, server_command
-        from pitfall.harnesses.settings.json_file import JsonFile
-
-        # No `args`: a host that ignores them would have bare Python run the event as a program.
-        line = any_shell_line(hook_command(self.name, root))
-        hook = {"type": "command", "command": line, "timeout": 5}
-        program, *arguments = server_command(root)
-        server = {"type": "stdio", "command": program, "args": arguments}
-        moved = os.environ.get(self.home_variable, "").strip()
-        state = os.path.join(self.home() if moved else os.path.expanduser("~"), ".claude.json")
-        hooks = {event: hook for event, _ in self.hooks}
-        allow = ("permissions", "allow", "mcp__pitfall__pitfall_remember")
-        return [
-            JsonFile(self._settings(), hooks, matchers=self.matchers(), allow=allow),
-            JsonFile(state, server=server),
-        ]
-
-    def require_fit(self) -> None:
-        from pitfall.harnesses.claude_version import require_recent
-
-        require_recent(self.program)
-
-    def findings(self) -> Iterator[Finding]:
-        from pitfall.harnesses.settings.json_file import switched_off
-
-        return switched_off(self.name, self._settings(), ("disableAllHooks",), True)
-
-    def _settings(self) -> str:
-        return os.path.join(self.home(), "settings.json")
-
 
 def _is_foreign(payload: Json) -> bool:
     """Cursor and Copilot CLI run these hooks too, and their failures would read as successes."""
@@ -173,6 +168,7 @@ def _succeeded(event: Event, response: object) -> Event:
     streams = (text(response), text(response, "stdout"), text(response, "stderr"))
     event["output"] = "\n".join(filter(None, streams))
     details = mapping(response)
+    event["unread"] = not isinstance(response, str) and "stdout" not in details
     event["timed_out"] = bool(details.get("timedOutAfterMs"))
     event["cancelled"] = details.get("interrupted") is True
     # A command that still runs has no exit code yet, and grep's harmless 1 is not passed on.
@@ -187,7 +183,7 @@ def _failed(event: Event, error: str, stopped: bool) -> Event:
     if fields.is_shell(event) and first.startswith("Exit code "):
         event["exit_code"], output = fields.integer(first.removeprefix("Exit code ")), rest
         event["timed_out"] = output.startswith("Command timed out after")
-    event["output"], event["is_error"] = output, True
+    event["output"], event["is_error"], event["unread"] = output, True, not error
     event["cancelled"] = stopped or output.startswith(_REFUSALS)
     return event
 
@@ -223,7 +219,7 @@ def _background_failure(notice: str, started: Event | None) -> Iterator[Event]:
     started = started or fields.call("", "bash", {"command": label})
     file = between(notice, "<output-file>", "</output-file>")
     output = tail(file, 64_000).decode("utf-8", "replace") if file.endswith(".output") else ""
-    call_id = between(notice, "<tool-use-id>", "<") + ":finished"
+    call_id = between(notice, "<tool-use-id>", "<") + LATER_OUTCOME
     yield started | {"call_id": call_id, "output": output, "exit_code": fields.integer(code)}
 
 

@@ -1,30 +1,30 @@
 """Codex CLI. Its hooks carry no exit code, so the session's log is asked for it."""
 
-from __future__ import annotations
-
 import os
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
 
-from pitfall.harnesses import fields, installable
+from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
-from pitfall.harnesses.fields import between, mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, tail
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.interface import Unread
-    from pitfall.harnesses.log_cursor import Trail
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
+from pitfall.harnesses.interface import Unread
+from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.records.event import Event
+from pitfall.records.past import Item
 
 _SHELL_CALLS = ("exec_command", "shell_command", "shell")
 _PATCH_FAILED = "apply_patch verification failed"
 _DENIED_BY_HOOK = "Command blocked by PreToolUse hook: "
 _BAD_CALLS = ("unsupported call", "unsupported custom tool call", "failed to parse function")
+# No `agent_id`: Codex fails a hook that names a field which its event lacks.
+_CALL = ("session_id", "cwd", "transcript_path", "tool_name", "tool_input", "tool_use_id")
+_SERVED = {"PreToolUse": _CALL, "PostToolUse": (*_CALL, "tool_response")}
+# For code mode, in which the model calls its tools from JavaScript. No script is run.
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`"""
+_FIELD = rf"""(?s)\b(cmd|command|workdir)["']?\s*:\s*({_STRING})\s*[,}}]"""
+_ESCAPE = r"(?s)\\(u[0-9a-cefA-CEF][0-9a-fA-F]{3}|.)"
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 _ROW_TYPES = """
     session_meta event_msg response_item compacted turn_context world_state token_usage_record
 """
@@ -45,10 +45,6 @@ class Codex(CommandHooks):
         for packed in ("", ".zst")
     )
     row_types = frozenset(_ROW_TYPES.split())
-    after_connecting = (
-        "Codex runs no new hook until you trust it: restart `codex` and accept the hooks when it"
-        " asks, or use /hooks. Until then `codex exec` skips them without a word.",
-    )
     guarded_tools = "^Bash$"
     hooks = (
         ("SessionStart", "start"),
@@ -60,6 +56,12 @@ class Codex(CommandHooks):
         ("Interrupt", "turn_end"),
         ("SessionEnd", "end"),
     )
+    served = _SERVED
+
+    def payload_of(self, arguments: Json, meta: Json) -> Json:
+        """A subagent is a thread other than the session's own."""
+        thread = text(meta, "threadId")
+        return arguments | {"agent_id": "" if thread == arguments.get("session_id") else thread}
 
     def asked(self, payload: Json) -> Event:
         arguments = mapping(payload, "tool_input")
@@ -79,7 +81,8 @@ class Codex(CommandHooks):
             yield event | {"arguments": arguments, "output": event["output"] or output}
         else:
             # Unknown, which is not success: the sweep settles it when the turn ends.
-            yield fields.call(call_id, fields.NATIVE_SHELL, arguments, output)
+            event = fields.call(call_id, fields.NATIVE_SHELL, arguments, output)
+            yield event | {"unread": bool(trail.log)}
 
     def answer(self, payload: Json, context: str) -> Json | None:
         # Codex puts context before the call's result and without a label.
@@ -95,37 +98,6 @@ class Codex(CommandHooks):
                 if item["event"] != "unread":
                     item["time"] = text(row, "timestamp")
                 yield item
-
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command, server_command, shell_line
-        from pitfall.harnesses.settings.json_file import JsonFile
-        from pitfall.harnesses.settings.toml_file import TomlFile
-
-        # Any change to these definitions makes every user trust them again. 3 s is the most
-        # that Codex allows at a session's end.
-        hook = {"type": "command", "command": shell_line(hook_command(self.name, root))}
-        hooks = {event: {**hook, "timeout": 3} for event, _ in self.hooks}
-        program, *arguments = server_command(root)
-        server = {
-            "command": program,
-            "args": arguments,
-            # Codex hides the rest, and mining must find every harness.
-            "env_vars": ["PITFALL_HOME", *(each.home_variable for each in installable())],
-        }
-        return [
-            JsonFile(
-                os.path.join(self.home(), "hooks.json"),
-                hooks,
-                keep_places=True,
-                matchers=self.matchers(),
-            ),
-            TomlFile(os.path.join(self.home(), "config.toml"), server),
-        ]
-
-    def findings(self) -> Iterable[Finding]:
-        from pitfall.harnesses.codex_trust import check_trust
-
-        return [check_trust(self)]
 
 
 def _find_item(log: str, call_id: str) -> Json:
@@ -155,6 +127,7 @@ def _executed(item: Json) -> Event:
     event["output"] = text(item, "aggregated_output")
     event["exit_code"] = fields.integer(item.get("exit_code"))
     event["cancelled"] = event["exit_code"] == -1 or item.get("status") == "declined"
+    event["unread"] = event["exit_code"] is None and not event["cancelled"]
     return event
 
 
@@ -166,8 +139,6 @@ def _edits(call_id: str, files: Iterable[str]) -> Iterator[Event]:
 def _folder(url: str) -> str:
     if not url.startswith("file://"):
         return url
-    from urllib.parse import unquote
-
     path = unquote(url.removeprefix("file://"))
     return path[1:] if path[2:3] == ":" else path
 
@@ -237,11 +208,9 @@ class _LogReader:
 
     def _scripted(self, script: str, call_id: str, said: str) -> Iterator[Event | Unread]:
         """The command of a script that has no item, if there is just one that it can be."""
-        from pitfall.harnesses.codex_scripts import calls_in
-
         left = [
             (tool, given)
-            for tool, given in calls_in(script)
+            for tool, given in _calls_in(script)
             if (given.get("cmd") or given.get("command")) not in self._ran
         ]
         shells = [given for tool, given in left if tool in _SHELL_CALLS]
@@ -257,6 +226,23 @@ class _LogReader:
         elif error.startswith(_DENIED_BY_HOOK) or not self._has_items:
             for _ in shells[:1] if self._has_items else shells:
                 yield {"event": "unread"}
+
+
+def _calls_in(script: str) -> list[tuple[str, dict[str, str]]]:
+    """Each tool that a script names, with its command and folder where these are literals."""
+    _, *parts = re.split(r"\btools\.(\w+)\(", script)
+    return [
+        (tool, {name: _value(literal) for name, literal in reversed(re.findall(_FIELD, rest))})
+        for tool, rest in zip(parts[::2], parts[1::2], strict=True)
+    ]
+
+
+def _value(literal: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        code = escape[1]
+        return chr(int(code[1:], 16)) if code[1:] else _CONTROLS.get(code, code)
+
+    return re.sub(_ESCAPE, character, literal[1:-1])
 
 
 def _asked_of_shell(call_id: str, arguments: Json) -> Event:

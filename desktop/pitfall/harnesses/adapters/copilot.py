@@ -1,23 +1,14 @@
 """GitHub Copilot CLI. Its payloads name no event, no call and no log."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
-from pitfall.harnesses.fields import between, mapping, remark, text
+from pitfall.harnesses.fields import Json, between, mapping, remark, text
 from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item, RemarkKind
+from pitfall.records.event import Event
+from pitfall.records.past import Item, RemarkKind
 
 _TOOLS = {"powershell": "pwsh", "view": "read", "create": "edit", "apply_patch": "edit"}
 _JOB_READERS = ("read_bash", "read_powershell")
@@ -59,7 +50,6 @@ class Copilot(CommandHooks):
     denial = _DENIED_BY_HOOK
     log_patterns = ("session-state/*/events.jsonl",)
     row_types = frozenset(_ROW_FAMILIES.split())
-    after_connecting = ("Restart Copilot CLI.",)
     guarded_tools = "bash|powershell|view"
     hooks = (
         ("sessionStart", "start"),
@@ -115,28 +105,6 @@ class Copilot(CommandHooks):
             for item in reader.read(row):
                 item["time"] = text(row, "timestamp")
                 yield item
-
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command, server_command, shell_line
-        from pitfall.harnesses.settings.json_file import JsonFile
-
-        line = shell_line(hook_command(self.name, root))
-        hook = {"type": "command", "command": line, "timeoutSec": 5}
-        program, *arguments = server_command(root)
-        hooks = {event: hook for event, _ in self.hooks}
-        server = {"type": "local", "command": program, "args": arguments}
-        return [
-            JsonFile(
-                os.path.join(self.home(), "hooks", "pitfall.json"), hooks, matchers=self.matchers()
-            ),
-            JsonFile(os.path.join(self.home(), "mcp-config.json"), server=server),
-        ]
-
-    def findings(self) -> Iterator[Finding]:
-        from pitfall.harnesses.settings.json_file import switched_off
-
-        settings = os.path.join(self.home(), "settings.json")
-        return switched_off(self.name, settings, ("disableAllHooks",), True)
 
 
 def _asked(call_id: str, name: str, arguments: object) -> Event:
@@ -204,7 +172,8 @@ class _LogReader:
         else:
             self._jobs[job] = event
             if " is still running " not in note:
-                yield event | {"output": said}
+                is_detached = text(event["arguments"], "mode") == "async"
+                yield event | {"output": said, "unread": not is_detached}
 
 
 HARNESS = Copilot()

@@ -1,22 +1,15 @@
 """DeepSeek Harness. resources/plugins/dsh.mjs forwards its events to one long-lived hook."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
 from pitfall.harnesses.adapters import generic
-from pitfall.harnesses.fields import between, mapping, mappings, moment, prose, remark, text
+from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import Installed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.records import times
+from pitfall.records.event import Event
+from pitfall.records.past import Item
 
 _TOOLS = {"write": "edit", "powershell": "pwsh"}
 _REFUSALS = ("tool call aborted", "the user rejected")
@@ -41,7 +34,6 @@ class Dsh(Installed):
     default_home = "~/.dsh"
     log_patterns = ("sessions/*/*/session*.jsonl", "sessions/*/*/session*.jsonl.zstd")
     row_types = frozenset(_ROW_FAMILIES.split())
-    after_connecting = ("A running `dsh web` follows within seconds; restart any other DSH.",)
 
     def __init__(self) -> None:
         self._jobs = _Jobs()
@@ -79,31 +71,14 @@ class Dsh(Installed):
         for row in rows:
             kind = text(row, "type")
             if kind == "session":
-                created = moment(row.get("createdAt"))
+                created = times.read(row.get("createdAt"))
                 yield _whose(text(row, "id"), row) | {"event": "start", "time": created}
             # Pruning logs a result a second time.
             elif text(row, "surfaceOp", "op") != "replace":
                 for item in reader.read(kind, mapping(row, "data")):
-                    item["time"] = moment(row.get("time")) or created
+                    item["time"] = times.read(row.get("time")) or created
                     if item["time"] >= created:  # a fork begins with a copy of its parent's rows
                         yield item
-
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command
-        from pitfall.harnesses.settings.cordis import PatchFile, PluginCopy
-
-        # A row without its file stops DSH from starting, so the file comes first and goes last.
-        return [PluginCopy(self.home()), PatchFile(self.home(), hook_command(self.name, root))]
-
-    def older_plugins(self) -> list[str]:
-        from pitfall.harnesses.older_plugins import mounted
-
-        return mounted(self.home())
-
-    def taken_tools(self) -> set[str]:
-        from pitfall.harnesses.older_plugins import TOOLS
-
-        return {tool for plugin in self.older_plugins() for tool in TOOLS[plugin]}
 
 
 def _version(path: str) -> int:
@@ -130,6 +105,7 @@ def _answered(event: Event, result: Json) -> Event:
         event["cancelled"] = event["output"].startswith(_REFUSALS)
     elif fields.is_shell(event) or event["tool"] == "job_output":
         _read_markers(event, said)
+        event["unread"] = not (said or value.get("kind"))
         # A command can print a marker itself, so the value is trusted where there is one.
         if value.get("kind") == "foreground":
             event["exit_code"] = fields.integer(value.get("exitCode"))

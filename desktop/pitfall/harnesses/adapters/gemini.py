@@ -1,24 +1,15 @@
 """Gemini CLI. Its hooks have no call ids and say nothing of compaction."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
-from pitfall.harnesses.fields import mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, tail
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.log_cursor import Trail
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
+from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.records.event import Event
+from pitfall.records.ids import sha256
+from pitfall.records.past import Item
 
 _TOOLS = {
     "run_shell_command": fields.NATIVE_SHELL,
@@ -26,7 +17,6 @@ _TOOLS = {
     "write_file": "edit",
     "read_file": "read",
 }
-_HOOK = "pitfall-memory"
 _SNAPSHOT = "<state_snapshot>"
 # By the user's policy, by the user, and a result that a hook has hidden.
 _REFUSALS = ("Tool execution denied", "[Operation Cancelled]", "Tool result blocked")
@@ -46,7 +36,6 @@ class Gemini(CommandHooks):
     denial = "Tool execution blocked: "
     log_patterns = ("tmp/*/chats/**/*.jsonl", "tmp/*/chats/**/*.json")
     row_types = frozenset(("user", "gemini", "info", "warning", "error"))
-    after_connecting = ("Restart Gemini CLI. It runs only in folders that you have trusted.",)
     guarded_tools = "^(run_shell_command|read_file)$"
     hooks = (
         ("SessionStart", "start"),
@@ -106,36 +95,6 @@ class Gemini(CommandHooks):
                     done.add(text(each, "id"))
                     yield from _logged_call(each)
 
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command, server_command, shell_line
-        from pitfall.harnesses.settings.json_file import JsonFile
-
-        line = shell_line(hook_command(self.name, root))
-        hook = {"name": _HOOK, "type": "command", "command": line, "timeout": 5000}
-        program, *arguments = server_command(root)
-        hooks = {event: hook for event, _ in self.hooks}
-        server = {"command": program, "args": arguments}
-        allow = ("tools", "allowed", "mcp_pitfall_pitfall_remember")
-        return [JsonFile(self._settings(), hooks, server, matchers=self.matchers(), allow=allow)]
-
-    def findings(self) -> Iterator[Finding]:
-        from pitfall.harnesses.doctor.findings import Finding
-        from pitfall.harnesses.settings.json_file import JsonFile, switched_off
-        from pitfall.records.phrases import Phrase
-
-        # `/hooks disable` writes to the project's settings where it has some.
-        for path in dict.fromkeys([self._settings(), os.path.abspath(".gemini/settings.json")]):
-            yield from switched_off(self.name, path, ("hooksConfig", "enabled"), False)
-            file = JsonFile(path)
-            disabled = fields.at(file.settings(file.text()), "hooksConfig", "disabled")
-            if isinstance(disabled, list) and _HOOK in disabled:
-                detail = Phrase("`hooksConfig.disabled` lists {hook}.", hook=_HOOK)
-                remedy = Phrase("Take it off that list in {path}.", path=path)
-                yield Finding(self.name, "enabled", "fail", detail, remedy)
-
-    def _settings(self) -> str:
-        return os.path.join(self.home(), "settings.json")
-
 
 def _call(name: str, arguments: Json, said: str, failed: bool) -> Event:
     arguments = {key: value for key, value in arguments.items() if key != "wait_for_previous"}
@@ -150,6 +109,8 @@ def _call(name: str, arguments: Json, said: str, failed: bool) -> Event:
         event["output"] = said
         event["timed_out"] = said.startswith("Command was automatically cancelled")
         event["cancelled"] = said.startswith(("Command was cancelled by user", *_REFUSALS))
+        is_known = failed or event["timed_out"] or event["cancelled"]
+        event["unread"] = not (is_known or "background" in said[:80].lower())
     return event
 
 
@@ -215,8 +176,6 @@ def _project_folder(logs: str) -> str:
     """A log does not name its folder. A marker beside it does, and so does Gemini's registry."""
     if marker := tail(os.path.join(logs, ".project_root"), 4096).decode("utf-8", "replace").strip():
         return marker
-    from pitfall.records.ids import sha256
-
     home = os.path.dirname(os.path.dirname(logs))
     registry = tail(os.path.join(home, "projects.json"), MAX_READ)
     for folder, name in mapping(fields.parse_or_empty(registry), "projects").items():

@@ -1,16 +1,12 @@
 """Any agent: it sends events in the memory's own shape."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from pitfall.harnesses import fields
+from pitfall.harnesses.fields import Json
 from pitfall.harnesses.interface import Harness
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.records.event import Event
+from pitfall.records import times
+from pitfall.records.event import Event
 
 _KINDS = ("start", "before", "call", "compact", "turn_end", "end")
 _TOOLS = {"shell": "bash", "sh": "bash", "zsh": "bash", "powershell": "pwsh", "write": "edit"}
@@ -28,7 +24,7 @@ class Generic(Harness):
         event["session"] = _name(payload, "session")
         event["agent"] = _name(payload, "agent")
         event["cwd"] = fields.text(payload, "cwd")
-        if time := fields.moment(payload.get("time")):
+        if time := times.read(payload.get("time")):
             event["time"] = time
         yield event
 

@@ -1,21 +1,13 @@
 """pi. Its extension is resources/plugins/pi.mjs."""
 
-from __future__ import annotations
-
-import os
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
-from pitfall.harnesses.fields import mapping, mappings, moment, prose, remark, text
-from pitfall.harnesses.plugin_hooks import PLUGIN, PluginHooks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
+from pitfall.harnesses.interface import PluginHooks
+from pitfall.records import times
+from pitfall.records.event import Event
+from pitfall.records.past import Item
 
 _TOOLS = {"powershell": "pwsh", "write": "edit"}
 _EXITED = "Command exited with code "
@@ -36,7 +28,9 @@ class Pi(PluginHooks):
     default_home = "~/.pi/agent"
     log_patterns = ("sessions/*/*.jsonl",)
     row_types = frozenset(_ROW_TYPES.split())
-    after_connecting = ("Restart pi, or type /reload in it.",)
+
+    def shell(self) -> str:
+        return "bash"  # Git Bash on Windows
 
     def asked(self, call_id: str, name: str, arguments: Json) -> Event:
         event = fields.call(call_id, fields.tool_name(name, _TOOLS), arguments)
@@ -48,6 +42,7 @@ class Pi(PluginHooks):
         if not result.get("isError"):
             if fields.is_shell(event):
                 event["output"], event["exit_code"] = said.removeprefix("(no output)"), 0
+                event["unread"] = not said
         elif fields.is_shell(event) and last.startswith(_EXITED):
             event["output"] = rest.rstrip("\n").removeprefix("(no output)")
             event["exit_code"] = fields.integer(last.removeprefix(_EXITED))
@@ -61,7 +56,7 @@ class Pi(PluginHooks):
         waiting: dict[str, Event] = {}
         created = ""
         for row in rows:
-            time = moment(row.get("timestamp"))
+            time = times.read(row.get("timestamp"))
             if row.get("type") == "session":
                 created, session, folder = time, text(row, "id"), text(row, "cwd")
                 yield {
@@ -92,13 +87,6 @@ class Pi(PluginHooks):
                 yield remark("error", text(message, "errorMessage"), "")
         elif event := waiting.pop(text(message, "toolCallId"), None):
             yield self.answered(event, message)
-
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command
-        from pitfall.harnesses.settings.plugin_file import PluginFile
-
-        path = os.path.join(self.home(), "extensions", PLUGIN)
-        return [PluginFile(path, self.name, hook=hook_command(self.name, root))]
 
 
 HARNESS = Pi()

@@ -1,30 +1,26 @@
 """Qwen Code. Its hooks are shaped like Claude Code's, and its logs are its own."""
 
-from __future__ import annotations
-
 import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
 
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
-from pitfall.harnesses.fields import mapping, mappings, prose, remark, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from pitfall.harnesses.doctor.findings import Finding
-    from pitfall.harnesses.fields import Json
-    from pitfall.harnesses.log_cursor import Trail
-    from pitfall.harnesses.settings.file import SettingsFile
-    from pitfall.records.event import Event
-    from pitfall.records.past import Item
+from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
+from pitfall.harnesses.log_cursor import Trail
+from pitfall.records.event import Event
+from pitfall.records.past import Item
 
 _TOOLS = {
-    "run_shell_command": fields.NATIVE_SHELL,
     "write_file": "edit",
     "notebook_edit": "edit",
     "read_file": "read",
 }
+# The labels before a command's output and its error differ from release to release.
+_REPORT = (
+    r"(?sm)(?>.*?^Directory: [^\n]*\nOutput(?: \([^\n)]*\))?: )(.*)\n(?:Execution )?Error: (.*)"
+)
 _REFUSALS = ("Command was cancelled", "[Operation Cancelled]", "Qwen Code requires permission")
 
 
@@ -38,7 +34,6 @@ class Qwen(CommandHooks):
     keeps_briefing = False
     log_patterns = ("projects/*/chats/*.jsonl", "projects/*/subagents/*/agent-*.jsonl")
     row_types = frozenset(("user", "assistant", "tool_result", "system"))
-    after_connecting = ("Restart Qwen Code.",)
     guarded_tools = "^(run_shell_command|read_file)$"
     # No SubagentStart: its context does not reach the subagent.
     hooks = (
@@ -53,6 +48,9 @@ class Qwen(CommandHooks):
 
     def log_home(self) -> str:
         return self.folder("QWEN_RUNTIME_DIR", self.home())
+
+    def shell(self) -> str:
+        return _shell()
 
     def asked(self, payload: Json) -> Event:
         name, arguments = text(payload, "tool_name"), mapping(payload, "tool_input")
@@ -88,45 +86,39 @@ class Qwen(CommandHooks):
                     item["cwd"] = folder
                 yield item
 
-    def settings_files(self, root: str) -> list[SettingsFile]:
-        from pitfall.harnesses.launching import hook_command, server_command, shell_line
-        from pitfall.harnesses.settings.json_file import JsonFile
 
-        line = shell_line(hook_command(self.name, root))
-        shell = "powershell" if os.name == "nt" else "bash"
-        hook = {"type": "command", "command": line, "shell": shell, "timeout": 5}
-        program, *arguments = server_command(root)
-        hooks = {event: hook for event, _ in self.hooks}
-        server = {"command": program, "args": arguments}
-        allow = ("permissions", "allow", "mcp__pitfall__pitfall_remember")
-        return [JsonFile(self._settings(), hooks, server, matchers=self.matchers(), allow=allow)]
-
-    def findings(self) -> Iterator[Finding]:
-        from pitfall.harnesses.settings.json_file import switched_off
-
-        return switched_off(self.name, self._settings(), ("disableAllHooks",), True)
-
-    def _settings(self) -> str:
-        return os.path.join(self.home(), "settings.json")
+def _shell() -> str:
+    """On Windows it runs Git Bash if it was started from there, and else what COMSPEC names."""
+    variable = os.environ.get
+    is_git_bash = variable("MSYSTEM", "").startswith(("MINGW", "MSYS")) or any(
+        word in variable("TERM", "") for word in ("msys", "cygwin")
+    )
+    if sys.platform != "win32" or is_git_bash:
+        return "bash"
+    is_powershell = variable("COMSPEC", "").lower().endswith(("powershell.exe", "pwsh.exe"))
+    return "pwsh" if is_powershell else "cmd"
 
 
 def _asked(call_id: str, name: str, arguments: Json) -> Event:
     if name == "tool_call":  # the way to a tool that is not declared, as ours are not
         name, arguments = text(arguments, "name") or name, mapping(arguments, "arguments")
-    return fields.call(call_id, fields.tool_name(name, _TOOLS), arguments)
+    tool = _shell() if name == "run_shell_command" else fields.tool_name(name, _TOOLS)
+    return fields.call(call_id, tool, arguments)
 
 
 def _answered(event: Event, said: str, failed: bool = False, stopped: bool = False) -> Event:
     report, has_code, rest = said.rpartition("\nExit Code: ")
     if fields.is_shell(event) and has_code:
-        output = report.partition("\nDirectory: ")[2].partition("\nOutput: ")[2]
-        output, _, error = output.rpartition("\nError: ")
-        parts = (output.removeprefix("(empty)"), error.removeprefix("(none)"))
-        event["output"] = "\n".join(filter(None, parts))
+        if labelled := re.fullmatch(_REPORT, report):
+            parts = (labelled[1].removeprefix("(empty)"), labelled[2].removeprefix("(none)"))
+            report = "\n".join(filter(None, parts))
+        event["output"] = report
         event["exit_code"] = fields.integer(rest.partition("\n")[0])
     elif fields.is_shell(event) or failed:
         event["output"] = said
         event["timed_out"] = said.startswith("Command timed out after")
+        is_known = event["timed_out"] or said.startswith(("Background ", *_REFUSALS))
+        event["unread"] = not (is_known or (failed and said))
     event["is_error"], event["cancelled"] = failed, stopped or said.startswith(_REFUSALS)
     return event
 

@@ -6,43 +6,46 @@ import re
 import shlex
 import shutil
 import subprocess
-import time
 from collections.abc import Iterator
-from itertools import islice
 
-from pitfall.harnesses import fields, installable, older_plugins
-from pitfall.harnesses.connecting import connect, registered_commands, standing
-from pitfall.harnesses.doctor import store_checks
+from pitfall.harnesses import fields, installable
+from pitfall.harnesses.connecting import standing
+from pitfall.harnesses.doctor import store_checks, traffic_checks
 from pitfall.harnesses.doctor.findings import Finding, ago
 from pitfall.harnesses.interface import Installed
-from pitfall.harnesses.logs import Log, Reading, logs_of
-from pitfall.records import times
+from pitfall.harnesses.launching import require_lasting_place
+from pitfall.harnesses.settings.file import connection
+from pitfall.harnesses.setups import setup_of
+from pitfall.harnesses.setups.base import Setup
+from pitfall.harnesses.setups.dsh import replacing_advice
 from pitfall.records.errors import PitfallError
 from pitfall.records.phrases import Phrase
 from pitfall.records.text import clip
 from pitfall.store.disk import heartbeat, volumes
 
 _PROBE_SECONDS = 10
-# A model may think for minutes between two events, but a session's first comes at once.
-_LONGEST_SILENCE, _LONGEST_START = 600, 2
 
 
 def examine(root: str, place: str = "") -> list[Finding]:
-    """Per harness in the order of the chain, then the store. Only "fail" is a broken link."""
-    findings = []
-    for harness in installable():
-        try:
-            for finding in _chain(harness, root):
-                findings.append(finding)
-        except PitfallError as error:
-            remedy = Phrase("Then run `pitfall connect {name}`.", name=harness.name)
-            findings.append(Finding(harness.name, "settings", "fail", str(error), remedy))
+    """Every finding: each harness's in the order of its chain, then the store's.
+
+    Only "fail" is a broken link. `place` is a folder whose shared lessons are checked too.
+    """
+    findings = [found for harness in installable() for found in _of_harness(harness, root)]
     if (heard := heartbeat.last(root, "generic", "event")) is not None:
         findings.append(Finding("generic", "last event", "ok", ago(heard)))
     elif all(finding.state != "ok" for finding in findings):
         detail = "No harness is connected, so nothing is being learned."
         findings.append(Finding("harnesses", "connected", "fail", detail, "Run `pitfall connect`."))
     return [*findings, *store_checks.examine(root, place), *_shared_cache(root)]
+
+
+def broken_links(root: str) -> list[Finding]:
+    """For each connected harness that does not work, its first broken link."""
+    connected = (harness for harness in installable() if standing(harness).connected)
+    chains = (_of_harness(harness, root) for harness in connected)
+    first = (next((found for found in chain if found.state == "fail"), None) for chain in chains)
+    return [found for found in first if found]
 
 
 def _shared_cache(root: str) -> Iterator[Finding]:
@@ -63,44 +66,59 @@ def _shared_cache(root: str) -> Iterator[Finding]:
         yield Finding("store", "location", "warn", detail, remedy)
 
 
-def _chain(harness: Installed, root: str) -> Iterator[Finding]:
-    name, reconnect = harness.name, Phrase("Run `pitfall connect {name}`.", name=harness.name)
-    commands = registered_commands(harness)
-    if not commands:
-        if standing(harness).found:
-            yield Finding(name, "connected", "warn", "Found, but not connected.", reconnect)
-        else:
-            remedy = Phrase(
-                "If you use it, start it once and run `pitfall connect {name}`.", name=name
-            )
-            yield Finding(name, "connected", "note", "Not found on this machine.", remedy)
-    elif differing := (missing := connect(name, root, dry_run=True)).files:
-        detail = Phrase(
-            "Incomplete, or made by another installation or release: {names}.",
-            names=", ".join(differing),
-        )
-        if re.search(r'(?m)^\+.*(?:"PreToolUse"|"BeforeTool"|tools/pre-execute)', missing.diff):
-            detail = Phrase(
-                "{detail} It goes on learning and briefing, but lacks the guard.", detail=detail
-            )
-        is_broken = not all(map(os.path.exists, differing))
-        yield Finding(name, "connected", "fail" if is_broken else "warn", detail, reconnect)
-    else:
-        yield Finding(name, "connected", "ok", Phrase("In {home}.", home=harness.home()))
-    if commands:
-        problem = _probe(commands[0], root)
-        if problem:
+def _of_harness(harness: Installed, root: str) -> Iterator[Finding]:
+    try:
+        yield from _chain(setup_of(harness.name), root)
+    except PitfallError as error:
+        remedy = Phrase("Then run `pitfall connect {name}`.", name=harness.name)
+        yield Finding(harness.name, "settings", "fail", str(error), remedy)
+
+
+def _chain(setup: Setup[Installed], root: str) -> Iterator[Finding]:
+    harness, name = setup.harness, setup.harness.name
+    reconnect = Phrase("Run `pitfall connect {name}`.", name=name)
+    if commands := setup.commands():
+        yield _connection(setup, root, reconnect)
+        if problem := _probe(commands[0], root):
             yield Finding(name, "command", "fail", problem, reconnect)
         else:
-            yield Finding(
-                name, "command", "ok", Phrase("{command} answers.", command=commands[0][0])
-            )
-        yield from harness.findings()
-        yield from _signs_of_life(harness, root)
-    if older := harness.older_plugins():
-        advice = older_plugins.advice(older, harness.home())
+            answers = Phrase("{command} answers.", command=commands[0][0])
+            yield Finding(name, "command", "ok", answers)
+        yield from setup.findings()
+        yield from traffic_checks.server(setup, root, reconnect)
+        yield from traffic_checks.signs_of_life(setup, root)
+        yield from traffic_checks.results(setup, root)
+    elif standing(harness).found:
+        yield Finding(name, "connected", "warn", "Found, but not connected.", reconnect)
+    else:
+        remedy = Phrase("If you use it, start it once and run `pitfall connect {name}`.", name=name)
+        yield Finding(name, "connected", "note", "Not found on this machine.", remedy)
+    if older := setup.older_plugins():
         detail = Phrase("Still mounted: {names}.", names=", ".join(older))
+        advice = replacing_advice(older, harness.home())
         yield Finding(name, "older plugins", "warn", detail, advice)
+
+
+def _connection(setup: Setup[Installed], root: str, reconnect: str) -> Finding:
+    """Whether its settings are as `connect` would write them, with or without `--commands`."""
+    require_lasting_place()
+    setup.require_fit()
+    name, planned = setup.harness.name, map(connection, setup.files(root, setup.is_served()))
+    edits = [edit for edit in planned if edit.before != edit.after]
+    if not edits:
+        return Finding(name, "connected", "ok", Phrase("In {home}.", home=setup.harness.home()))
+    detail = Phrase(
+        "Incomplete, or made by another installation or release: {names}.",
+        names=", ".join(edit.path for edit in edits),
+    )
+    diff = "".join(edit.diff() for edit in edits)
+    if re.search(r'(?m)^\+.*(?:"PreToolUse":|"BeforeTool"|tools/pre-execute)', diff):
+        detail = Phrase(
+            "{detail} It goes on learning and briefing, but lacks the guard.", detail=detail
+        )
+    lacks_server = setup.is_served() and not setup.has_tools("")
+    is_broken = lacks_server or any(edit.before is None for edit in edits)
+    return Finding(name, "connected", "fail" if is_broken else "warn", detail, reconnect)
 
 
 def _probe(command: list[str], root: str) -> str:
@@ -128,50 +146,3 @@ def _probe(command: list[str], root: str) -> str:
     if os.path.realpath(store) != os.path.realpath(root):
         return Phrase("It writes to the store {store}, not to {root}.", store=store, root=root)
     return ""
-
-
-def _signs_of_life(harness: Installed, root: str) -> Iterator[Finding]:
-    name, begin = harness.name, Phrase("Start a session in {title}.", title=harness.title)
-    heard, briefed = (heartbeat.last(root, name, what) for what in ("event", "briefing"))
-    if missed := _missed_session(harness, root, heard):
-        last = Phrase("no event has arrived")
-        if heard is not None:
-            last = Phrase("the last event came {when}", when=ago(heard))
-        detail = Phrase(
-            "Capture has stopped: a session ran {when}, but {last}.",
-            when=ago(missed.modified),
-            last=last,
-        )
-        remedy = Phrase(
-            "Mend what failed above, if anything, and restart {title}. `pitfall mine` learns"
-            " from the sessions that were missed.",
-            title=harness.title,
-        )
-        yield Finding(name, "last event", "fail", detail, remedy)
-    elif heard is None:
-        yield Finding(name, "last event", "note", "None yet.", begin)
-    else:
-        yield Finding(name, "last event", "ok", ago(heard))
-    if briefed is None:
-        yield Finding(name, "last briefing", "note", "None yet.", begin)
-    else:
-        yield Finding(name, "last briefing", "ok", ago(briefed))
-
-
-def _missed_session(harness: Installed, root: str, heard: float | None) -> Log | None:
-    """The newest session, if it ran since connecting and we did not hear of it."""
-    hooked = [file for file in harness.settings_files(root) if file.hook_commands(file.text())]
-    connected = max(os.path.getmtime(file.path) for file in hooked)
-    for log in logs_of([harness])[:1]:
-        if not connected < log.modified <= time.time() + _LONGEST_SILENCE:
-            return None
-        if heard is None or log.modified > heard + _LONGEST_SILENCE:
-            return log
-        try:
-            opening = list(islice(Reading(log).items(), 2))
-        except OSError:
-            return None
-        # Some harnesses open a log at launch and call the hook only with the first prompt.
-        if opening[1:] and times.parse(opening[0]["time"]).timestamp() > heard + _LONGEST_START:
-            return log
-    return None

@@ -42,6 +42,10 @@ class SettingsFile(ABC):
         """Whether it registers our MCP server."""
         return False
 
+    def has_served_hooks(self, text: str) -> bool:
+        """Whether any of its hooks calls our MCP server."""
+        return False
+
     def is_usable(self, text: str) -> bool:
         """Whether the harness starts with a file of this text."""
         return True

@@ -1,15 +1,14 @@
 """Settings in JSON: hooks in groups under `hooks.<event>`, a server under `mcpServers`."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from pitfall.harnesses import fields
-from pitfall.harnesses.doctor.findings import Finding
+from pitfall.harnesses.command_hooks import HOOK_TOOL
 from pitfall.harnesses.launching import is_our_hook, is_our_server, words_of
 from pitfall.harnesses.settings import jsonc
 from pitfall.harnesses.settings.file import SERVER, SettingsFile
 from pitfall.records.errors import Unreadable
-from pitfall.records.phrases import Phrase
 
 Path = tuple[jsonc.Key, ...]
 Entry = Mapping[str, object]
@@ -19,20 +18,26 @@ _EMPTY_GROUP: Entry = {"hooks": []}
 
 
 def command_of(entry: object) -> list[str]:
+    """The program and arguments that a hook's or a server's entry runs."""
     arguments = fields.at(entry, "args")
     if isinstance(arguments, list):
         return [fields.text(entry, "command"), *map(str, arguments)]
     return words_of(fields.text(entry, "command"))
 
 
+def calls_our_server(hook: object) -> bool:
+    """Whether a hook is a call of our MCP server's hook tool."""
+    return (fields.text(hook, "server"), fields.text(hook, "tool")) == (SERVER, HOOK_TOOL)
+
+
 def our_hooks(settings: object) -> dict[tuple[str, int, int], object]:
-    """By event, place of the group and place in the group."""
+    """Our entries in these settings, by event, place of the group and place in the group."""
     return {
         (event, group_place, place): hook
         for event, groups in fields.mapping(settings, "hooks").items()
         for group_place, group in enumerate(_listed(groups))
         for place, hook in enumerate(_listed(fields.at(group, "hooks")))
-        if is_our_hook(command_of(hook))
+        if is_our_hook(command_of(hook)) or calls_our_server(hook)
     }
 
 
@@ -61,6 +66,13 @@ class JsonFile(SettingsFile):
     def has_server(self, text: str) -> bool:
         return is_our_server(command_of(self._at(text, _SERVER_PATH)))
 
+    def has_served_hooks(self, text: str) -> bool:
+        return any(map(calls_our_server, our_hooks(self.settings(text)).values()))
+
+    def read(self) -> dict[str, object]:
+        """What the file holds now. Raises Unreadable if it does not parse."""
+        return self.settings(self.text())
+
     def settings(self, text: str) -> dict[str, object]:
         try:
             settings = jsonc.loads(text) if text.strip() else {}
@@ -75,7 +87,8 @@ class JsonFile(SettingsFile):
         return settings
 
     def hook_commands(self, text: str) -> list[list[str]]:
-        return [command_of(hook) for hook in our_hooks(self.settings(text)).values()]
+        ours = our_hooks(self.settings(text)).values()
+        return [command_of(hook) for hook in ours if not calls_our_server(hook)]
 
     def added(self, text: str) -> str:
         text = text if text.strip() else "{}\n"
@@ -158,13 +171,3 @@ class JsonFile(SettingsFile):
         if len(path) > 1 and not self._at(text, path[:-1]):
             return self._pruned(text, path[:-1])
         return text
-
-
-def switched_off(harness: str, path: str, keys: tuple[str, ...], off: bool) -> Iterator[Finding]:
-    """A finding if the harness's own switch for all hooks has the value `off`."""
-    file = JsonFile(path)
-    if fields.at(file.settings(file.text()), *keys) is off:
-        name = ".".join(keys)
-        detail = Phrase("`{name}` switches every hook off.", name=name)
-        remedy = Phrase("Remove `{name}` from {path}.", name=name, path=path)
-        yield Finding(harness, "enabled", "fail", detail, remedy)

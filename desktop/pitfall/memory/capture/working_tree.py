@@ -9,7 +9,7 @@ from pitfall.store.disk.checkouts import top_of as top_of
 
 
 def top_for(event: Event) -> str:
-    """The top of the call's folder. From a folder that only holds repositories, the one it enters."""
+    """The top of the call's folder; from one that only holds repositories, the one entered."""
     cwd = event.get("cwd") or "."
     top, words = top_of(cwd), command_in(event)[:300].lstrip("( ").split(None, 2)
     chosen = (event.get("arguments") or {}).get("workdir")

@@ -22,7 +22,7 @@ def top_of(folder: str) -> str:
     """The root of the project that holds `folder`.
 
     That is the nearest git working tree, else the nearest folder with an instruction file, else
-    `folder` itself. The search stops below the home folder, whose dotfiles say nothing of a project.
+    `folder` itself. The search stops below the home folder, whose dotfiles make no project.
     """
     folder, home = folder.replace("\0", ""), _home()
     chain = []

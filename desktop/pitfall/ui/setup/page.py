@@ -1,12 +1,14 @@
 """The first-run page, which is also the Connect and import dialog."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QDir
 from PySide6.QtWidgets import QFileDialog, QLayout, QWidget
 
+from pitfall import launchers
 from pitfall.front import Source, Store
 from pitfall.harnesses import connecting, past_sessions
 from pitfall.harnesses.connecting import Outcome, Standing
@@ -17,6 +19,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import counted, tr
 from pitfall.ui.setup import tasks
+from pitfall.ui.setup.attention import Attention
 from pitfall.ui.setup.standing import standing_chip
 from pitfall.ui.widgets.controls import Handler, button
 from pitfall.ui.widgets.layout import STRETCH, Item, card, column, panel, row, rule
@@ -31,6 +34,8 @@ class Machine(NamedTuple):
     harnesses: list[Standing]
     logs: int  # of sessions that were not learned from yet
     sources: list[Source]
+    lacks_launcher: bool
+    starts_at_login: bool
 
 
 class SetupPage(Sheet):
@@ -40,6 +45,8 @@ class SetupPage(Sheet):
         super().__init__(tr("Connect and import"))
         self._context, self._add_lesson = context, add_lesson
         self._news = ("", "")  # the tone and text of what the last connection came to
+        self._attention = Attention.of(context)
+        self._attention.changed.connect(self._load_if_shown)
         context.changed.connect(self._load_if_shown)
         self._load()
 
@@ -51,7 +58,8 @@ class SetupPage(Sheet):
         self._context.read(self, "machine", _look_around, self._show)
 
     def _show(self, machine: Machine) -> None:
-        self.present("", (machine, self._news), lambda: self._page(machine))
+        broken = [finding.subject for finding in self._attention.findings]
+        self.present("", (machine, self._news, broken), lambda: self._page(machine))
 
     def _page(self, machine: Machine) -> QLayout:
         cards = row((self._connections(machine), 1), (self._head_start(machine), 1), gap=12)
@@ -93,7 +101,8 @@ class SetupPage(Sheet):
         name.setFixedHeight(32)
         hint = label(tr("Install it and start it once"), "muted", "small")
         is_here = standing.found or standing.connected
-        return row((name, 1), standing_chip(standing), action if is_here else hint)
+        chip = standing_chip(standing, self._attention.needs(standing.name))
+        return row((name, 1), chip, action if is_here else hint)
 
     def _toggle(self, standing: Standing) -> None:
         def work(store: Store) -> Outcome:
@@ -104,11 +113,9 @@ class SetupPage(Sheet):
         def done(outcome: Outcome) -> None:
             said = "{name} is disconnected." if standing.connected else "{name} is connected."
             self._news = ("good", " ".join([tr(said, name=outcome.title), *map(tr, outcome.notes)]))
+            self._attention.look()
 
-        def failed(error: Exception) -> None:
-            self._news = ("bad", explained(error))
-
-        self._context.write(work, "", done, failed, self)
+        self._context.write(work, "", done, self._failed, self)
 
     def _head_start(self, machine: Machine) -> QWidget:
         context = self._context
@@ -130,11 +137,39 @@ class SetupPage(Sheet):
             *found,
             _offer("import", tr("Import"), tr("An older plugin, or an export"), folder, file),
             _offer("group", tr("Pass it on"), tr("To a team, or a file"), shared, export),
+            *self._at_hand(machine),
             _offer("play", tr("See it work"), tr("In a scratch store"), demo),
         ]
         lead = tr("Learning and importing can both be undone.")
         top = column(heading(tr("Get a head start")), caption(lead, wrap=True), gap=2)
         return card(top, *(part for offer in offers for part in (rule(), offer)), STRETCH, gap=10)
+
+    def _at_hand(self, machine: Machine) -> list[QLayout]:
+        """The offer of a menu entry and of starting at login, as far as they are missing."""
+
+        def action(name: str, work: Callable[[str], object], said: str) -> QWidget:
+            def done(_: object) -> None:
+                self._news = ("good", said)
+
+            def write() -> None:
+                self._context.write(lambda store: work(store.root), "", done, self._failed, self)
+
+            return button(name, write)
+
+        actions = []
+        if machine.lacks_launcher:
+            said = tr("The app is in the system's menu.")
+            actions.append(action(tr("Add to menu"), launchers.install_launcher, said))
+        if not machine.starts_at_login:
+            said = tr("The app will start at login. Settings can change that.")
+            actions.append(
+                action(tr("Start at login"), partial(launchers.set_autostart, on=True), said)
+            )
+        title, detail = tr("Keep it at hand"), tr("To hear of repeats")
+        return [_offer("settings", title, detail, *actions)] if actions else []
+
+    def _failed(self, error: Exception) -> None:
+        self._news = ("bad", explained(error))
 
     def _importer(self, path: str) -> QWidget:
         return button(tr("Import"), partial(tasks.import_from, self, self._context, path))
@@ -160,5 +195,9 @@ def _offer(icon: str, title: str, detail: str, *actions: QWidget) -> QLayout:
 
 def _look_around(store: Store) -> Machine:
     return Machine(
-        connecting.survey(), sum(past_sessions.unmined(store).values()), find_sources(store)
+        connecting.survey(),
+        sum(past_sessions.unmined(store).values()),
+        find_sources(store),
+        launchers.lacks_launcher(),
+        launchers.autostart_is_on(),
     )

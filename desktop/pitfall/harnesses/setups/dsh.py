@@ -1,4 +1,4 @@
-"""The three DSH plugins that Pitfall Memory replaces. Their tools have the same names as ours."""
+"""Connecting DSH, where the three plugins that Pitfall Memory replaces may still be mounted."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,15 @@ from pathlib import Path
 import yaml
 
 from pitfall.harnesses import fields
-from pitfall.harnesses.settings.cordis import PATCH
+from pitfall.harnesses.interface import Installed
+from pitfall.harnesses.launching import hook_command
+from pitfall.harnesses.settings.cordis import PATCH, PatchFile, PluginCopy
+from pitfall.harnesses.settings.file import SettingsFile
+from pitfall.harnesses.setups.base import Setup
 from pitfall.records.phrases import Phrase
 
-TOOLS = {
+# By older plugin. They have the same names as ours.
+_TOOLS = {
     "dsh-pitfall-memory": (
         "pitfall_list",
         "pitfall_remember",
@@ -24,14 +29,27 @@ TOOLS = {
 _STORAGE_OF_TOOL_MEMORY = "@hy-sde-org/dsh-memory"  # not the plugin called dsh-memory
 
 
-def mounted(home: str) -> list[str]:
-    """Those that a patch or a profile's bundle list of this DSH home mounts."""
-    modules = [name for name in _modules(Path(home)) if _STORAGE_OF_TOOL_MEMORY not in name]
-    parts = {part for name in modules for part in re.split(r"[/\\]|\.m?js$", name)}
-    return [plugin for plugin in TOOLS if plugin in parts]
+class Dsh(Setup[Installed]):
+    after_connecting = ("A running `dsh web` follows within seconds; restart any other DSH.",)
+
+    def files(self, root: str, served: bool = False) -> list[SettingsFile]:
+        # A row without its file stops DSH from starting, so the file comes first and goes last.
+        return [PluginCopy(self.path()), PatchFile(self.path(), hook_command("dsh", root))]
+
+    def older_plugins(self) -> list[str]:
+        modules = [x for x in _modules(Path(self.path())) if _STORAGE_OF_TOOL_MEMORY not in x]
+        parts = {part for name in modules for part in re.split(r"[/\\]|\.m?js$", name)}
+        return [plugin for plugin in _TOOLS if plugin in parts]
+
+    def taken_tools(self) -> set[str]:
+        return {tool for plugin in self.older_plugins() for tool in _TOOLS[plugin]}
+
+    def has_tools(self, agent: str) -> bool:
+        return "pitfall_remember" not in self.taken_tools()
 
 
-def advice(plugins: list[str], home: str) -> str:
+def replacing_advice(plugins: list[str], home: str) -> str:
+    """How to move on from the older plugins that are mounted in the DSH home `home`."""
     return Phrase(
         'Bring its memory over with `pitfall import "{home}"`, then remove {names}'
         " from DSH. Until then it keeps its tools, and ours of the same names are not offered.",
@@ -41,6 +59,7 @@ def advice(plugins: list[str], home: str) -> str:
 
 
 def _modules(home: Path) -> Iterator[str]:
+    """Those that a patch or a profile's bundle list mounts."""
     for package in home.glob("profiles/*/package.json"):
         bundles = fields.at(fields.parse_or_empty(_read(package)), "dsh", "profile", "bundles")
         yield from map(str, bundles if isinstance(bundles, list) else ())

@@ -1,0 +1,54 @@
+"""Keeps watch on whether the connected harnesses work."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from pitfall.harnesses import named
+from pitfall.harnesses.doctor.checks import broken_links
+from pitfall.harnesses.doctor.findings import Finding
+from pitfall.ui.context import Context
+from pitfall.ui.language import tr
+
+_INTERVAL_MS = 10 * 60_000  # a harness that has gone silent changes no file of ours
+
+
+class Attention(QObject):
+    """`findings` has the first broken link of each connected harness."""
+
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self.findings: list[Finding] = []
+        self._timer = QTimer(self, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self.look)
+
+    @staticmethod
+    def of(context: Context) -> "Attention":
+        """The one that all parts of an app share."""
+        return context.findChild(Attention) or Attention(context)
+
+    def look(self) -> None:
+        """Checks now, and from then on at intervals."""
+        self._timer.start()
+        self._context.read(self, "links", lambda s: broken_links(s.root), self._keep, slow=True)
+
+    def needs(self, harness: str) -> bool:
+        """Whether the harness of that name is among those that do not work."""
+        return any(finding.subject == harness for finding in self.findings)
+
+    def _keep(self, findings: list[Finding]) -> None:
+        self.findings = findings
+        self.changed.emit()
+
+
+def headline(findings: list[Finding]) -> str:
+    """Which harnesses need attention, in a few words."""
+    if len(findings) == 1:
+        return tr("{name} needs attention", name=named(findings[0].subject).title)
+    return tr("{n} harnesses need attention", n=len(findings))
+
+
+def explanation(findings: list[Finding]) -> str:
+    """What is wrong with each, and the next step."""
+    return "\n".join(f"{tr(finding.detail)} {tr(finding.remedy)}" for finding in findings)
