@@ -7,12 +7,9 @@ from functools import cache
 
 import pytest
 
-from pitfall.learn.fix import risk
 from pitfall.locations import resource
 from pitfall.memory import rulebook
-from pitfall.memory.checkout.shared_file import GUARD_RULE
 from pitfall.records.errors import NotFound
-from pitfall.records.fix_wording import REASONS
 from pitfall.records.phrases import translate
 from pitfall.store.disk.settings import GROUPS
 from tests.support.wording import ERRORS, PACKAGE, called, read_po, wordings
@@ -33,9 +30,7 @@ def found():
 def ids_in_the_source():
     """With the tables whose English is also stored or compared, and so is not marked."""
     ids = {x.node.value for x in found() if not x.is_finished}
-    risks = [text for name, text in vars(risk).items() if re.fullmatch("[A-Z][A-Z_]+", name)]
-    risks += [GUARD_RULE, *(reason for reason, *_ in risk._RISKS)]
-    return ids | {*GROUPS, *REASONS.values(), *risks}
+    return ids | set(GROUPS)
 
 
 def placeholders(text):

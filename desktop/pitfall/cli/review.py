@@ -17,11 +17,12 @@ from pitfall.records.lesson import GLOBAL
 from pitfall.records.text import clip
 
 _KEYS: dict[str, Ruling] = {
-    "y": "right", "g": "use-guess", "u": "use-call", "w": "write", "x": "wrong-fix", "n": "not-a-pitfall",
+    "y": "right", "g": "use-guess", "u": "use-call", "w": "write", "x": "wrong-fix",
+    "n": "not-a-pitfall",
 }  # fmt: skip
 _PROMPT = (
-    "y looks right · g use the guess · 1-9 use that call · w write it · x wrong fix · n not a pitfall"
-    " · s skip · z undo · q quit"
+    "y looks right · g use the guess · 1-9 use that call · w write it · x wrong fix"
+    " · n not a pitfall · s skip · z undo · q quit"
 )
 _OUTCOMES = {
     "right": "Confirmed {}.",

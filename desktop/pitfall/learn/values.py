@@ -1,4 +1,4 @@
-"""Which values of variables and options may be kept. One that makes a command work is often a key."""
+"""Which values of variables and options may be kept. One that cures a failure is often a key."""
 
 import re
 

@@ -57,7 +57,7 @@ def call_id(event: Event) -> str:
 
 
 def top_for(event: Event) -> str:
-    """The top of the call's folder. From a folder that only holds repositories, the one it enters."""
+    """The call's working tree. From a folder that only holds repositories, the one it enters."""
     cwd, arguments = event.get("cwd") or ".", event.get("arguments") or {}
     top = top_of(cwd)
     if is_repository(top):

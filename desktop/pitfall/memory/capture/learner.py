@@ -213,7 +213,9 @@ class Learner:
 
     def _keep_fix(self, lesson: Lesson, fix: Fix) -> Fix | None:
         """Returns the fix as it is stored; None if the lesson may not take it."""
-        fix = Fix._make(masked(fix._replace(text=remedies.worded(fix, language(self.store.settings)))))
+        fix = Fix._make(
+            masked(fix._replace(text=remedies.worded(fix, language(self.store.settings))))
+        )
         known = next((other for other in lesson.fixes if other.key == fix.key), None)
         is_stronger = fix.standing == "proven" and known and known.standing == "unconfirmed"
         if known and not (is_stronger and known.state == "ok" and not known.risk):

@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from functools import partial
 
-from pitfall.records.journal import Entry
 from pitfall.learn import claims, recipes, safety
 from pitfall.learn.command.parsed_call import parse_call
 from pitfall.memory.capture.origin import Origin
@@ -14,6 +13,7 @@ from pitfall.records import times
 from pitfall.records.call import Call
 from pitfall.records.change import HOOK
 from pitfall.records.ids import digest
+from pitfall.records.journal import Entry
 from pitfall.records.lesson import GLOBAL, RECIPE, Fix, Lesson
 from pitfall.records.project import Project
 from pitfall.store.disk import atomic, runs

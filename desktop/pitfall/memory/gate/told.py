@@ -353,7 +353,7 @@ def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
 
 
 def _obstacle(lesson: Lesson, told: Told, support: list[claims.Support], place: Place) -> str:
-    """What the record or the checkout says against a captured pitfall that no person vouches for."""
+    """What the record or the checkout says against a captured pitfall, unless vouched for."""
     if lesson.personal or told.reason in ("person", "shared") or not lesson.example:
         return ""
     latest = max(support, key=lambda each: each.failures[-1].time, default=None)

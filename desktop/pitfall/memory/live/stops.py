@@ -33,7 +33,7 @@ class _Stop(NamedTuple):
 
 
 def stop(received: Received, top: str, armed: Armed, call: Call) -> str:
-    """The reason to stop the call. Empty if, asked again, the gate no longer bears the claim out."""
+    """The reason to stop the call. Empty if the gate, asked again, no longer tells the claim."""
     with hook_store.opened(received.root, received.event.get("more", False)) as store:
         project = project_at(store, top)
         gate, lesson = Gate(store, project, top), store.lessons.find(armed.lesson)

@@ -63,7 +63,7 @@ class Changes:
         return self._load(newest, [*values, -1 if limit is None else limit])
 
     def is_outdated(self, lesson_id: str, op: str) -> bool:
-        """True if the lesson was reworded or dropped after it was last promoted or shared (`op`)."""
+        """True if the lesson was reworded or dropped after its last `op`: promote or share."""
         ops = (change.op for change in self.select(about=lesson_id))
         return next((x for x in ops if x == op or x in _CHANGE_WHAT_IS_TOLD), op) != op and bool(
             self.select(op=op, about=lesson_id, limit=1)

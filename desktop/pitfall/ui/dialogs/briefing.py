@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
 
-from pitfall.records.text import one_line
 from pitfall import front
 from pitfall.front import Store
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
+from pitfall.records.text import one_line
 from pitfall.ui import labels, theme
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
@@ -123,7 +123,5 @@ def _lesson_in(line: str, lessons: list[Lesson]) -> str:
     for lesson in lessons:
         if line.endswith(f"[{lesson.id[:_SHORT_ID]}]"):
             return lesson.id
-    said = {
-        one_line(x.content.partition("\n\n")[0]): x.id for x in lessons if x.kind != "pitfall"
-    }
+    said = {one_line(x.content.partition("\n\n")[0]): x.id for x in lessons if x.kind != "pitfall"}
     return said.get(max((text for text in said if text in line), key=len, default=""), "")

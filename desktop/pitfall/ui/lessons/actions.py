@@ -183,11 +183,16 @@ class Actions(QWidget):
             "unshare": Unshare,
         }[name]
         ids = [row.id for row in self._table.selected if _SUITS[name](row)]
+        writes = name in ("promote", "share")
         self._context.read(
             self,
             "lesson",
             lambda store: [(x, front.Gate(store).tell(x)) for x in store.lessons.many(ids)],
-            lambda found: dialog(self, self._context, found if name in ("promote", "share") else [x for x, _ in found]).open(),
+            lambda found: dialog(
+                self,
+                self._context,
+                found if name in ("promote", "share") else [x for x, _ in found],
+            ).open(),
         )
 
     def _open(self, lesson: Lesson) -> None:

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall.front import Told
 from pitfall import front
-from pitfall.front import Comparison, Line, Summary
-from pitfall.records.lesson import Lesson
+from pitfall.front import Comparison, Line, Summary, Told
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.promotion import PromotionPreview
