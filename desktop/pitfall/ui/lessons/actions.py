@@ -191,7 +191,7 @@ class Actions(QWidget):
             lambda found: dialog(
                 self,
                 self._context,
-                found if name in ("promote", "share") else [x for x, _ in found],
+                found if writes else [x for x, _ in found],
             ).open(),
         )
 
