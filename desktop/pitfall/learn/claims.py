@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pitfall.learn import remedies
-from pitfall.learn.record import BARE_GLOB, Claim, Record, Run
+from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Fix, Lesson
 
@@ -21,6 +21,7 @@ class Support(NamedTuple):
     claim: Claim
     failures: list[Run]
     passes: list[Run]  # of the failing form, with no remedy and no set-up
+    is_certain: bool  # it has failed in two sessions, or slowly, and has not passed since
 
     @property
     def is_mixed(self) -> bool:
@@ -32,6 +33,8 @@ class Support(NamedTuple):
 
     @property
     def has_ended(self) -> bool:
+        if not self.claim.opening:
+            return False  # the shell trips over more than this one mark
         since = {run.session for run in self.passes if run.time > self.failures[-1].time}
         return len(since) >= (_QUIET_SESSIONS if self.is_mixed else 1)
 
@@ -40,15 +43,8 @@ class Support(NamedTuple):
         """It failed in one session, where the same form had often passed before."""
         first = self.failures[0]
         earlier = sum(run.time < first.time for run in self.passes)
-        return earlier >= _MISHAP_PASSES and all(x.session == first.session for x in self.failures)
-
-    @property
-    def is_certain(self) -> bool:
-        """It has failed in two sessions, or slowly, and has not passed since."""
-        passed = max((run.time for run in self.passes), default="")
-        since = [run for run in self.failures if run.time > passed]
-        is_slow = any(run.seconds >= _SLOW_SECONDS for run in since)
-        return not self.is_mixed and (is_slow or len({run.session for run in since}) > 1)
+        is_usual = earlier >= _MISHAP_PASSES and bool(self.claim.opening)
+        return is_usual and all(x.session == first.session for x in self.failures)
 
 
 def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support]:
@@ -58,9 +54,24 @@ def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support
     for run in sorted(failures or _first_failure(lesson), key=lambda run: run.time):
         if claim := _claim_of(run, fix, is_of_the_shell=lesson.category == "shell"):
             by_claim.setdefault(claim, []).append(run)
-    return [
-        Support(claim, runs, list(_passes(claim, fix, record))) for claim, runs in by_claim.items()
-    ]
+    return [_support(claim, runs, failures, fix, record) for claim, runs in by_claim.items()]
+
+
+def _support(
+    claim: Claim, failures: list[Run], of_its_cause: list[Run], fix: Fix | None, record: Record
+) -> Support:
+    support = Support(claim, failures, list(_passes(claim, fix, record)), is_certain=False)
+    if claim.is_exact:
+        # The error blames no word of it, so any run of the job that did not fail raises doubt.
+        others = (x for x in record.starting(claim.opening) if x.folder == claim.folder)
+        doubts, evidence = [x for x in others if x.outcome != "failed"], failures
+    else:
+        doubts, evidence = support.passes, of_its_cause
+    passed = max((run.time for run in doubts), default="")
+    since = [run for run in evidence if run.time > passed]
+    is_slow = any(run.seconds >= _SLOW_SECONDS for run in failures if run.time > passed)
+    has_recurred = len({run.session for run in since}) > 1 and failures[-1].time > passed
+    return support._replace(is_certain=not support.is_mixed and (is_slow or has_recurred))
 
 
 def _claim_of(run: Run, fix: Fix | None, is_of_the_shell: bool) -> Claim | None:
@@ -68,7 +79,7 @@ def _claim_of(run: Run, fix: Fix | None, is_of_the_shell: bool) -> Claim | None:
     words = run.opening.split()
     if run.outcome != "failed":
         run = run._replace(blamed="")
-    if run.blamed.endswith(BARE_GLOB):
+    if run.blamed in SHELL_MARKS:
         return Claim("", marks=run.blamed)
     if is_of_the_shell:
         return None
@@ -97,7 +108,7 @@ def _first_failure(lesson: Lesson) -> list[Run]:
 
 
 def _passes(claim: Claim, fix: Fix | None, record: Record) -> Iterable[Run]:
-    for run in record.starting(claim.opening) if claim.opening else ():
+    for run in record.starting(claim.opening) if claim.opening else record.marked(claim.marks):
         has_passed = run.outcome == "passed" or (run.got_under_way and not claim.is_exact)
         is_unaided = not (run.is_prepared or (fix and remedies.was_used(fix, run)))
         if has_passed and is_unaided and claim.covers(run):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pitfall.learn import remedies
 from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job
-from pitfall.learn.command.words import file_name, mentions
+from pitfall.learn.command.words import file_name, mentions, name_parts
 from pitfall.learn.episodes import Retry
 from pitfall.learn.failure.diagnosis import Diagnosis
 from pitfall.learn.remedies.folder import folder_of
@@ -118,6 +118,8 @@ def _reason(retry: Retry, chosen: list[Proposal]) -> str:
         return "several"
     if not _transfers(retry, chosen):
         return "task"
+    if _may_be_a_slip(retry, chosen):
+        return "unexplained"
     return next(filter(None, (_explanation(each, retry) for each in chosen)), "unexplained")
 
 
@@ -126,12 +128,32 @@ def _is_one_change(retry: Retry, chosen: list[Proposal]) -> bool:
     steps = [each for each in chosen if each.call]
     kinds = [each.part.kind for each in chosen if not each.call]
     if steps:
-        return len(steps) <= _MAX_STEPS and set(kinds) <= {"use"}
+        return len(steps) <= _MAX_STEPS and set(kinds) <= (
+            {"use"} if retry.is_same_program else set()
+        )
     if kinds == ["folder"]:  # unless the job was also started in another way
         return retry.was.launcher[0] == retry.now.launcher[0] or "/" in retry.was.launcher[0]
     return len(set(kinds)) == 1 or (
         len(kinds) == 2 and kinds[0] == "drop" and "folder" not in kinds
     )
+
+
+def _may_be_a_slip(retry: Retry, chosen: list[Proposal]) -> bool:
+    """True if the change only undoes a guess, or swaps an option for one that is not like it."""
+    parts = {each.part.kind: each.part for each in chosen}
+    if "use" in parts:
+        return "/" in parts["use"].instead_of.split()[0] and "/" not in parts["use"].what
+    if "drop" in parts and "add" in parts:
+        old, new = parts["drop"].what, parts["add"].what
+        is_alike = set(name_parts(old)) & set(name_parts(new.split()[0]))
+        return not (
+            is_alike or (new.endswith(" …") and _value_of(old, retry) in retry.now.arguments)
+        )
+    return False
+
+
+def _value_of(option: str, retry: Retry) -> str:
+    return next((value for name, value in pairwise(retry.was.arguments) if name == option), "")
 
 
 def _transfers(retry: Retry, chosen: list[Proposal]) -> bool:
@@ -143,7 +165,7 @@ def _transfers(retry: Retry, chosen: list[Proposal]) -> bool:
         return False
     if any(x.part.kind == "folder" for x in chosen) and places.is_absolute(retry.was.folder):
         return False
-    steps = [step for each in chosen for step in each.steps if step.activity == "set-up"]
+    steps = [step for each in chosen for step in each.steps]
     branches = (word for step in steps if step.name == "git" for word in step.operands[-1:])
     if any(mentions(retry.failed.call.output, branch) for branch in branches):
         return False

@@ -10,6 +10,7 @@ from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name, is_path, name_parts, without_extension
 from pitfall.learn.failure.diagnosis import Diagnosis
+from pitfall.learn.failure.error_words import passed_jobs
 from pitfall.records.call import Call
 
 # For how many calls a failure is followed, by its verdict. A guessed path may have been right,
@@ -72,7 +73,10 @@ class Retry(NamedTuple):
         """Also true if it got under way and met only the code's own faults."""
         stop = self.later.failure
         if stop is None:
-            return True
+            # No error shows only that it passed if errors could be seen.
+            text, at = self.later.parsed.text, len(self.before)
+            is_muffled = "2>/dev/null" in text or "||" in text
+            return not is_muffled or passed_jobs(self.later.call, self.later.parsed, None)[at]
         if self.later.call.cancelled or self.failure.verdict == "work":
             return False
         if stop.job in self.later.parsed.jobs[len(self.before) + 1 :] and not stop.job.piped:

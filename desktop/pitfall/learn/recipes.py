@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job, is_option
 from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.command.words import is_path
 from pitfall.learn.record import KEEP_THEIR_TEXT, Record, Run, changes_environment, run_of
 from pitfall.learn.remedies.folder import place
 from pitfall.learn.remedies.option import COSMETIC
@@ -30,11 +32,24 @@ _WORDINGS = {
 ORDER = tuple(_WORDINGS)
 _MAX_CALLS = 150  # of each activity
 _MAX_STEPS = 5
+_MOSTLY = 0.6
 _BROKEN_AFTER = 3  # sessions
 _USUAL_SCRIPTS = ("test", "build", "lint", "check", "typecheck", "")
 _USUAL_LAUNCHERS = ("npx", "bunx", "python", "python3", "pnpm", "yarn", "timeout", "time", "rtk")
 _WHOLE = (".", "./...", "--")
-_SELECTORS = ("-k", "-m", "-t", "-g", "-run", "--grep", "--lf", "--test", "--exact", "--list")
+_SELECTORS = (
+    "-k",
+    "-m",
+    "-t",
+    "-g",
+    "-run",
+    "--grep",
+    "--lf",
+    "--test",
+    "--exact",
+    "--list",
+    "-only-testing",
+)
 _SETTINGS_FILE = r"\.(?:ini|toml|cfg|json|ya?ml|txt|sln|\w+proj|config\.\w+)$"
 _OWN_ENVIRONMENT = r"(?i)env\b|worktree|node_modules"
 
@@ -151,7 +166,11 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
     work = [run for run in passed if not _is_activation(run)]
     needed: dict[str, list[Run]] = {}
     for run in work:
-        for earlier in filter(_is_activation, run.after):
+        before = list(filter(_is_activation, run.after))
+        # Of `source a || source b`, nobody can say which was needed.
+        for earlier in (
+            x for x in before if "=" in x.text or len(before) == 1 or x.outcome == "passed"
+        ):
             needed.setdefault(earlier.text, []).append(run)
     steps = []
     for text, runs in needed.items():
@@ -215,32 +234,47 @@ def _ways(passed: list[Run]) -> Iterator[Fix]:
         # A variable is not needed if the same command has passed without it.
         bare = {tuple(x for x in way if x[-1] != "="): way for way in sorted(ways, key=len)[::-1]}
         runs = _in_use(ways[way] for way in bare.values())
-        folders = list(dict.fromkeys(run.folder for run in reversed(runs)))
-        folders = (
-            [""] if "" in folders else sorted(folders, key=[x.folder for x in runs].count)[::-1]
+        text = _for_any_task(runs, activity) if runs else ""
+        if not text:
+            continue
+        (folder, count), *others = Counter(run.folder for run in runs).most_common()
+        is_usual = not folder or count >= _MOSTLY * len(runs)
+        folders = "" if any(not run.folder for run in runs) else folder
+        if folders or _is_news(_job(text)):
+            folders += "" if is_usual or not folders else f"\n{others[0][0]}"
+            yield _recipe(activity, stack, [(text, folders)])._replace(command=runs[0].opening)
+
+
+def _for_any_task(runs: list[Run], activity: str) -> str:
+    """The command as several sessions typed it; for tests, else with `…` for what is tested."""
+    alike: dict[str, list[Run]] = {}
+    for run in runs:
+        alike.setdefault(_plain(run), []).append(run)
+    text, same = max(alike.items(), key=lambda each: (_sessions(each[1]), -len(each[0])))
+    job = _job(text)
+    names_a_file = any(
+        is_path(x) and x not in _WHOLE and not re.search(_SETTINGS_FILE, x) for x in job.targets
+    )
+    if _sessions(same) > 1 and (2 * _sessions(same) > _sessions(runs) or not names_a_file):
+        return text
+    if activity != "test":
+        return ""
+    shared = set.intersection(*(set(_job(each).arguments) for each in alike))
+    words = [*job.variables, *job.typed[: len(job.launcher) + job.past_verb]]
+    rest = zip(outline.rest(job), job.typed[len(job.launcher) + job.past_verb :], strict=False)
+    for (before, _), (word, typed) in pairwise((("", ""), *rest)):
+        is_a_target = word in job.targets and not (
+            word in _WHOLE or re.search(_SETTINGS_FILE, word)
         )
-        if runs and (activity == "test" or _sessions(runs) > 1):
-            text = _for_any_task(runs)
-            if folders[0] or _is_news(_job(text)):
-                yield _recipe(activity, stack, [(text, "\n".join(folders[:2]))])
-
-
-def _for_any_task(runs: list[Run]) -> str:
-    """The latest command, with the options that all had. One task's file or name becomes `…`."""
-    job, has_recurred = _job(runs[-1].text), _sessions(runs) > 1
-    shared = set.intersection(*(set(run.text.split()) for run in runs))
-    opening = outline.opening(job)
-    words = [*job.variables, *(x if x in shared or len(runs) == 1 else "…" for x in opening)]
-    rest = outline.rest(job)
-    for before, word in pairwise(("", *rest)):
-        is_kept = word in shared and word.partition("=")[0] not in (*COSMETIC, *_SELECTORS)
-        if is_option(word):
-            words += [word] * is_kept
-        elif is_kept and (has_recurred or word in _WHOLE or re.search(_SETTINGS_FILE, word)):
-            words += [word] * (not is_option(before) or before == words[-1] or word in _WHOLE)
-        elif words[-1] != "…":
-            words.append("…")
-    return " ".join(words).removesuffix(" --").replace(" … -- …", " …")
+        if (
+            is_a_target
+            or before in _SELECTORS
+            or word.partition(":")[0].partition("=")[0] in _SELECTORS
+        ):
+            words += ["…"] * ("…" not in words)
+        elif word in shared and (is_option(word) or not is_option(before) or before in shared):
+            words.append(typed)
+    return " ".join(words).removesuffix(" --")
 
 
 def _is_news(job: Job) -> bool:

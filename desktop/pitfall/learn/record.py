@@ -7,6 +7,7 @@ subcommands (the opening), and the names of its variables and options (the marks
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
@@ -17,7 +18,11 @@ from pitfall.learn.command.job import Job, is_assignment, is_option
 # "work" got under way and met the code's own faults, as a run with a failing test does.
 Outcome = Literal["passed", "failed", "work", "unknown"]
 KEEP_THEIR_TEXT = ("set-up", "install", "build", "test", "check")
-BARE_GLOB = "=*"  # ends the mark of an option whose value has a `*` and no quotes
+# Marks for what the shell itself trips over, in any command.
+BARE_GLOB = "=*"  # an option's value or a URL has `*` or `?`, and no quotes
+BACKTICKS = "``"  # inside double quotes
+MISPLACED = "../"  # a path is written as if from the root, in a folder below it
+SHELL_MARKS = (BARE_GLOB, BACKTICKS, MISPLACED)
 
 _MAX_CALLS = 100
 _MAX_CLUSTER = 5  # `-rfv` is three options, and `-pS3cret` one with its value
@@ -76,6 +81,8 @@ class Claim(NamedTuple):
         return set(self.marks.split()) <= set(run.marks.split())
 
     def __str__(self) -> str:
+        if not self.opening:
+            return f"… {self.marks}"
         variables = [f"{mark}…" for mark in self.marks.split() if mark.endswith("=")]
         options = [mark for mark in self.marks.split() if not mark.endswith("=")]
         return " ".join(filter(None, (*variables, self.opening, *options)))
@@ -89,24 +96,44 @@ def run_of(job: Job) -> Run:
     names = (word.partition("=")[0] for word in (*job.variables, *job.launcher) if "=" in word)
     marks = {f"{name}=" for name in names if name.isidentifier()}
     marks.update(mark_of(word) for word in job.typed[len(job.launcher) :] if is_option(word))
+    marks.update(_shell_marks(job))
     return Run(opening.removeprefix("./"), " ".join(sorted(marks)), job.folder)
 
 
 def mark_of(option: str) -> str:
     """The name of an option as it was typed, without its value."""
-    name, _, value = option.partition("=")
-    if "*" in value and not any(sign in value for sign in "'\"\\"):
-        return name + BARE_GLOB
+    name = option.partition("=")[0]
     has_value = not name.startswith("--") and not name[1:].replace("-", "").isalpha()
     is_jumbled = not name.startswith("--") and len(name) > _MAX_CLUSTER and not name.islower()
     return name[:2] if has_value or is_jumbled else name[:_MAX_WORD]
 
 
+def _shell_marks(job: Job) -> Iterator[str]:
+    for word in job.typed:
+        is_bare = not any(sign in word for sign in "'\"\\$")
+        if is_bare and re.search(r"^-[\w-]+=.*\*|\w\?\w+=", word):
+            yield BARE_GLOB
+        if word[:1] == '"' and "$(" not in word and "`" in word.replace("\\`", ""):
+            yield BACKTICKS
+        if job.folder and word.strip("'\"").removeprefix("./").startswith(f"{job.folder}/"):
+            yield from [MISPLACED] * (not places.is_absolute(job.folder))
+
+
 def changes_environment(job: Job | Run) -> bool:
     """True for an install, an export or an activation, after which more may work than before."""
     words = job.text.split()
-    is_activation = words[:1] in (["export"], ["source"], ["."]) or "activate" in words[:2]
-    return job.activity == "install" or is_activation or job.text.startswith("$env:")
+    is_activation = words[:1] in (["source"], ["."]) or not {"activate", "use"}.isdisjoint(
+        words[1:2]
+    )
+    is_export = job.text.startswith(("export ", "$env:"))
+    return job.activity == "install" or (job.activity == "set-up" and (is_activation or is_export))
+
+
+def brings_programs(job: Job | Run) -> bool:
+    """True if a program or a module that was missing may be found after it."""
+    return changes_environment(job) and (
+        "PATH" in job.text or "=" not in job.text or job.activity == "install"
+    )
 
 
 def stored(run: Run) -> list[str]:
@@ -128,6 +155,9 @@ class Record:
         """The latest runs whose opening starts with these words, oldest first."""
         runs = self._holding('["' + _escaped(words.removeprefix("./")))
         return [run for run in runs if run.starts_with(words)]
+
+    def marked(self, mark: str) -> list[Run]:
+        return [run for run in self._holding(mark) if mark in run.marks.split()]
 
     def failing(self, signature: str) -> list[Run]:
         return [run for run in self._holding(signature) if run.signature == signature]

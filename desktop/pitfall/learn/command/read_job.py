@@ -62,6 +62,8 @@ def _read_program(words: tuple[str, ...], body: str, is_run: bool) -> tuple[Job,
         # Plain words right after a program are more likely its subcommand than files.
         first = [arguments[at] for at in plain[:1]] if known.rows else arguments[:2]
         depth = len(list(takewhile(re.compile(_PLAIN_WORD).fullmatch, first)))
+        if depth == 2 and not first[1].isalpha():
+            depth = 1  # a name, such as a branch's
     inner = None if inline else _launched_at(known, usual, arguments, plain, depth)
     own = arguments if inner is None else arguments[:inner]
     marks = ["1", "2"][: len(plain) - depth] + ["code"] * bool(body) + ["verb"] * bool(depth)

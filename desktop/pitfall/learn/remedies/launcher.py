@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pitfall.learn.command import outline
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class Launcher(Remedy):
-    wordings = {"use": Phrase("use {what}, not {old}")}  # noqa: RUF012
+    wordings = {  # noqa: RUF012
+        "use": Phrase("use {what}, not {old}"),
+        "unwrap": Phrase("run commands without {what}"),
+    }
     changes_the_launch = True
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
@@ -25,16 +29,26 @@ class Launcher(Remedy):
         old, new = outline.opening(was), outline.opening(now)
         if not retry.failed.parsed.is_shell:
             return
-        if was.script and old[-1] == new[-1] and old[1:] and new[1:]:
-            old, new = old[:-1], new[:-1]  # which script it ran does not matter
         if _bare(old) == _bare(new):
             return
-        if not retry.is_same_program:  # a stand-in may need its options, as `tsc --noEmit` does
+        if not retry.is_same_program:  # a stand-in may need its switches, as `tsc --noEmit` does
+            words = (*outline.rest(now), "-")
             new += [
-                option for option in now.options if option.startswith("--") and "=" not in option
+                x
+                for x, after in pairwise(words)
+                if x[:2] == "--" and "=" not in x and after[0] == "-"
             ]
-        part = FixPart("use", outline.joined(new), outline.joined(old))
-        yield Proposal(part, ("launcher",) if retry.is_same_program else ("program",))
+        elif was.script and old[-1] == new[-1] and old[1:] and new[1:]:
+            old, new = old[:-1], new[:-1]  # which script it ran does not matter
+        elif retry.failure.key in old and old[old.index(retry.failure.key) + 1 :]:
+            # The error is about one word, so what follows it alike in both does not matter.
+            while old[-1] == new[-1] != retry.failure.key and new[1:]:
+                old, new = old[:-1], new[:-1]
+        if old[0] == retry.failure.key and old[-len(new) :] == new:
+            yield Proposal(FixPart("unwrap", outline.joined(old[: -len(new)])), ("launcher",))
+        else:
+            part = FixPart("use", outline.joined(new), outline.joined(old))
+            yield Proposal(part, ("launcher",) if retry.is_same_program else ("program",))
 
     def is_named(self, proposal: Proposal, retry: Retry) -> bool:
         failure, (_, new, old, _) = retry.failure, proposal.part
@@ -46,15 +60,18 @@ class Launcher(Remedy):
 
     def is_portable(self, proposal: Proposal) -> bool:
         """A runner such as `uv run` works only where its project is."""
+        if proposal.part.kind == "unwrap":
+            return True
         new, old = proposal.part.what.split(), proposal.part.instead_of.split()
         is_own = any(is_path(word) and not word.startswith("/") for word in new)
         return not is_own and (new[0] in ("npx", "python3") or len(new) <= min(len(old), 2))
 
     def applied(self, part: FixPart, fix: Fix) -> str:
-        return part.what
+        return part.what if part.kind == "use" else fix.job
 
     def was_used(self, part: FixPart, run: Run) -> bool:
-        return not run.starts_with(part.instead_of) or part.what.startswith(part.instead_of)
+        is_other = not run.starts_with(part.instead_of) or part.what.startswith(part.instead_of)
+        return part.kind == "use" and is_other
 
 
 def _bare(words: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pitfall.learn import safety
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.words import is_path, name_parts
-from pitfall.learn.record import Run
+from pitfall.learn.record import Run, changes_environment
 from pitfall.learn.remedies.folder import folder_of
 from pitfall.learn.remedies.remedy import (
     IsDeclared,
@@ -25,14 +25,10 @@ from pitfall.records.phrases import Phrase, translate
 if TYPE_CHECKING:
     from pitfall.learn.episodes import Retry
 
-# The words of a rule's `remedies` that a step may stand for, by its activity.
-_CURES = {
-    "install": ("install",),
-    "build": ("build",),
-    "format": ("format",),
-    "start": ("start",),
-    "set-up": ("generate", "activate", "permit", "pull"),
-}
+_BY_TITLE = {
+    "git pull": "pull", "git fetch": "pull", "git rebase": "pull", "git submodule": "generate",
+    "chmod": "permit", "mkdir": "generate",
+}  # fmt: skip
 
 
 class Step(Remedy):
@@ -46,7 +42,7 @@ class Step(Remedy):
             for attempt, job in retry.done
             if attempt.parsed.is_shell and job.typed and job.text not in had and _may_matter(job)
         ]
-        known = [(call, job) for call, job in done if job.activity in _CURES]
+        known = [(call, job) for call, job in done if _kind_of(job) not in ("", "remove")]
         others = [pair for pair in done if pair not in known]
         bringing = [(call, job) for call, job in known if _brings(job, retry)]
         for call, pairs in groupby(bringing[-1:] or known, key=lambda pair: pair[0]):
@@ -84,7 +80,9 @@ def _may_matter(job: Job) -> bool:
     is_routine = job.title in ("git add", "git commit") or job.name in ("cd", "export")
     if is_routine or job.piped or job.is_scratch or job.body or job.safety == "read-only":
         return job.name == "export" and "=" not in job.text  # which loads a file of variables
-    return job.activity not in ("test", "check", "write", "fetch", "nothing")
+    return job.activity not in ("test", "check", "write", "nothing") and (
+        job.activity != "fetch" or job.name == "git"
+    )
 
 
 def _proposal(call: str, steps: tuple[Job, ...], retry: Retry) -> Proposal:
@@ -95,9 +93,24 @@ def _proposal(call: str, steps: tuple[Job, ...], retry: Retry) -> Proposal:
     is_placed = _installs_by_name(steps[-1]) or steps[0].names_its_place
     if folder != folder_of(retry) and not is_placed:
         text = f"(cd {f'{ROOT}/{folder}'.rstrip('/')} && {text})"
-    cures = [cure for job in steps for cure in _CURES.get(job.activity, ())]
-    cures += ["remove" for job in steps if job.safety == "risky"]
-    return Proposal(FixPart("first", text), tuple(cures), steps=steps, call=call)
+    cures = tuple(filter(None, map(_kind_of, steps)))
+    return Proposal(FixPart("first", text), cures, steps=steps, call=call)
+
+
+def _kind_of(job: Job) -> str:
+    """The word for a step in a rule's `remedies`. Empty if it sets nothing up."""
+    if job.safety == "risky":
+        return "remove"
+    if job.activity in ("install", "build", "format", "start"):
+        return job.activity
+    if changes_environment(job):
+        return "activate"
+    if job.title in _BY_TITLE:
+        return _BY_TITLE[job.title]
+    makes_files = (
+        job.activity == "set-up" and job.name != "git" and (job.stack or job.is_own_script)
+    )
+    return "generate" if makes_files else ""
 
 
 def _text_of(job: Job) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pitfall.learn import record
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import MAX_COMMAND, ParsedCall, parse_call
-from pitfall.learn.command.words import file_name, mentions
+from pitfall.learn.command.words import file_name
 from pitfall.learn.failure.error_words import passed_jobs
 from pitfall.learn.record import Run
 from pitfall.learn.values import text_of
@@ -151,7 +151,11 @@ def record_runs(
     if not parsed.is_shell or call.cancelled:
         return
     found = []
-    for job, has_passed in zip(jobs, passed_jobs(call, parsed, failed), strict=True):
+    for job, has_passed in zip(
+        jobs,
+        passed_jobs(call, parsed, failed if failure and failure.is_sure else None),
+        strict=True,
+    ):
         if job.activity != "nothing" and not (parsed.is_remote and job.name != jobs[0].name):
             run = _run(job, call)._replace(outcome="passed" if has_passed else "unknown")
             found.append(_as_failed(run, failure, state) if failure and job == failed else run)
@@ -171,7 +175,7 @@ def record_runs(
     }
     if found:
         runs.append(root, project_id, {name: value for name, value in row.items() if value})
-    if any(run.outcome != "failed" and record.changes_environment(run) for run in found):
+    if any(run.outcome != "failed" and record.brings_programs(run) for run in found):
         state.flags.add_once("prepared")
 
 
@@ -213,13 +217,14 @@ def _as_failed(run: Run, failure: Diagnosis, state: SessionState) -> Run:
 
 
 def _blamed(run: Run, failure: Diagnosis) -> str:
-    """The word of the form that the error objects to, or nothing."""
-    key, marks = failure.key.removeprefix("./"), run.marks.split()
-    globs = (mark for mark in marks if mark.endswith(record.BARE_GLOB))
-    options = (
-        mark for mark in marks if key and mark.lstrip("-") == key.lstrip("-").partition("=")[0]
-    )
-    words = (word for word in run.opening.split() if word == key and failure.rule)
-    is_refused = failure.never_ran and failure.rule and failure.rule.key != "program"
-    named = (mark for mark in globs if mentions(failure.symptom, mark.partition("=")[0]))
-    return next(named, "") or (next(options, "") or next(words, "") if is_refused else "")
+    """The word or mark of the form that the error objects to, or nothing."""
+    rule, key, marks = failure.rule, failure.key.removeprefix("./"), run.marks.split()
+    if rule and rule.misplaced:
+        return record.MISPLACED * (record.MISPLACED in marks)
+    if rule and rule.category == "shell":
+        is_a_glob = record.BARE_GLOB in marks and "=" in failure.symptom
+        return record.BARE_GLOB if is_a_glob else record.BACKTICKS * (record.BACKTICKS in marks)
+    if not (rule and key and failure.never_ran) or rule.key == "program":
+        return ""
+    options = (mark for mark in marks if mark.lstrip("-") == key.lstrip("-").partition("=")[0])
+    return next(options, key if key in run.opening.split() else "")

@@ -17,7 +17,7 @@ from pitfall.memory.gate import wording
 from pitfall.records.call import Call
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
-from pitfall.records.lesson import GLOBAL, Example, Lesson, Tell
+from pitfall.records.lesson import GLOBAL, ROOT, Example, Lesson, Tell
 from pitfall.records.text import head_and_tail
 from pitfall.store.store import Store
 
@@ -36,7 +36,7 @@ def draft(failed: Attempt, failure: Diagnosis, language: str) -> Lesson:
         source="capture",
         category="command" if failed.parsed.is_shell else "tooling",
         root_cause="time-limit" if failure.timed_out else cause,
-        symptom=failure.symptom,
+        symptom=_rooted(failure.symptom, failed.call.root),
         signatures=(failure.signature,),
         example=example_of(failed, failure),
         tell=tell,
@@ -45,7 +45,7 @@ def draft(failed: Attempt, failure: Diagnosis, language: str) -> Lesson:
     if not (rule := failure.rule):
         job = form_of(failure.job, failed.call.root).opening
         return lesson._replace(
-            title=wording.fact(lesson._replace(title=f"`{job}`"), failure.symptom, language)
+            title=wording.fact(lesson._replace(title=f"`{job}`"), lesson.symptom, language)
         )
     return lesson._replace(
         title=worded_by_rule(rule.title[language], failure),
@@ -58,6 +58,11 @@ def draft(failed: Attempt, failure: Diagnosis, language: str) -> Lesson:
     )
 
 
+def _rooted(text: str, top: str) -> str:
+    """With the paths in the working tree as they are in any checkout."""
+    return text.replace(f"{top}/", "").replace(top, ROOT) if len(top) > 1 else text
+
+
 def example_of(failed: Attempt, failure: Diagnosis) -> Example:
     call, job = failed.call, failure.job
     output = head_and_tail(call.output, _MAX_EXAMPLE)
@@ -65,6 +70,7 @@ def example_of(failed: Attempt, failure: Diagnosis) -> Example:
         output = output.replace("\n[...]\n", f"\n[...]\n{failure.symptom}\n[...]\n", 1)
     # A line about one task's script, or about another machine, would not hold in another task.
     is_general = not (failure.in_own_code or job.is_scratch or failed.parsed.is_remote)
+    is_general = is_general and failure.verdict != "work" and not _is_outside(failed, failure)
     is_missing = failure.rule is not None and failure.never_ran and failure.nature == "lack"
     return Example(
         call.tool,
@@ -72,11 +78,36 @@ def example_of(failed: Attempt, failure: Diagnosis) -> Example:
         output,
         *(call.exit_code, call.is_error, call.timed_out),
         folder="" if places.is_absolute(job.folder) else job.folder,
-        job=form_of(job, call.root).opening if failure.is_sure and is_general else "",
+        job=_job_named(failed, failure) if failure.is_sure and is_general else "",
         key=failure.key,
         absent=files.absent_for(call.root, job, failure.key) if is_missing else "",
         size=_size(failed, failure),
     )
+
+
+def _job_named(failed: Attempt, failure: Diagnosis) -> str:
+    """The form that fails, no further than the word that the error is about."""
+    run = form_of(failure.job, failed.call.root)
+    words, key = run.opening.split(), failure.key.removeprefix("./")
+    if failure.never_ran and key in words:
+        return " ".join(words[: words.index(key) + 1])
+    return run.opening
+
+
+def _is_outside(failed: Attempt, failure: Diagnosis) -> bool:
+    """True if it ran outside the project, or a tool was aimed at a file there."""
+    target = "".join(failure.job.operands[:1]) * (not failed.parsed.is_shell)
+    is_a_file = places.is_absolute(target)
+    place = places.place_of(target, failed.call.root) if is_a_file else failure.job.folder
+    return bool(failed.call.root) and places.is_absolute(place)
+
+
+def in_common(first: str, second: str) -> str:
+    """Two error lines of one cause as one, with `…` for the words of one occasion."""
+    ours, theirs = first.split(), second.split()
+    if len(ours) != len(theirs):
+        return first
+    return " ".join(x if x == y else "…" for x, y in zip(ours, theirs, strict=True))
 
 
 def _size(failed: Attempt, failure: Diagnosis) -> int:
@@ -92,10 +123,8 @@ def _certain_part(failed: Attempt, failure: Diagnosis) -> tuple[Tell, int]:
     rule, job = failure.rule, failure.job
     if rule is None or rule.personal:
         return (rule.tell, rule.tell_after) if rule else ("nothing", 1)
-    target = "".join(job.operands[:1]) * (not failed.parsed.is_shell)
-    place = places.place_of(target, failed.call.root) if target else job.folder
-    is_outside = bool(failed.call.root) and places.is_absolute(place)
-    if failed.parsed.is_remote or (target and is_outside and rule.key == "file"):
+    is_outside = _is_outside(failed, failure)
+    if failed.parsed.is_remote or (is_outside and rule.key == "file"):
         return "nothing", 1
     # What says little about the project by itself must happen again.
     is_aside = failure.in_own_code or job.is_scratch or is_outside

@@ -72,6 +72,8 @@ class Learner:
             session=self.actor.session,
             created=min([self.origin.time, *(entry.time for entry in earlier)]),
         )
+        for evidence in list(store.evidence(earlier).values())[:1]:
+            new = new._replace(symptom=drafts.in_common(new.symptom, evidence.symptom))
         lesson = save.create(store, new, self.actor, op="capture")
         store.record(entry._replace(lesson=lesson.id) for entry in earlier)
         return store.lessons.get(lesson.id)
@@ -123,7 +125,7 @@ class Learner:
         return True
 
     def _came_back(self, lesson: Lesson, attempt: Attempt, failure: Diagnosis) -> Lesson:
-        """A resolved lesson is active again, and one that was unsure takes a surer example."""
+        """A resolved lesson is active again, and what a second failure shows improves the first."""
         store, is_news = self.store, not self.origin.is_past or self.origin.time > lesson.updated
         if lesson.status in ("resolved", "archived") and is_news:
             was_resolved = lesson.status == "resolved"
@@ -131,11 +133,20 @@ class Learner:
             store.commit("reoffence" if was_resolved else "activate", self.actor, put=[back])
             key = digest(attempt.call.id, lesson.id, "reoffence")
             store.record([self.origin.entry(key, "reoffence", lesson=lesson.id)] * was_resolved)
-        elif lesson.example and not (lesson.example.job or lesson.personal or lesson.from_team):
-            example = drafts.example_of(attempt, failure)
-            if example.job and lesson.project != GLOBAL and not lesson.fixes:
-                surer = lesson._replace(example=example, symptom=failure.symptom)
-                store.commit("capture", self.actor, put=[surer])
+        elif lesson.example and lesson.author == "hook" and not (lesson.personal or lesson.fixes):
+            new = drafts.draft(attempt, failure, language(store.settings))
+            if (
+                lesson.example.job
+                and lesson.tally.sessions == 1
+                and lesson.session != self.actor.session
+            ):
+                better = lesson._replace(symptom=drafts.in_common(lesson.symptom, new.symptom))
+            elif not lesson.example.job and new.example and new.example.job:
+                better = lesson._replace(example=new.example, symptom=new.symptom)
+            else:
+                better = lesson
+            if better != lesson and lesson.project != GLOBAL:
+                store.commit("capture", self.actor, put=[better])
         return store.lessons.get(lesson.id)
 
     def _record_episode(self, ended: Ended) -> None:
@@ -269,10 +280,10 @@ def _shows_a_trap(episode: Episode, cure: Cure | None) -> bool:
         return True
     if failure.in_own_code or episode.retries[-1].has_edits:
         return False
-    is_changed = failure.job.text != episode.retries[-1].now.text
-    return bool(cure and cure.fix.reason == "unexplained") or (
-        failure.verdict == "suspect" and (is_changed or bool(cure))
-    )
+    if failure.verdict == "work":  # another option only runs other tests or checks
+        kinds = {part.kind for part in cure.fix.parts} if cure else set()
+        return bool(cure and cure.fix.reason == "unexplained" and kinds.isdisjoint(("add", "drop")))
+    return cure is not None or failure.job.text != episode.retries[-1].now.text
 
 
 def _was_the_codes_fault(episode: Episode) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from pitfall.learn.command import programs
 from pitfall.learn.command.parsed_call import parse_call
 from pitfall.learn.episodes import Attempt, Episode
 from pitfall.learn.failure.diagnosis import diagnose
@@ -90,8 +91,26 @@ def _take_call(store: Store, path: str, item: Any, own: Attempt | None) -> None:
     trail = Trail.unpacked(state.trail(), rules)
     ended = Learner(store, rules, Origin.of(event, project)).take(attempt, trail, is_captured)
     known = [x for x in ended if x.retries] + list(filter(_is_given_up, trail.episodes))
-    state.due.add_once(*(episode.failed.call.id for episode in known))
+    state.due.add_once(*(f"{x.failed.call.id} {_what_is_known(x)}" for x in known))
     state.keep_trail(trail.packed())
+
+
+def _what_is_known(episode: Episode) -> str:
+    """A "remedy", if the agent changed something to get past a trap, or dropped a refused job."""
+    failure, retries = episode.failure, episode.retries
+    if (
+        not failure.is_sure
+        or failure.job.is_scratch
+        or failure.job.body
+        or failure.nature == "guess"
+    ):
+        return "nothing"
+    if not retries:
+        return "remedy" if failure.never_ran and episode.failed.parsed.is_shell else "nothing"
+    last = retries[-1]
+    has_worked_on_it = any(job.activity not in programs.IDLE for _, job in last.done)
+    is_changed = has_worked_on_it or last.later.parsed.text != last.failed.parsed.text
+    return "remedy" if is_changed else "nothing"
 
 
 def _is_given_up(episode: Episode) -> bool:

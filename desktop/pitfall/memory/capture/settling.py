@@ -83,15 +83,24 @@ def _keep_recipes(store: Store, gate: Gate) -> None:
         if lesson.content and not (forgotten and _is_older(gate, fix, forgotten)):
             derived[lesson.id] = lesson
     put = [lesson for key, lesson in derived.items() if key not in stored]
-    for old in (x for x in stored.values() if x.author == "hook" and not x.personal):
+    for old in (x for x in stored.values() if x.author == "hook" and x.fixes and not x.personal):
         new = derived.get(old.id)
         if old.status == "active" and new is None:
             put.append(old._replace(status="archived"))
-        elif new and old.status in ("active", "archived"):
+        elif new and old.status in ("active", "archived") and not _still_serves(gate, old, new):
             updated = old._replace(status="active", content=new.content, fixes=new.fixes)
             put += [updated] * (updated != old)
     for lesson in put:
         store.commit(RECIPE, HOOK, put=[lesson])
+
+
+def _still_serves(gate: Gate, old: Lesson, new: Lesson) -> bool:
+    """A line keeps its words while the same way is in use in the same folder."""
+    was, now = (
+        (fix.command, fix.parts[0].instead_of.partition("\n")[0])
+        for fix in (*old.fixes[:1], *new.fixes)
+    )
+    return bool(was[0]) and was == now and bool(gate.tell(old).line)
 
 
 def _is_older(gate: Gate, fix: Fix, time: str) -> bool:

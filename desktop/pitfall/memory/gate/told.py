@@ -33,6 +33,7 @@ from pitfall.store.disk.settings import language as language_of
 from pitfall.store.store import Store
 
 _MAX_TITLE, _MAX_SYMPTOM, _MAX_TEXT = 240, 400, 4000
+_SHORT_COMMAND = 120
 
 
 class Hold(NamedTuple):
@@ -139,7 +140,7 @@ class Gate:
         is_risky = any(each.is_risky for each in safety.concerns(text, self.place.is_declared))
         if is_risky or self.place.forbids(text):
             return ""
-        start = text.find(job) if len(text) > _MAX_TITLE else 0
+        start = text.find(job) if len(text) > _SHORT_COMMAND else 0
         return harmless(mask("… " * (start > 0) + text[max(start, 0) :]), _MAX_SYMPTOM)
 
     def guess(self, lesson: Lesson) -> str:
@@ -285,7 +286,7 @@ class Gate:
     ) -> str:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
-        if is_held or (is_captured and (lesson.tell == "nothing" or not lesson.rule)):
+        if is_held or (is_captured and not lesson.rule):
             return wording.fact(lesson, symptom, self.language, is_mixed)
         if lesson.title and lesson.author == "hook" and holds.risk_in(lesson.title, place):
             return symptom
@@ -305,7 +306,12 @@ class Gate:
         advice = lesson.advice if is_written or lesson.tell == "advice" else ""
         if not self._may_advise(lesson, advice, place):
             advice = ""
-        sentences = (wording.sentence(x, language) for x in (told.title, _plain(advice)) if x)
+        title = told.title
+        if lesson.rule and not (is_written or is_known):  # its rule is not sure, so show the error
+            is_mixed = any(each.is_mixed for each in told.support)
+            fact = wording.fact(lesson, told.symptom, language, is_mixed)
+            title = translate("{when}: {what}", language, when=title, what=fact)
+        sentences = (wording.sentence(x, language) for x in (title, _plain(advice)) if x)
         counts = translate(" (hit in {sessions} sessions)", language, sessions=sessions)
         return told._replace(
             advice=_plain(advice),

@@ -2,7 +2,6 @@
 
 import re
 
-from pitfall.learn.command.words import file_name
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
 from pitfall.records.lesson import Fix, Lesson
@@ -42,6 +41,8 @@ REASONS = {
     "elsewhere": Phrase("This checkout does not have its shared file."),
 }
 _MAX_REMEDY = 600
+_SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line )?(?:\d+:)? |^E +"
+_LONG_PATH = r"(?<![\w.:/…])(?:/[^\s/'\"]+){3,}/([^\s/'\"]+)"
 _STOPS = (".", "!", "?", "。", "！", "？", "…")
 
 
@@ -51,8 +52,9 @@ def fact(lesson: Lesson, symptom: str, language: str, is_mixed: bool = False) ->
     job = quoted((example and example.job) or "".join(lesson.title.split("`")[1:2]) or "?", 60)
     if example and example.timed_out and not lesson.rule:
         return translate("{job} runs out of time", language, job=job)
-    speaker, colon, said = symptom.strip("!=_*- ").partition(": ")
-    said = quoted((speaker if " " in speaker else file_name(speaker)) + colon + said, 160)
+    # Who speaks, and the folders of one machine, say nothing.
+    said = re.sub(_SHELL_SPEAKS, "", symptom.strip("!=_*- "))
+    said = quoted(re.sub(_LONG_PATH, r"…/\1", said), 160)
     if is_mixed:
         return translate("{job} can fail with {symptom}", language, job=job, symptom=said)
     return translate("{job} fails with {symptom}", language, job=job, symptom=said)

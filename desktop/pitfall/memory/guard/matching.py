@@ -10,7 +10,7 @@ from pitfall.learn.command import places
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name
-from pitfall.learn.record import Claim
+from pitfall.learn.record import Claim, changes_environment
 from pitfall.memory.capture.calls import form_of
 from pitfall.records.call import Call
 from pitfall.store.disk.checkouts import top_of
@@ -63,8 +63,8 @@ def meets(armed: Armed, call: Call, parsed: ParsedCall, is_prepared: bool) -> bo
 
 
 def _is_of_an_option(claim: Claim | None) -> bool:
-    """No set-up makes a program accept an option that it has refused."""
-    return claim is not None and "-" in claim.marks and not claim.is_exact
+    """No set-up makes a program accept an option that it has refused, or changes the shell."""
+    return claim is not None and ("-" in claim.marks or not claim.opening) and not claim.is_exact
 
 
 def _exposed(armed: Armed, parsed: ParsedCall) -> Iterator[Job]:
@@ -80,9 +80,8 @@ def _exposed(armed: Armed, parsed: ParsedCall) -> Iterator[Job]:
             has_fallback or job.is_scratch or (is_of_a_folder and (job.names_its_place or is_aimed))
         ):
             yield job
-        if job.activity in ("install", "set-up", "build", "format") and not _is_of_an_option(
-            armed.claim
-        ):
+        may_help = changes_environment(job) or job.activity in ("build", "format", "start")
+        if may_help and not _is_of_an_option(armed.claim):
             return
 
 

@@ -15,7 +15,7 @@ from pitfall.records.untrusted import as_code, quoted
 _MAX_IN_SESSION = 2
 _MAX_FOR_LESSON = 3
 _MAX_COMMAND = 200
-_SHARED_TERMS = 2
+_SHARED_TERMS = 3
 
 
 def question(received: Received, gate: Gate, origin: Origin) -> str:
@@ -26,7 +26,8 @@ def question(received: Received, gate: Gate, origin: Origin) -> str:
     if not (due and is_wanted) or received.event.get("silent"):
         return ""
     state.considered.add(*due)
-    entries = [entry for entry in map(store.entries.get, due) if entry and entry.lesson]
+    known = dict(each.partition(" ")[::2] for each in due)
+    entries = [entry for entry in map(store.entries.get, known) if entry and entry.lesson]
     evidence = store.evidence(entries)
     for entry in entries if len(state.asked) < _MAX_IN_SESSION else ():
         found = store.lessons.find(entry.lesson)
@@ -34,16 +35,16 @@ def question(received: Received, gate: Gate, origin: Origin) -> str:
         if not (lesson and failure) or lesson.id in state.asked:
             continue
         told = gate.tell(lesson)
-        if _is_worth_asking(gate, lesson, told, failure, state.asked) and received.has_tools():
+        has_news = known[entry.id] == "remedy" or (
+            lesson.tally.sessions > 1 and bool(lesson.example and lesson.example.job)
+        )
+        if has_news and _is_worth_asking(gate, lesson, told, state.asked) and received.has_tools():
             return _ask(received, origin, told, _worded(gate, lesson, told, failure))
     return ""
 
 
-def _is_worth_asking(
-    gate: Gate, lesson: Lesson, told: Told, failure: Evidence, asked: list[str]
-) -> bool:
-    has_passed, has_recurred = bool(_cure_in(failure)), lesson.tally.sessions > 1
-    if not told.is_an_open_question or not (has_passed or has_recurred):
+def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, asked: list[str]) -> bool:
+    if not told.is_an_open_question:
         return False
     rule = rulebook.load(gate.store.root).named(lesson.rule)
     if rule and "format" in rule.remedies:
@@ -101,7 +102,8 @@ def _related(gate: Gate, told: Told) -> Told | None:
     def shared(other: Told) -> int:
         return len(said & terms(f"{other.title} {other.symptom}"))
 
-    others = (x for x in pitfalls_in(gate) if x.has_remedy and shared(x) >= _SHARED_TERMS)
+    alike = (x for x in pitfalls_in(gate) if x.has_remedy and x.root_cause == told.root_cause)
+    others = (other for other in alike if shared(other) >= _SHARED_TERMS)
     return max(others, key=shared, default=None)
 
 
