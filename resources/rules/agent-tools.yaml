@@ -139,6 +139,14 @@
   title: {en: "`{program}` refuses a call whose argument `{key}` is missing or wrong", zh: "参数 `{key}` 缺失或有误时，`{program}` 会拒绝调用"}
   advice: {en: Read the tool's schema before calling it., zh: 调用之前先查看该工具的参数定义。}
   remedies: ['argument {key}=']
+  repair:
+    where: harness
+    change:
+      en: "Update the MCP server behind `{program}`, or have its tool's description say what `{key}` takes. If the server is someone else's, put an example call into the user's instruction file. What works today: {fix}."
+      zh: "更新 `{program}` 所属的 MCP 服务器，或在该工具的描述中写明 `{key}` 的取值。如果服务器不是自己的，就在用户的指令文件中放一个调用示例。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new session, the first call of that tool passes."
+      zh: "在新会话中，该工具的第一次调用即可通过。"
   examples:
     match:
       - tool: mcp__docs__search
@@ -198,6 +206,14 @@
     en: Search in it first, then read that part with offset and limit.
     zh: 先在其中搜索，再用 offset 和 limit 读取那一段。
   tell: advice
+  repair:
+    where: repository
+    change:
+      en: "Split `{key}` into files of one subject each, small enough to be read whole. If it is generated, a log or data, say in AGENTS.md to search it and read only a range."
+      zh: "把 `{key}` 按主题拆成多个能整份读取的小文件。如果它是生成的文件、日志或数据，就在 AGENTS.md 中写明先搜索、再只读取一段。"
+    verify:
+      en: "The read tool returns each part whole, and the project's build and tests still pass."
+      zh: "读取工具能整份返回每个部分，且项目的构建和测试仍能通过。"
   examples:
     match:
       - tool: read
@@ -559,6 +575,14 @@
   advice: {en: "Ask it for less, with its filters or page size.", zh: 用它的筛选或分页参数少取一些。}
   tell: advice
   tell_after: 2
+  repair:
+    where: harness
+    change:
+      en: "Give `{key}` a smaller default page in its server's settings, or name its filters in the user's instruction file."
+      zh: "在服务器的设置中调小 `{key}` 的默认分页，或在用户的指令文件中写明它的筛选参数。"
+    verify:
+      en: "In a new session, the first call of that tool passes."
+      zh: "在新会话中，该工具的第一次调用即可通过。"
   examples:
     match:
       - tool: mcp__issues__list

@@ -15,6 +15,14 @@
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair: &command-not-found
+    where: machine
+    change:
+      en: "Make `{key}` reachable from the agent's shell: add its folder to PATH, or link it into a folder that is on PATH. If it belongs to one project, say in that project's AGENTS.md how to start it. If it is nowhere, ask the user."
+      zh: "让智能体的 shell 能找到 `{key}`：把它所在的目录加入 PATH，或把它链接到 PATH 中的某个目录。如果它只属于某个项目，就在该项目的 AGENTS.md 中写明如何启动它。如果哪里都没有，请询问用户。"
+    verify:
+      en: "In a new session, `command -v {key}` prints a path, or AGENTS.md gives a command that passes."
+      zh: "在新会话中，`command -v {key}` 能输出路径，或 AGENTS.md 给出的命令能通过。"
   examples:
     match:
       - {command: pytest -q, output: "bash: line 1: pytest: command not found", exit_code: 127, key: pytest}
@@ -43,6 +51,7 @@
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair: *command-not-found
   examples:
     match:
       - {command: python a.py, output: "zsh:1: command not found: python", exit_code: 127, key: python}
@@ -71,6 +80,7 @@
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair: *command-not-found
   examples:
     match:
       - command: ./run.py
@@ -107,6 +117,7 @@
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair: *command-not-found
   examples:
     match:
       - command: python3 clip.py
@@ -135,6 +146,14 @@
     zh: 选择一个带有该命令的已安装版本，或使用项目的环境。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair:
+    where: repository
+    change:
+      en: "Pin a version that has `{key}` in the project's version file (`.tool-versions`, `.python-version`, `mise.toml`)."
+      zh: "在项目的版本文件（`.tool-versions`、`.python-version`、`mise.toml`）中固定一个带有 `{key}` 的版本。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - command: tox
@@ -183,6 +202,14 @@
     en: Check the working folder, and whether it must be built or set up first.
     zh: 检查工作目录，以及它是否需要先构建或初始化。
   remedies: [folder, launcher, program, build, generate, install]
+  repair:
+    where: repository
+    change:
+      en: "Say in AGENTS.md where `{key}` really is, or which step makes it, and correct whatever still names a path that is gone. What works today: {fix}."
+      zh: "在 AGENTS.md 中写明 `{key}` 的实际位置或生成它的步骤，并更正仍指向旧路径的地方。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: source venv/bin/activate && pytest
@@ -209,6 +236,14 @@
     zh: 用对应的解释器运行它，或先执行 `chmod +x`。
   remedies: [permit, launcher]
   tell: advice
+  repair:
+    where: repository
+    change:
+      en: "Make `{key}` executable with `chmod +x`, and commit the mode."
+      zh: "用 `chmod +x` 让 `{key}` 可执行，并提交这一权限。"
+    verify:
+      en: "`git ls-files -s` shows the mode 100755 for it."
+      zh: "`git ls-files -s` 显示它的权限为 100755。"
   examples:
     match:
       - command: ./gradlew test
@@ -236,6 +271,14 @@
     zh: 用解释器直接运行；把它转为 LF，或重建被移动过的虚拟环境。
   remedies: [launcher]
   tell: title
+  repair:
+    where: repository
+    change:
+      en: "Start `{key}` with a `#!/usr/bin/env` line that names an installed interpreter, and save it with LF line ends."
+      zh: "让 `{key}` 以 `#!/usr/bin/env` 行开头并指向已安装的解释器，且用 LF 换行保存。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - command: ./a.sh
@@ -454,6 +497,14 @@
   also: '^Usage: rtk \w'
   title: {en: "`{key}` goes through the `rtk` proxy here, which rejects some of its usual options", zh: "这里的 `{key}` 经由 `rtk` 代理运行，它不接受某些常用选项"}
   advice: {en: "Use the harness's own tool for the job, or the form in the proxy's usage line.", zh: 改用当前工具自带的同类功能，或按代理给出的用法调用。}
+  repair:
+    where: harness
+    change:
+      en: "Ask the user to update `rtk`, or to exclude `{key}` from the commands that its hook rewrites."
+      zh: "请用户更新 `rtk`，或把 `{key}` 从它的钩子会改写的命令中排除。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - {command: find . -name a.py, output: "error: unexpected argument '-n' found\n\nUsage: rtk find [OPTIONS] <PATTERN> [PATH]", exit_code: 2}
@@ -701,6 +752,14 @@
     zh: 凡是使用相对路径的命令，都先 `cd` 到所需目录的绝对路径。
   pattern: "no such file or directory|did not match any file|(?:file or )?directory not found|cannot find path|does not exist|path not in the working tree|can't cd to|没有那个文件或目录"
   tell: advice
+  repair:
+    where: harness
+    change:
+      en: "Have the harness start every command in the project's root. In Claude Code, put `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1` under `env` in its settings.json. Elsewhere, say in the user's instruction file that a `cd` belongs in a subshell."
+      zh: "让智能体工具的每条命令都从项目根目录开始。在 Claude Code 中，把 `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1` 写入 settings.json 的 `env`。在其他工具中，在用户的指令文件里写明 `cd` 应放在子 shell 中。"
+    verify:
+      en: "In a new session, after a call that enters a subfolder, `pwd` in the next call prints the root."
+      zh: "在新会话中，某次调用进入子目录后，下一次调用里的 `pwd` 输出根目录。"
   examples:
     match:
       - {command: cd web && npm test, cwd: /shop/web, root: /shop, output: "bash: line 1: cd: web: No such file or directory", exit_code: 1}
@@ -740,6 +799,14 @@
   remedies: [format]
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Have the formatter run before the check: add one script that formats and then checks, and give that one in AGENTS.md. CI keeps the plain check. What works today: {fix}."
+      zh: "让格式化先于检查运行：加入一个先格式化再检查的脚本，并在 AGENTS.md 中给出它。CI 仍只做检查。目前可行的做法：{fix}。"
+    verify:
+      en: "With one line badly indented, the new script passes and leaves the line formatted."
+      zh: "把某一行的缩进弄乱后，新脚本能通过，并把该行格式化好。"
   examples:
     match:
       - command: git commit -m "Add count"

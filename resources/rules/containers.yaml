@@ -15,6 +15,14 @@
   remedies: [start]
   tell: title
   tell_after: 2
+  repair:
+    where: machine
+    change:
+      en: "Have the user set Docker to start at login."
+      zh: "请用户把 Docker 设为登录时启动。"
+    verify:
+      en: "After the next login, `docker info` passes."
+      zh: "下次登录后，`docker info` 能通过。"
   examples:
     match:
       - command: docker compose up -d
@@ -36,6 +44,7 @@
     en: Run the task without containers, or ask the user for access.
     zh: 不用容器完成任务，或向用户申请权限。
   tell: title
+  needs_person: true
   examples:
     match:
       - command: docker compose up -d

@@ -17,6 +17,14 @@
     zh: 设置 `PYTHONUTF8=1`（3.7 之前用 `LC_ALL=C.UTF-8`），并给 `open` 传入 `encoding="utf-8"`。
   remedies: [variable PYTHONIOENCODING|PYTHONUTF8|LC_ALL|LC_CTYPE|LANG]
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Set `PYTHONUTF8=1` in the environment that the harness starts in."
+      zh: "在启动智能体工具的环境中设置 `PYTHONUTF8=1`。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - command: python report.py

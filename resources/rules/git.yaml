@@ -19,6 +19,15 @@
     en: Ask the user which identity to use, and set it for this repository only.
     zh: 询问用户应使用的身份，并只为当前仓库设置。
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Ask the user for the name and e-mail address to commit with, and set them under `[user]` in `~/.gitconfig`."
+      zh: "向用户询问提交时使用的姓名和邮箱，并在 `~/.gitconfig` 的 `[user]` 下设置。"
+    verify:
+      en: "`git var GIT_AUTHOR_IDENT` prints them."
+      zh: "`git var GIT_AUTHOR_IDENT` 能输出它们。"
+  needs_person: true
   examples:
     match:
       - command: git commit -m Fix
@@ -65,6 +74,7 @@
     en: Ask the user whether to add this folder to `safe.directory`.
     zh: 询问用户是否把此目录加入 `safe.directory`。
   tell: advice
+  needs_person: true
   examples:
     match:
       - command: git status
@@ -86,6 +96,14 @@
     zh: 写明远程和分支：`git push -u origin HEAD`。
   remedies: [option -u |--set-upstream]
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Set `autoSetupRemote = true` under `[push]` in `~/.gitconfig`."
+      zh: "在 `~/.gitconfig` 的 `[push]` 下设置 `autoSetupRemote = true`。"
+    verify:
+      en: "`git config --get push.autoSetupRemote` prints true."
+      zh: "`git config --get push.autoSetupRemote` 输出 true。"
   examples:
     match:
       - {command: git push, output: "fatal: The current branch main has no upstream branch.", exit_code: 128}
@@ -152,6 +170,14 @@
     zh: 加上 `--rebase` 或 `--no-rebase`。
   tell: advice
   tell_after: 2
+  repair:
+    where: machine
+    change:
+      en: "Ask the user whether a pull should rebase or merge, and set `rebase` under `[pull]` in `~/.gitconfig` to match."
+      zh: "询问用户拉取时应变基还是合并，并据此在 `~/.gitconfig` 的 `[pull]` 下设置 `rebase`。"
+    verify:
+      en: "`git config --get pull.rebase` prints the choice."
+      zh: "`git config --get pull.rebase` 输出所选的值。"
   examples:
     match:
       - command: git pull
@@ -227,6 +253,14 @@
     zh: 不要提交它们，除非用户希望跟踪这些文件。
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Find what tells agents to commit the ignored path, and correct it. If the path should be tracked, ask the user about its line in .gitignore."
+      zh: "找出是什么让智能体去提交被忽略的路径，并更正它。如果该路径应当被跟踪，就 .gitignore 中的那一行询问用户。"
+    verify:
+      en: "`git check-ignore` prints none of the paths that the instruction files say to commit."
+      zh: "对指令文件要求提交的路径，`git check-ignore` 没有任何输出。"
   examples:
     match:
       - command: git add a.log
@@ -275,6 +309,14 @@
     zh: 加上 `-m` 或 `--no-edit`，或设置 `GIT_EDITOR=true`。
   remedies: [variable GIT_EDITOR=, option --no-edit]
   tell: advice
+  repair:
+    where: harness
+    change:
+      en: "Set `GIT_EDITOR=true` in the environment that the harness gives its shell, so that git keeps the message that it proposes."
+      zh: "在智能体工具提供给 shell 的环境中设置 `GIT_EDITOR=true`，让 git 直接采用它建议的提交说明。"
+    verify:
+      en: "In a new session, `git var GIT_EDITOR` prints true."
+      zh: "在新会话中，`git var GIT_EDITOR` 输出 true。"
   examples:
     match:
       - {command: git rebase --continue, output: "error: Terminal is dumb, but EDITOR unset", exit_code: 1}
@@ -295,6 +337,15 @@
     en: If it does, ask the user to unlock the signing key or to make the commit.
     zh: 遇到时，请用户解锁签名密钥，或由用户来提交。
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Have the user unlock the signing key before a session, and let its agent keep the key for as long as a session lasts. Signing stays on."
+      zh: "请用户在会话前解锁签名密钥，并让密钥代理在整个会话期间保持解锁。签名保持开启。"
+    verify:
+      en: "Late in a session, a commit in a scratch repository is signed without a prompt."
+      zh: "在会话后期，于临时仓库中提交时无需提示即可签名。"
+  needs_person: true
   examples:
     match:
       - command: git commit -m Fix
@@ -319,6 +370,14 @@
     zh: 遇到时，`git add` 它的改动后再次提交。
   remedies: [format]
   tell: advice
+  repair:
+    where: repository
+    change:
+      en: "Give in AGENTS.md the command that runs the commit hook's formatters on the changed files, as the step before staging them."
+      zh: "在 AGENTS.md 中给出对改动文件运行提交钩子中格式化工具的命令，作为暂存之前的一步。"
+    verify:
+      en: "With a small fault in a file, the command in AGENTS.md mends or reports it before any commit."
+      zh: "文件中有小问题时，AGENTS.md 中的命令能在提交之前修正或报告它。"
   examples:
     match:
       - command: git commit -m Fix
@@ -371,6 +430,15 @@
     zh: 遇到这种情况，请用户登录或解锁密钥。
   tell: title
   tell_after: 2
+  repair:
+    where: machine
+    change:
+      en: "Have the user sign in to the remote, or load the SSH key into an agent that the harness can reach."
+      zh: "请用户登录远程仓库，或把 SSH 密钥加载到智能体工具能访问的密钥代理中。"
+    verify:
+      en: "In a new session, `git ls-remote` lists the remote's branches."
+      zh: "在新会话中，`git ls-remote` 能列出远程分支。"
+  needs_person: true
   examples:
     match:
       - command: git push
@@ -411,6 +479,14 @@
   remedies: [format, generate]
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Have the commit hook let `{key}` mend what it can before it checks, and give in AGENTS.md the command that runs it on the changed files. The check stays."
+      zh: "让提交钩子先用 `{key}` 修正它能修正的问题再检查，并在 AGENTS.md 中给出对改动文件运行它的命令。检查本身保留。"
+    verify:
+      en: "With a small fault in a file, the command in AGENTS.md mends or reports it before any commit."
+      zh: "文件中有小问题时，AGENTS.md 中的命令能在提交之前修正或报告它。"
   examples:
     match:
       - {command: git commit -m Fix, output: "mypy....Failed\n- hook id: mypy\n- exit code: 1", exit_code: 1, key: mypy}
@@ -466,6 +542,14 @@
   advice: {en: "Do not guess the owner: `gh repo view --json nameWithOwner` gives this repository's.", zh: 不要猜测所有者：`gh repo view --json nameWithOwner` 会给出本仓库的名称。}
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Give this repository's owner and name in AGENTS.md, as `gh repo view --json nameWithOwner` prints them, and correct any skill or command that has others."
+      zh: "在 AGENTS.md 中写明本仓库的所有者和名称（以 `gh repo view --json nameWithOwner` 的输出为准），并更正写了其他名称的技能或命令。"
+    verify:
+      en: "`gh repo view` finds each repository that the instruction files name."
+      zh: "指令文件中提到的每个仓库都能用 `gh repo view` 找到。"
   examples:
     match:
       - {command: gh pr list -R acme/shop, output: "GraphQL: Could not resolve to a Repository with the name 'acme/shop'. (repository)", exit_code: 1}

@@ -14,6 +14,14 @@
     zh: 在同一次调用中把 JAVA_HOME 设为已安装的 JDK。
   remedies: [variable JAVA_HOME=, activate]
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Export JAVA_HOME with an installed JDK's folder in `~/.zshenv` or `~/.profile`."
+      zh: "在 `~/.zshenv` 或 `~/.profile` 中把 JAVA_HOME 导出为已安装的 JDK 目录。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - command: mvn test

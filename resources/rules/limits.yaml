@@ -84,6 +84,14 @@
   remedies: ['argument \w*(?:timeout|background)']
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Give in AGENTS.md a way to run a part of `{key}`, and say how long the whole takes and that it belongs in the background."
+      zh: "在 AGENTS.md 中给出只运行 `{key}` 一部分的方法，并写明完整运行需要多久、应放到后台。"
+    verify:
+      en: "The command that AGENTS.md gives ends within the harness's time limit."
+      zh: "AGENTS.md 给出的命令能在智能体工具的时限内结束。"
   examples:
     match:
       - command: make all

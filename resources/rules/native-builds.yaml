@@ -190,6 +190,14 @@
     en: Read the build file for its targets, and check the folder.
     zh: 查看构建文件中有哪些目标，并确认所在目录。
   remedies: [program, folder]
+  repair:
+    where: repository
+    change:
+      en: "Add a target `{key}` to the build file, which depends on the target that does that job. What works today: {fix}."
+      zh: "在构建文件中加入目标 `{key}`，让它依赖真正做这件事的目标。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - command: make test

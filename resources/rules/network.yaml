@@ -254,6 +254,15 @@
     zh: 请用户登录；不要自行查找凭据。
   tell: title
   tell_after: 2
+  repair:
+    where: machine
+    change:
+      en: "Have the user sign in for `{key}`, in the account that the harness runs under."
+      zh: "请用户在运行智能体工具的账户下为 `{key}` 登录。"
+    verify:
+      en: "In a new session, the program's own status command reports a valid sign-in."
+      zh: "在新会话中，该程序自己的状态命令报告登录有效。"
+  needs_person: true
   examples:
     match:
       - command: gh pr list

@@ -15,6 +15,14 @@
     en: Run from the package that depends on it, with the project's dependencies installed.
     zh: 装好项目依赖后，在依赖它的那个包中运行。
   remedies: [install, build, folder]
+  repair:
+    where: repository
+    change:
+      en: "Declare `{key}` in the package.json of the package that imports it. If it is there, say in AGENTS.md how to set up a new checkout and from which folder to run. What works today: {fix}."
+      zh: "在导入 `{key}` 的那个包的 package.json 中声明它。如果已经声明，就在 AGENTS.md 中写明如何准备新的检出目录、从哪个目录运行。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - {command: node app.js, output: "Error: Cannot find module 'express'", exit_code: 1, key: express}
@@ -40,6 +48,14 @@
   remedies: [build]
   tell: advice
   tell_after: 2
+  repair: &node-build-output-missing
+    where: repository
+    change:
+      en: "Have the scripts that test and run the code build the packages that it imports first, as a `pretest` script or a dependency in the task runner. What works today: {fix}."
+      zh: "让测试和运行代码的脚本先构建它所导入的包，例如用 `pretest` 脚本或任务运行器中的依赖。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree with only the dependencies installed, the script passes."
+      zh: "在只安装了依赖的新工作树中，该脚本能通过。"
   examples:
     match:
       - command: node dist/cli.js
@@ -182,6 +198,14 @@
     en: Read `scripts` in package.json first; in a workspace each package has its own.
     zh: 先查看 package.json 中的 `scripts`；工作区中每个包各有自己的脚本。
   remedies: [program, folder]
+  repair: &npm-script-missing
+    where: repository
+    change:
+      en: "Add a script `{key}` to the package.json where agents look for it, which calls the script or package that does that job. What works today: {fix}."
+      zh: "在智能体查找它的那个 package.json 中加入脚本 `{key}`，让它调用真正做这件事的脚本或包。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new session, the failing call passes as it is."
+      zh: "在新会话中，原先失败的调用不加改动即可通过。"
   examples:
     match:
       - {command: npm run lint, output: 'npm error Missing script: "lint"', exit_code: 1, key: lint}
@@ -205,6 +229,7 @@
   title: {en: "The package where `{key}` was tried has no such script or installed program", zh: "尝试运行 `{key}` 的那个包中没有这个脚本或已安装的程序"}
   advice: {en: "See which package.json names it, and run it there once its dependencies are installed.", zh: 查看哪个 package.json 中有它，装好依赖后在那里运行。}
   remedies: [program, folder, install]
+  repair: *npm-script-missing
   examples:
     match:
       - {command: pnpm vitest, output: 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "vitest" not found', exit_code: 254, key: vitest}
@@ -302,6 +327,14 @@
     zh: 使用锁文件或 `packageManager` 字段指明的那一个。
   remedies: [launcher, program]
   tell: advice
+  repair:
+    where: repository
+    change:
+      en: "Name the package manager in `packageManager` of package.json, and give every command in AGENTS.md with it. What works today: {fix}."
+      zh: "在 package.json 的 `packageManager` 中写明包管理器，并在 AGENTS.md 中用它给出所有命令。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: npm i
@@ -375,6 +408,14 @@
     zh: 切换到 .nvmrc 或 `engines` 指定的版本，再重新编译原生模块。
   remedies: [activate]
   tell: title
+  repair:
+    where: machine
+    change:
+      en: "Have the version manager select the Node that the project names in shells without a terminal too: put its shims on PATH in `~/.zshenv` or `~/.profile`."
+      zh: "让版本管理器在没有终端的 shell 中也选用项目指定的 Node：在 `~/.zshenv` 或 `~/.profile` 中把它的 shims 加入 PATH。"
+    verify:
+      en: "In a new session, `node --version` fits the project's `engines` or .nvmrc."
+      zh: "在新会话中，`node --version` 符合项目的 `engines` 或 .nvmrc。"
   examples:
     match:
       - command: npm i
@@ -626,6 +667,14 @@
   advice: {en: Install the dependencies with the project's package manager before running a script., zh: 运行脚本之前，先用项目的包管理器安装依赖。}
   remedies: [install]
   tell: advice
+  repair: &node-modules-missing
+    where: repository
+    change:
+      en: "Install the lock file's dependencies in whatever makes a worktree, and name that command first in AGENTS.md. What works today: {fix}."
+      zh: "在创建工作树的流程中安装锁文件里的依赖，并把该命令写在 AGENTS.md 的最前面。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: pnpm test
@@ -648,6 +697,7 @@
   advice: {en: Install the dependencies with the project's package manager before running a script., zh: 运行脚本之前，先用项目的包管理器安装依赖。}
   remedies: [install]
   tell: advice
+  repair: *node-modules-missing
   examples:
     match:
       - {command: npm test, output: "> shop@1.0.0 test\n> jest\n\nsh: 1: jest: not found", exit_code: 127}
@@ -668,6 +718,7 @@
   remedies: [build]
   tell: advice
   tell_after: 2
+  repair: *node-build-output-missing
   examples:
     match:
       - {command: bun cli.ts, output: "SyntaxError: Export named 'total' not found in module '/shop/core/dist/index.js'.", exit_code: 1}
@@ -685,6 +736,7 @@
   advice: {en: Build the packages that one depends on before testing it., zh: 测试某个包之前，先构建它依赖的包。}
   remedies: [build]
   tell: advice
+  repair: *node-build-output-missing
   examples:
     match:
       - command: pnpm test

@@ -62,6 +62,14 @@
     zh: 把它转为 LF（`tr -d '\r'`），并在 .gitattributes 中为它设置 `eol=lf`。
   tell: advice
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Add `*.sh text eol=lf` to .gitattributes, and convert the scripts to LF line ends."
+      zh: "在 .gitattributes 中加入 `*.sh text eol=lf`，并把脚本转换为 LF 换行。"
+    verify:
+      en: "`git ls-files --eol` shows `w/lf` for the scripts, also in a new clone."
+      zh: "`git ls-files --eol` 对这些脚本显示 `w/lf`，在新的克隆中也是如此。"
   examples:
     match:
       - {command: bash b.sh, output: 'b.sh: line 3: $''ls\r'': command not found', exit_code: 127}
@@ -85,6 +93,14 @@
     zh: 给要传给程序的通配符和 URL 加上引号（`--include='*.py'`）；可能不存在的文件用 `find` 查找。
   remedies: [quoting]
   tell: advice
+  repair: &zsh-unmatched-glob
+    where: machine
+    change:
+      en: "Add `setopt no_nomatch` to `~/.zshenv`. zsh then hands a pattern that matches no file to the program, as bash does."
+      zh: "在 `~/.zshenv` 中加入 `setopt no_nomatch`。这样 zsh 会像 bash 一样，把没有匹配到文件的模式原样交给程序。"
+    verify:
+      en: "In a new session, `echo no-such-*.file` prints the pattern and no error."
+      zh: "在新会话中，`echo no-such-*.file` 输出该模式本身，且没有报错。"
   examples:
     match:
       - {command: "pip install pkg[dev]", output: "zsh:1: no matches found: pkg[dev]", exit_code: 1}
@@ -138,6 +154,14 @@
     en: Quote it (`echo '==='`), and compare with a single `=` inside `[ ]`.
     zh: 给它加引号（`echo '==='`），在 `[ ]` 中用单个 `=` 比较。
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Add `setopt no_equals` to `~/.zshenv`. zsh then leaves a word that starts with `=` alone, as bash does."
+      zh: "在 `~/.zshenv` 中加入 `setopt no_equals`。这样 zsh 会像 bash 一样，不再展开以 `=` 开头的词。"
+    verify:
+      en: "In a new session, `echo ===` prints the signs and no error."
+      zh: "在新会话中，`echo ===` 输出这些符号，且没有报错。"
   examples:
     match:
       - {command: echo ===, output: "zsh:1: == not found", exit_code: 1}
@@ -384,6 +408,7 @@
     zh: 给要传给程序的通配符和 URL 加上引号（`--include='*.py'`）；可能不存在的文件用 `find` 查找。
   tell: advice
   tell_after: 2
+  repair: *zsh-unmatched-glob
   examples:
     match:
       - {command: ls docs/*.rst, output: "zsh:1: no matches found: docs/*.rst", exit_code: 1}

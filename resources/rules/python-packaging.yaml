@@ -18,6 +18,14 @@
     en: "Install into a virtual environment: `python3 -m venv .venv`, then `.venv/bin/pip`."
     zh: 安装到虚拟环境：先 `python3 -m venv .venv`，再用 `.venv/bin/pip`。
   tell: advice
+  repair:
+    where: repository
+    change:
+      en: "Give the project a virtual environment in `.venv`, ignored by git, and name its interpreter in AGENTS.md."
+      zh: "在 `.venv` 中为项目建立虚拟环境并让 git 忽略它，再在 AGENTS.md 中写明它的解释器。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: pip install rich
@@ -164,6 +172,14 @@
   remedies: [launcher, activate]
   tell: title
   tell_after: 2
+  repair:
+    where: repository
+    change:
+      en: "Pin the project's Python in `.python-version`, and give the commands in AGENTS.md with that environment's interpreter. What works today: {fix}."
+      zh: "在 `.python-version` 中固定项目的 Python 版本，并在 AGENTS.md 中用该环境的解释器给出命令。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: pip install -e .

@@ -14,6 +14,14 @@
     en: Use the project's own environment; install the package there, or put its source folder on PYTHONPATH.
     zh: 使用项目自己的环境；在其中安装该包，或把源码目录加入 PYTHONPATH。
   remedies: [install, launcher, program, activate, variable PYTHONPATH=, folder]
+  repair: &python-module-missing
+    where: repository
+    change:
+      en: "Give the test and run commands in AGENTS.md with the project's own interpreter, such as `.venv/bin/python`. If that cannot import `{key}` either and the project needs it, declare it in the project's manifest. What works today: {fix}."
+      zh: "在 AGENTS.md 中用项目自己的解释器（如 `.venv/bin/python`）给出测试和运行命令。如果它也无法导入 `{key}` 而项目又需要，就在项目的依赖清单中声明它。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new shell, the interpreter that AGENTS.md names imports `{key}`."
+      zh: "在新的 shell 中，AGENTS.md 指定的解释器能导入 `{key}`。"
   examples:
     match:
       - command: python3 a.py
@@ -75,6 +83,7 @@
   remedies: [install]
   tell: title
   tell_after: 2
+  repair: *python-module-missing
   examples:
     match:
       - command: python3 sheet.py
@@ -213,6 +222,14 @@
     en: Run it with the interpreter that the project names.
     zh: 使用项目指定的解释器运行。
   remedies: [launcher, activate]
+  repair:
+    where: repository
+    change:
+      en: "Pin the project's Python in `.python-version`, and give the commands in AGENTS.md with that environment's interpreter. What works today: {fix}."
+      zh: "在 `.python-version` 中固定项目的 Python 版本，并在 AGENTS.md 中用该环境的解释器给出命令。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new worktree, the commands that AGENTS.md gives pass in their order."
+      zh: "在新的工作树中，AGENTS.md 给出的命令按顺序都能通过。"
   examples:
     match:
       - command: python3 a.py

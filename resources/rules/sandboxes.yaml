@@ -76,6 +76,14 @@
     zh: 指定一个可写的目录：`--cache ./.npm-cache`。
   remedies: [option --cache, variable npm_config_cache=]
   tell: advice
+  repair:
+    where: harness
+    change:
+      en: "Give npm a cache that the sandbox may write: set `npm_config_cache` to a folder under the temporary folder, in the environment that the harness gives its shell."
+      zh: "给 npm 一个沙箱可写的缓存：在智能体工具提供给 shell 的环境中，把 `npm_config_cache` 设为临时目录下的某个目录。"
+    verify:
+      en: "In a new sandboxed session, `npm cache verify` passes."
+      zh: "在新的沙箱会话中，`npm cache verify` 能通过。"
   examples:
     match:
       - command: npm install
@@ -107,6 +115,14 @@
     zh: 用对应的环境变量（`UV_CACHE_DIR`、`GOCACHE`、`CARGO_HOME`、`XDG_CACHE_HOME`）把缓存移到工作区内。
   remedies: ['variable \w*(?:CACHE|HOME)']
   tell: advice
+  repair:
+    where: harness
+    change:
+      en: "Give `{key}` a cache that the sandbox may write: set its variable (`UV_CACHE_DIR`, `GOCACHE`, `XDG_CACHE_HOME`) to a folder under the temporary folder, in the environment that the harness gives its shell. What works today: {fix}."
+      zh: "给 `{key}` 一个沙箱可写的缓存：在智能体工具提供给 shell 的环境中，把它的变量（`UV_CACHE_DIR`、`GOCACHE`、`XDG_CACHE_HOME`）设为临时目录下的某个目录。目前可行的做法：{fix}。"
+    verify:
+      en: "In a new sandboxed session, the failing call passes with no variable before it."
+      zh: "在新的沙箱会话中，原先失败的调用不加变量前缀即可通过。"
   examples:
     match:
       - command: go test ./...
@@ -231,6 +247,14 @@
     zh: 遇到这种情况，请申请在沙箱之外运行。
   tell: advice
   tell_after: 2
+  repair:
+    where: harness
+    change:
+      en: "Ask the user whether the harness's sandbox may listen on local ports. If not, say in AGENTS.md which tests start a server and so need approval."
+      zh: "询问用户是否允许智能体工具的沙箱监听本地端口。如果不允许，就在 AGENTS.md 中写明哪些测试会启动服务器、因而需要批准。"
+    verify:
+      en: "In a new sandboxed session, those tests pass, or the agent asks before it runs them."
+      zh: "在新的沙箱会话中，这些测试能通过，或智能体会在运行之前先询问。"
   examples:
     match:
       - command: npm run dev
@@ -260,6 +284,7 @@
   title: {en: The sandbox cannot start on this machine, zh: 沙箱无法在这台机器上启动}
   advice: {en: Tell the user; a retry will fail the same way., zh: 告知用户；重试仍会失败。}
   tell: advice
+  needs_person: true
   examples:
     match:
       - command: ls
@@ -283,6 +308,7 @@
     en: Install into the project or the home folder, or ask the user to run it.
     zh: 安装到项目或主目录中，或请用户来运行。
   tell: title
+  needs_person: true
   examples:
     match:
       - {command: sudo apt-get install jq, output: "sudo: a password is required", exit_code: 1}

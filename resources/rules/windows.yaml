@@ -16,6 +16,14 @@
     zh: 通过项目的虚拟环境或包运行器调用它，或改用已安装的工具。
   remedies: [launcher, program, install, activate, variable PATH=]
   tell: title
+  repair:
+    where: machine
+    change:
+      en: "Make `{key}` reachable from the agent's shell: add its folder to PATH, or link it into a folder that is on PATH. If it belongs to one project, say in that project's AGENTS.md how to start it. If it is nowhere, ask the user."
+      zh: "让智能体的 shell 能找到 `{key}`：把它所在的目录加入 PATH，或把它链接到 PATH 中的某个目录。如果它只属于某个项目，就在该项目的 AGENTS.md 中写明如何启动它。如果哪里都没有，请询问用户。"
+    verify:
+      en: "In a new session, `where.exe {key}` prints a path, or AGENTS.md gives a command that passes."
+      zh: "在新会话中，`where.exe {key}` 能输出路径，或 AGENTS.md 给出的命令能通过。"
   examples:
     match:
       - command: npm run clean
@@ -121,6 +129,14 @@
     zh: 使用 `py -3`，或项目解释器的完整路径。
   remedies: [launcher, activate]
   tell: advice
+  repair:
+    where: machine
+    change:
+      en: "Put the real Python's folder before WindowsApps on PATH, or have the user switch off the Python entries under App execution aliases in Windows' settings."
+      zh: "在 PATH 中把真正的 Python 目录放到 WindowsApps 之前，或请用户在 Windows 设置的“应用执行别名”中关闭 Python 的条目。"
+    verify:
+      en: "In a new session, `python --version` prints a version."
+      zh: "在新会话中，`python --version` 能输出版本号。"
   examples:
     match:
       - tool: pwsh
@@ -259,6 +275,7 @@
     en: Use a junction or a copy, or ask the user to turn on Developer Mode.
     zh: 改用目录联接或复制，或请用户开启开发者模式。
   tell: advice
+  needs_person: true
   examples:
     match:
       - command: python link.py
@@ -395,6 +412,7 @@
     en: Use a per-user alternative, or ask the user to run it.
     zh: 改用当前用户级别的做法，或请用户来运行。
   tell: title
+  needs_person: true
   examples:
     match:
       - tool: pwsh

@@ -10,7 +10,7 @@ from pitfall.records.errors import Refused
 _KEYS = (
     "id", "verdict", "class", "root_cause", "severity", "environmental", "priority", "tools",
     "needles", "pattern", "also", "unless", "command", "key", "group", "title", "advice",
-    "remedies", "tell", "tell_after", "misplaced", "examples",
+    "remedies", "tell", "tell_after", "misplaced", "repair", "needs_person", "examples",
 )  # fmt: skip
 REMEDIES = (
     "folder", "launcher", "program", "variable", "option", "drop", "quoting", "argument",
@@ -69,6 +69,8 @@ def read_rule(written: object, personal: bool) -> Rule:
         tell=tell,
         tell_after=max(1, _whole_number(written, "tell_after")),
         misplaced=_choice(written, "misplaced", ("false", "true")) == "true",
+        repair=_repair(written),
+        needs_person=_choice(written, "needs_person", ("false", "true")) == "true",
     )
 
 
@@ -104,6 +106,20 @@ def _remedies(written: Mapping[str, Any]) -> dict[str, str]:
             names=", ".join(REMEDIES),
         )
     return found
+
+
+def _repair(written: Mapping[str, Any]) -> dict[str, Any]:
+    repair = written.get("repair")
+    if repair is None:
+        return {}
+    is_shaped = isinstance(repair, dict) and set(repair) <= {"where", "change", "verify"}
+    if not (is_shaped and _wording(repair, "change")["en"]):
+        raise Refused("`repair` needs a `change`, and may have `where` and `verify`")
+    return {
+        "where": _choice(repair, "where", ("repository", "machine", "harness")),
+        "change": _wording(repair, "change"),
+        "verify": _wording(repair, "verify"),
+    }
 
 
 def _text(written: Mapping[str, Any], name: str) -> str:

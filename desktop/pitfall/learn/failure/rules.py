@@ -35,6 +35,8 @@ class Rule(NamedTuple):
     tell: Tell
     tell_after: int
     misplaced: bool  # only if the line names a path that was written from the wrong folder
+    repair: Mapping[str, Any]  # `where`, and `change` and `verify` by language; or empty
+    needs_person: bool  # no agent can remove its cause, as with a login or a key
 
     def is_mended_by(self, kind: str, change: str, key: str) -> bool:
         pattern = self.remedies.get(kind)
