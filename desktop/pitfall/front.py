@@ -69,10 +69,11 @@ USE_CASES = {
     "memory.periods": "Period bounds first_day",
     "memory.reports.summaries": "Comparison Heading Line Summary summaries:available key_ago"
     " summarise week_before",
+    "memory.reports.costs": "Cost",
+    "memory.repairs.wording": "cost_text",
     "memory.reports.summary_text": "summary_text:markdown",
     "memory.reports.summary_files": "write_summary:write",
     "memory.reports.usage": "Effect Heard Scope Usage Week estimated_tokens heard_from usage",
-    "memory.reports.outcomes": "LONGEST_MINUTES",
     # See who changed what, undo it, and check the log.
     "memory.lessons.audit_log": "AuditRow Versions audit_rows versions",
     "memory.lessons.undo": "Undone obstacle_to_undoing undo",
@@ -163,7 +164,8 @@ if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the t
         set_mode,
     )
     from pitfall.memory.relinking import link, unlink
-    from pitfall.memory.reports.outcomes import LONGEST_MINUTES
+    from pitfall.memory.repairs.wording import cost_text
+    from pitfall.memory.reports.costs import Cost
     from pitfall.memory.reports.self_check import Verdict, skipped_files, verify
     from pitfall.memory.reports.summaries import (
         Comparison,

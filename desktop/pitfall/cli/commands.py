@@ -20,6 +20,7 @@ SECTIONS = {
     "Look": {
         "list": "read", "search": "read", "show": "read", "brief": "read",
         "evidence": "evidence", "summary": "reports", "usage": "reports",
+        "repairs": "repairs", "session": "session",
     },
     "Change": {
         "save": "edit", "edit": "edit", "resolve": "edit", "mute": "edit",

@@ -1,5 +1,6 @@
 """summary, usage and export."""
 
+import json
 import os
 import sys
 from collections.abc import Mapping
@@ -8,12 +9,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pitfall import front
-from pitfall.cli import lessons, screen
+from pitfall.cli import lessons, repairs, screen
 from pitfall.cli.invocation import Invocation, plain
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, bar, counted, short
 from pitfall.front import Comparison, Line, Period, Summary
 from pitfall.records.errors import NotFound
 from pitfall.records.text import clip
+from pitfall.tools import declared
 
 _MAX_LINES = 20
 _MAX_DAYS = 14
@@ -55,9 +57,16 @@ def summary(
         "days": dict(summed.days),
         "root_causes": dict(summed.root_causes),
         "lessons": [
-            row | {"times": line.times, "new": line.is_new, "reoffended": line.reoffended}
+            row
+            | {"times": line.times, "new": line.is_new, "reoffended": line.reoffended}
+            | {"in_period": {"lost_calls": line.lost_calls, "lost_seconds": line.lost_seconds}}
             for row, line in zip(rows, summed.lines, strict=True)
         ],
+        "lost_calls": summed.lost_calls,
+        "lost_seconds": summed.lost_seconds,
+        "project_costs": summed.project_costs,
+        "repairs": list(map(repairs.row, summed.repairs)),
+        "watches": list(map(repairs.watch_row, summed.watches)),
         "promotable": [lesson.id for lesson in summed.promotable],
         "week_before": plain(before),
         "text": front.summary_text(summed, front.language(run.store.settings)),
@@ -72,12 +81,14 @@ def usage(
 ) -> None:
     """Show what repeats and briefings cost, and what is stored."""
     only = run.named_project
-    used = front.usage(run.store, only.id if only else None, days)
+    tools_size = len(json.dumps(declared(run.store.settings)))
+    used = front.usage(run.store, only.id if only else None, days, tools_size)
     effects = [
         {"id": x.id, "title": x.headline, "briefed": briefed, "hit_anyway": hit}
         for x, briefed, hit in used.effects
     ]
-    added = {"effects": effects, "tokens": used.tokens}
+    totals = ("tokens", "tokens_by_kind", "lost_calls", "lost_seconds")
+    added = {"effects": effects} | {name: getattr(used, name) for name in totals}
     if not run.answered(plain(used._replace(effects=[])) | added):
         _show_effect(used, days)
         _show_storage(used)
@@ -112,6 +123,10 @@ def _show_summary(summed: Summary, before: Comparison | None, where: str) -> Non
     if before:
         when = "By this time the week before" if before.partial else "The week before"
         screen.hint(f"{when}, {_counts(before) if before.failures else 'no failure was recorded.'}")
+    if summed.repairs:
+        screen.title("To fix for good")
+        repairs.listing(summed.repairs, {x.id: x.name for x in summed.project_costs})
+    repairs.watch_listing(summed.watches)
     if summed.period == "week" and summed.failures:
         _chart("Failures by day", dict(summed.days))
     _chart("Root causes", {front.root_cause_label(key, "en"): n for key, n in summed.root_causes})
@@ -136,7 +151,8 @@ def _counts(summed: Summary | Comparison, sessions: str = "") -> str:
 
 def _summary_line(line: Line) -> list[Cell]:
     mark = ("re-offended", BAD) if line.reoffended else ("new", GOOD) if line.is_new else "known"
-    return [(short(line.lesson.id), DIM), f"{line.times:>3}", mark, clip(line.lesson.headline, 200)]
+    cost, title = front.cost_text(line.lost_calls, line.lost_seconds), line.lesson.headline
+    return [(short(line.lesson.id), DIM), f"{line.times:>3}", mark, cost, clip(title, 200)]
 
 
 def _chart(name: str, counts: Mapping[str, int]) -> None:
@@ -162,7 +178,7 @@ def _show_effect(used: front.Usage, days: int) -> None:
     else:
         screen.say("No failure was recorded.", indent=2)
     if active:
-        _show_weeks(used.weeks)
+        _show_costs(used)
     _show_outcomes(used)
     if stubborn := [effect for effect in used.effects if effect.hit_anyway]:
         screen.title("Sessions that were briefed, and those that hit the pitfall anyway")
@@ -176,37 +192,27 @@ def _show_effect(used: front.Usage, days: int) -> None:
         )
 
 
-def _show_weeks(weeks: list[front.Week]) -> None:
-    def lost(week: front.Week) -> str:
-        minutes, seconds = divmod(week.seconds, 60)
-        return f"{minutes} min {seconds} s ({week.timed} timed)" if week.timed else "-"
+def _show_costs(used: front.Usage) -> None:
+    def lost(cost: front.Week | front.Cost) -> str:
+        return front.cost_text(cost.lost_calls, cost.lost_seconds)
 
-    screen.title("Lost to repeats")
-    screen.table(
-        (
-            [
-                f"{week.first} to {week.last}",
-                f"{week.sessions:>8}",
-                f"{week.repeats:>5}",
-                lost(week),
-            ]
-            for week in weeks
-            if week.sessions or week.repeats
-        ),
-        ("WEEK", "SESSIONS", "CALLS", "TIME"),
-        indent=2,
-    )
-    method = "Time runs from a repeat to the fix that worked in its session within {} minutes."
-    screen.say(
-        (f"{method.format(front.LONGEST_MINUTES)} Other repeats are not timed.", DIM), indent=2
-    )
+    screen.title("Lost to pitfalls")
+    weeks = (x for x in used.weeks if x.sessions or x.lost_calls)
+    rows = [[f"{x.first} to {x.last}", counted(x.sessions, "session"), lost(x)] for x in weeks]
+    screen.table(rows, indent=2)
+    if used.project_costs[1:]:
+        screen.title("By project")
+        screen.table([[x.name, lost(x)] for x in used.project_costs[:_MAX_EFFECTS]], indent=2)
+    if costliest := used.pitfall_costs[:_MAX_EFFECTS]:
+        screen.title("By pitfall")
+        screen.table(([(short(x.id), DIM), lost(x), x.name] for x in costliest), indent=2)
 
 
 def _show_outcomes(used: front.Usage) -> None:
     fixes, questions, stops = used.told_fixes, used.questions, used.stops
     median = front.estimated_tokens(used.median_briefing)
     each = (
-        f"; {median:,} for a session's briefing (median of {len(used.costs):,})" if median else ""
+        f"; {median:,} for a session's briefing (median of {len(used.briefed):,})" if median else ""
     )
     screen.title("What the agent was told")
     screen.fields(
@@ -217,7 +223,7 @@ def _show_outcomes(used: front.Usage) -> None:
             ),
             ("Questions", f"{questions.answered:,} answered of {questions.asked:,} asked"),
             ("Guard", f"{counted(stops.stopped, 'call')} stopped, {stops.false:,} of them falsely"),
-            ("Cost", f"about {used.tokens:,} tokens in briefings and questions{each}"),
+            ("Cost", f"about {used.tokens:,} tokens in all{each}"),
         ],
         indent=2,
     )

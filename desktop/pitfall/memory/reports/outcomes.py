@@ -1,32 +1,15 @@
-"""What the journal shows of repeats, told fixes, questions and stops. Nothing is extrapolated."""
+"""What the journal shows of told fixes, hints, questions and stops. Nothing is extrapolated."""
 
 from collections import Counter
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pitfall.records import times
 from pitfall.store.queries import figures
 from pitfall.store.store import Store
 
-LONGEST_MINUTES = 30  # over a longer gap, the session may just have been left alone
 _BATCH = 500  # lessons; thousands at once take tens of megabytes
 
 Meeting = tuple[str, str]  # a lesson and a session
-
-
-class Event(NamedTuple):
-    kind: str  # "new", "repeat", "fix_worked" or "fix_failed"
-    time: str
-    meeting: Meeting
-
-
-class Delay(NamedTuple):
-    """From a repeat to the fix that then worked."""
-
-    day: str
-    repeats: int
-    seconds: float
 
 
 class ToldFixes(NamedTuple):
@@ -45,55 +28,21 @@ class Questions(NamedTuple):
 class Stops(NamedTuple):
     stopped: int
     false: int  # the same call was then repeated, and passed
+    size: int  # bytes
 
 
-def events(store: Store, since: str, project: str | None) -> list[Event]:
-    """Oldest first. The first release's inflated counts of worked and failed are left out."""
-    rows, merged = figures.hits_and_uses(store.index, since, project), store.lessons.survivor_ids()
-    used = {lesson for kind, _, _, lesson, _ in rows if kind != "failure"}
-    ids = list(used | {merged.get(key, key) for key in used})
-    first_seen, keys = {}, set[str]()
-    for start in range(0, len(ids), _BATCH):
-        for lesson in store.lessons.many(ids[start : start + _BATCH]):
-            first_seen[lesson.id] = lesson.tally.first_seen
-            keys.update(fix.score_key for fix in lesson.fixes)
-    found = []
-    for kind, time, session, lesson_id, fix in rows:
-        survivor = merged.get(lesson_id, lesson_id)
-        if survivor in first_seen and kind == "failure":
-            hit = "new" if time == first_seen[survivor] else "repeat"
-            found.append(Event(hit, time, (survivor, session)))
-        elif survivor in first_seen and fix in keys:
-            found.append(Event(kind, time, (survivor, session)))
-    return found
+class Hints(NamedTuple):
+    given: int
+    size: int  # bytes
 
 
-def delays(happened: list[Event]) -> list[Delay]:
-    """The journal has no durations, so a repeat that no working fix followed has no delay."""
-    waiting: dict[Meeting, list[str]] = {}
-    spans: list[tuple[str, datetime, datetime, int]] = []
-    for kind, time, meeting in happened:
-        if kind == "repeat":
-            waiting.setdefault(meeting, []).append(time)
-        elif kind == "fix_worked":
-            end, hits = times.parse(time), map(times.parse, waiting.pop(meeting, ()))
-            if recent := [x for x in hits if (end - x).total_seconds() <= LONGEST_MINUTES * 60]:
-                spans.append((meeting[1], recent[0], end, len(recent)))
-    found, counted_until = [], dict[str, datetime]()
-    for session, start, end, repeats in sorted(spans):
-        # Two pitfalls at once cost their session that time only once.
-        begin = max(start, counted_until.get(session, start))
-        counted_until[session] = max(begin, end)
-        seconds = (counted_until[session] - begin).total_seconds()
-        found.append(Delay(str(start.astimezone().date()), repeats, seconds))
-    return found
-
-
-def told_fixes(happened: list[Event], first_told: Mapping[Meeting, str]) -> ToldFixes:
+def told_fixes(
+    store: Store, since: str, project: str | None, first_told: Mapping[Meeting, str]
+) -> ToldFixes:
     """A fix that came only after a hit may have been found afresh, so it gets no credit."""
     first: dict[Meeting, str] = {}
     failed = set()
-    for kind, time, meeting in happened:
+    for kind, time, meeting in _hits_and_uses(store, since, project):
         if time >= first_told.get(meeting, "~"):
             first.setdefault(meeting, kind)
             if kind == "fix_failed":
@@ -102,12 +51,32 @@ def told_fixes(happened: list[Event], first_told: Mapping[Meeting, str]) -> Told
     return ToldFixes(len(passed - failed), len(failed))
 
 
-def questions_and_stops(store: Store, since: str, project: str | None) -> tuple[Questions, Stops]:
-    kinds, merged = ["asked", "answered", "stop", "false_stop"], store.lessons.survivor_ids()
-    counts, size = {kind: Counter[str]() for kind in kinds}, 0
-    for kind, lesson, count, used in figures.entries_by_lesson(store.index, kinds, since, project):
+def interruptions(store: Store, since: str, project: str | None) -> tuple[Questions, Stops, Hints]:
+    """What was said to agents in the middle of their sessions."""
+    kinds = ["asked", "answered", "stop", "false_stop", "hint"]
+    counts, sizes = {kind: Counter[str]() for kind in kinds}, Counter[str]()
+    merged = store.lessons.survivor_ids()
+    for kind, lesson, count, size in figures.entries_by_lesson(store.index, kinds, since, project):
         counts[kind][merged.get(lesson, lesson)] += count
-        size += used * (kind == "asked")
-    asked, answered, stopped, false = counts.values()
-    questions = Questions(asked.total(), (asked & answered).total(), size)
-    return questions, Stops(stopped.total(), false.total())
+        sizes[kind] += size
+    asked, answered, stopped, false, hints = counts.values()
+    return (
+        Questions(asked.total(), (asked & answered).total(), sizes["asked"]),
+        Stops(stopped.total(), false.total(), sizes["stop"]),
+        Hints(hints.total(), sizes["hint"]),
+    )
+
+
+def _hits_and_uses(
+    store: Store, since: str, project: str | None
+) -> Iterator[tuple[str, str, Meeting]]:
+    """Kind, time and meeting, oldest first, without the first release's inflated counts."""
+    rows, merged = figures.hits_and_uses(store.index, since, project), store.lessons.survivor_ids()
+    ids = list({merged.get(lesson, lesson) for kind, _, _, lesson, _ in rows if kind != "failure"})
+    keys: set[str] = set()
+    for start in range(0, len(ids), _BATCH):
+        for lesson in store.lessons.many(ids[start : start + _BATCH]):
+            keys.update(fix.score_key for fix in lesson.fixes)
+    for kind, time, session, lesson_id, fix in rows:
+        if kind == "failure" or fix in keys:
+            yield kind, time, (merged.get(lesson_id, lesson_id), session)

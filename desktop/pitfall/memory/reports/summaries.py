@@ -7,6 +7,10 @@ from typing import NamedTuple
 from pitfall.memory.briefing.promotions import all_promoted
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.periods import Period, bounds, first_day, key_of
+from pitfall.memory.projects import project_names
+from pitfall.memory.repairs.ranking import Repair, list_repairs
+from pitfall.memory.repairs.watches import Watch, list_watches
+from pitfall.memory.reports.costs import Cost, named, summed
 from pitfall.records import times
 from pitfall.records.errors import NotFound
 from pitfall.records.ids import session_id
@@ -16,9 +20,12 @@ from pitfall.store.queries import figures
 from pitfall.store.store import Store
 
 _MAX_PROMOTABLE = 5
+_MAX_REPAIRS = 3
 
 
 class Line(NamedTuple):
+    """One pitfall, with its figures in the period."""
+
     lesson: Lesson
     told: Told
     is_promoted: bool
@@ -26,6 +33,8 @@ class Line(NamedTuple):
     sessions: int
     is_new: bool
     reoffended: bool
+    lost_calls: int
+    lost_seconds: int
 
 
 class Summary(NamedTuple):
@@ -36,7 +45,19 @@ class Summary(NamedTuple):
     failures: int  # all that were captured, ordinary work included
     sessions: int  # those with a failure
     days: list[tuple[str, int]]  # failures on each local day; a week has all seven
-    lines: list[Line]  # the most frequent first
+    lines: list[Line]  # the most frequent first; in a week, the costliest
+    project_costs: list[Cost]  # costliest first
+    # Only for a week, and as they stand today. The repairs are the first few that it met.
+    repairs: tuple[Repair, ...] = ()
+    watches: tuple[Watch, ...] = ()
+
+    @property
+    def lost_calls(self) -> int:
+        return sum(line.lost_calls for line in self.lines)
+
+    @property
+    def lost_seconds(self) -> int:
+        return sum(line.lost_seconds for line in self.lines)
 
     @property
     def new(self) -> int:
@@ -75,6 +96,8 @@ class Comparison(NamedTuple):
     new: int
     repeats: int
     reoffended: int
+    lost_calls: int
+    lost_seconds: int
 
 
 class Heading(NamedTuple):
@@ -85,16 +108,23 @@ class Heading(NamedTuple):
 
 
 def summarise(
-    store: Store,
-    period: Period,
-    key: str | None = None,
-    project: str | None = None,
-    cut_at: str = "",
+    store: Store, period: Period, key: str | None = None, project: str | None = None
 ) -> Summary:
-    """Without `key`: today, this week, or the latest session that had a failure.
+    """Without `key`: today, this week, or the latest session that had a failure."""
+    summary = _counted(store, period, key, project)
+    if period != "week":
+        return summary
+    met = {line.lesson.id for line in summary.lines}
+    return summary._replace(
+        repairs=tuple(list_repairs(store, project, _MAX_REPAIRS, among=met) if met else ()),
+        watches=tuple(x for x in list_watches(store, project) if x.time < summary.until),
+    )
 
-    A day or a week ends at the time `cut_at`, if that is given.
-    """
+
+def _counted(
+    store: Store, period: Period, key: str | None, project: str | None, cut_at: str = ""
+) -> Summary:
+    """The figures alone. A day or a week ends at the time `cut_at`, if that is given."""
     days: Counter[str] = Counter()
     if period == "session":
         key = session_id(key) if key else _latest_session(store, project)
@@ -111,8 +141,15 @@ def summarise(
     for entry in failures:
         days[str(times.local_day(entry.time))] += entry.times
     sessions = len({entry.session for entry in failures} - {""})
-    lines = _lines(store, [e for e in entries if e.kind in ("failure", "reoffence") and e.lesson])
-    return Summary(period, key, since, until, days.total(), sessions, sorted(days.items()), lines)
+    grouped = _by_lesson(store, entries)
+    lines = _lines(store, grouped)
+    if period == "week":
+        lines.sort(key=lambda line: (-line.lost_calls, -line.lost_seconds))
+    lost = (x for _, group in grouped for x in group if x.kind != "reoffence")
+    costs = named(summed((x.project, x.times, x.size) for x in lost), project_names(store))
+    return Summary(
+        period, key, since, until, days.total(), sessions, sorted(days.items()), lines, costs
+    )
 
 
 def week_before(store: Store, summary: Summary, project: str | None = None) -> Comparison | None:
@@ -121,9 +158,9 @@ def week_before(store: Store, summary: Summary, project: str | None = None) -> C
         return None
     week, is_partial = timedelta(days=7), summary.since <= times.now() < summary.until
     key = str(first_day("week", summary.key) - week)
-    before = summarise(store, "week", key, project, times.stamp(datetime.now() - week) * is_partial)
+    before = _counted(store, "week", key, project, times.stamp(datetime.now() - week) * is_partial)
     counts = (before.failures, before.new, before.repeats, before.reoffended)
-    return Comparison(before.key, is_partial, *counts)
+    return Comparison(before.key, is_partial, *counts, before.lost_calls, before.lost_seconds)
 
 
 def key_ago(store: Store, period: Period, ago: int, project: str | None = None) -> str:
@@ -156,7 +193,9 @@ def _latest_session(store: Store, project: str | None) -> str:
     raise NotFound("No session has been recorded yet. Connect a harness, or ask for a day.")
 
 
-def _lines(store: Store, entries: list[Entry]) -> list[Line]:
+def _by_lesson(store: Store, entries: list[Entry]) -> list[tuple[Lesson, list[Entry]]]:
+    """Each pitfall that was hit, with its failures, costs and re-offences."""
+    entries = [x for x in entries if x.kind in ("failure", "cost", "reoffence") and x.lesson]
     known = store.lessons.many({entry.lesson for entry in entries})
     survivors = {lesson.id: store.lessons.survivor(lesson) for lesson in known}
     grouped: dict[str, list[Entry]] = {}
@@ -164,11 +203,12 @@ def _lines(store: Store, entries: list[Entry]) -> list[Line]:
         if entry.lesson in survivors:  # else it was forgotten
             grouped.setdefault(survivors[entry.lesson].id, []).append(entry)
     lessons = {lesson.id: lesson for lesson in survivors.values()}
-    gate, promoted = Gate(store), all_promoted(store) if lessons else set()
-    lines = (
-        _line(gate, lessons[lesson_id], lesson_id in promoted, group)
-        for lesson_id, group in grouped.items()
-    )
+    return [(lessons[key], group) for key, group in grouped.items()]
+
+
+def _lines(store: Store, grouped: list[tuple[Lesson, list[Entry]]]) -> list[Line]:
+    gate, promoted = Gate(store), all_promoted(store) if grouped else set()
+    lines = (_line(gate, lesson, lesson.id in promoted, group) for lesson, group in grouped)
     return sorted(lines, key=lambda line: (-line.times, -line.lesson.severity, line.lesson.id))
 
 
@@ -181,5 +221,7 @@ def _line(gate: Gate, lesson: Lesson, is_promoted: bool, entries: list[Entry]) -
         times=sum(hit.times for hit in hits),
         sessions=len({hit.session for hit in hits}),
         is_new=any(hit.time == lesson.tally.first_seen for hit in hits),
-        reoffended=len(hits) < len(entries),
+        reoffended=any(entry.kind == "reoffence" for entry in entries),
+        lost_calls=sum(entry.times for entry in entries if entry.kind != "reoffence"),
+        lost_seconds=sum(entry.size for entry in entries if entry.kind == "cost"),
     )

@@ -9,7 +9,9 @@ from datetime import date
 from pitfall.memory.hook_store import LOCK_WAIT
 from pitfall.memory.periods import Period, bounds, first_day, week_of
 from pitfall.records.errors import Busy, Unusable
+from pitfall.records.times import local_day
 from pitfall.store.disk import atomic
+from pitfall.store.disk.settings import language
 from pitfall.store.queries import figures
 from pitfall.store.store import Store
 
@@ -19,9 +21,9 @@ _FAILURES_IN_A_HURRY = 5000
 
 def write(store: Store, period: Period, key: str | None = None, wait: float = 5.0) -> str:
     """Writes one summary of all projects afresh, and returns its path."""
+    # Every briefing imports this module, and most have nothing to write.
     from pitfall.memory.reports.summaries import summarise
     from pitfall.memory.reports.summary_text import markdown
-    from pitfall.store.disk.settings import language
 
     with store.locked(wait):  # or a lesson that is being forgotten could be written back
         summary = summarise(store, period, key)
@@ -32,8 +34,6 @@ def write(store: Store, period: Period, key: str | None = None, wait: float = 5.
 
 def write_session(store: Store, session: str) -> None:
     """At a session's end: its summary, if it had a failure, and that day's."""
-    from pitfall.records.times import local_day
-
     if store.settings["summaries"]:
         for last in store.entries.select(kind="failure", session=session, limit=1):
             with suppress(Busy, Unusable):

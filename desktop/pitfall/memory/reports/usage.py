@@ -12,6 +12,7 @@ from pitfall.memory.lessons.limits import lessons_under_cap, room
 from pitfall.memory.periods import week_of
 from pitfall.memory.projects import project_names
 from pitfall.memory.reports import outcomes
+from pitfall.memory.reports.costs import Cost, named, summed
 from pitfall.records import times
 from pitfall.records.journal import Entry
 from pitfall.records.lesson import GLOBAL, Lesson
@@ -21,6 +22,7 @@ from pitfall.store.store import Store
 
 _BYTES_PER_TOKEN = 4  # a rule of thumb; no tokenizer is run
 _MAX_EFFECTS = 500
+_MAX_COSTS = 100
 
 
 class Scope(NamedTuple):
@@ -45,12 +47,14 @@ class Week(NamedTuple):
     first: str
     last: str
     sessions: int
-    repeats: int  # each is a call that was lost
-    timed: int  # the repeats that a working fix followed
-    seconds: int  # from those to that fix
+    repeats: int
+    lost_calls: int
+    lost_seconds: int
 
 
-class SessionCost(NamedTuple):
+class Briefed(NamedTuple):
+    """What one session's briefings took."""
+
     session: str
     project: str
     time: str
@@ -81,30 +85,62 @@ class Usage(NamedTuple):
     by_project: dict[str, int]  # by id
     names: dict[str, str]  # of the projects
     days: list[Day]  # oldest first, with no gaps
-    costs: list[SessionCost]  # oldest first
+    briefed: list[Briefed]  # oldest first
     effects: list[Effect]  # those that are briefed and still hit come first
     heard: list[Heard]
     weeks: list[Week]  # oldest first, with no gaps
     told_fixes: outcomes.ToldFixes
     questions: outcomes.Questions
     stops: outcomes.Stops
+    hints: outcomes.Hints
+    tools_size: int  # bytes of the tools' descriptions, once for each session
+    pitfall_costs: list[Cost]  # of the hundred costliest, by lesson
+    project_costs: list[Cost]  # costliest first
+
+    @property
+    def lost_calls(self) -> int:
+        return sum(cost.lost_calls for cost in self.project_costs)
+
+    @property
+    def lost_seconds(self) -> int:
+        return sum(cost.lost_seconds for cost in self.project_costs)
+
+    @property
+    def tokens_by_kind(self) -> dict[str, int]:
+        """Estimated, for "briefings", "hints", "questions", "stops" and "tools"."""
+        sizes = {
+            "briefings": sum(session.size for session in self.briefed),
+            "hints": self.hints.size,
+            "questions": self.questions.size,
+            "stops": self.stops.size,
+            "tools": self.tools_size,
+        }
+        return {kind: estimated_tokens(size) for kind, size in sizes.items()}
 
     @property
     def tokens(self) -> int:
-        """Of the briefings and the questions. The journal does not have the size of hints."""
-        return estimated_tokens(sum(cost.size for cost in self.costs) + self.questions.size)
+        return sum(self.tokens_by_kind.values())
 
     @property
     def median_briefing(self) -> int:
-        return median_low([cost.size for cost in self.costs] or [0])
+        return median_low([session.size for session in self.briefed] or [0])
 
 
-def usage(store: Store, project: str | None = None, days: int = 30) -> Usage:
-    """Of one project or all. What happened covers the last `days` local days."""
+def usage(store: Store, project: str | None = None, days: int = 30, tools_size: int = 0) -> Usage:
+    """Of one project or all. What happened covers the last `days` local days.
+
+    `tools_size` is the bytes of the tools' descriptions that a session is given.
+    """
     first = date.today() - timedelta(days=days - 1)
     since, names = times.start_of(first), project_names(store)
     briefings = store.entries.select(kind="briefing", project=project, since=since)
-    first_told, happened = _first_told(store, briefings), outcomes.events(store, since, project)
+    first_told, merged = _first_told(store, briefings), store.lessons.survivor_ids()
+    lost = figures.lost_by_day(store.index, since, project)
+    by_day = summed((day, calls, seconds) for day, _, _, calls, seconds in lost)
+    by_project = summed((key, calls, seconds) for _, key, _, calls, seconds in lost)
+    by_lesson = summed((merged.get(key, key), calls, seconds) for _, _, key, calls, seconds in lost)
+    costliest = by_lesson[:_MAX_COSTS]
+    titles = {x.id: x.headline for x in store.lessons.many(cost.id for cost in costliest)}
     each_day = _days(store, project, first, days)
     sessions = figures.sessions_by_day(store.index, since, project)
     return Usage(
@@ -118,12 +154,15 @@ def usage(store: Store, project: str | None = None, days: int = 30) -> Usage:
         figures.lessons_by(store.index, "project", project),
         names,
         each_day,
-        _costs(briefings),
+        _briefed(briefings),
         _effects(store, project, since, first_told),
         heard_from(store),
-        _weeks(each_day, sessions, outcomes.delays(happened)),
-        outcomes.told_fixes(happened, first_told),
-        *outcomes.questions_and_stops(store, since, project),
+        _weeks(each_day, sessions, by_day),
+        outcomes.told_fixes(store, since, project, first_told),
+        *outcomes.interruptions(store, since, project),
+        tools_size * sum(sessions.values()),
+        named(costliest, titles),
+        named(by_project, names),
     )
 
 
@@ -166,31 +205,31 @@ def _days(store: Store, project: str | None, first: date, count: int) -> list[Da
     return found
 
 
-def _weeks(days: list[Day], sessions: dict[str, int], delays: list[outcomes.Delay]) -> list[Week]:
+def _weeks(days: list[Day], sessions: dict[str, int], by_day: list[Cost]) -> list[Week]:
     weeks = []
     for _, group in groupby(days, lambda day: week_of(date.fromisoformat(day.day))):
         repeats = {day.day: day.repeats for day in group}
-        timed = [delay for delay in delays if delay.day in repeats]
+        lost = [cost for cost in by_day if cost.id in repeats]
         weeks.append(
             Week(
                 min(repeats),
                 max(repeats),
                 sum(sessions.get(day, 0) for day in repeats),
                 sum(repeats.values()),
-                sum(delay.repeats for delay in timed),
-                round(sum(delay.seconds for delay in timed)),
+                sum(cost.lost_calls for cost in lost),
+                sum(cost.lost_seconds for cost in lost),
             )
         )
     return weeks
 
 
-def _costs(briefings: list[Entry]) -> list[SessionCost]:
-    costs: dict[str, SessionCost] = {}
+def _briefed(briefings: list[Entry]) -> list[Briefed]:
+    found: dict[str, Briefed] = {}
     for entry in briefings:
-        cost = costs.get(entry.session, SessionCost(entry.session, entry.project, entry.time, 0, 0))
-        size = cost.size + entry.size
-        costs[entry.session] = cost._replace(size=size, tokens=estimated_tokens(size))
-    return list(costs.values())
+        so_far = found.get(entry.session, Briefed(entry.session, entry.project, entry.time, 0, 0))
+        size = so_far.size + entry.size
+        found[entry.session] = so_far._replace(size=size, tokens=estimated_tokens(size))
+    return list(found.values())
 
 
 def _first_told(store: Store, briefings: list[Entry]) -> dict[outcomes.Meeting, str]:

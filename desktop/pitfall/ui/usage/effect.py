@@ -40,23 +40,18 @@ def _tile(name: str, value: str, remark: str) -> QWidget:
 
 
 def _calls_lost(figures: Usage) -> QWidget:
-    repeats = sum(week.repeats for week in figures.weeks)
     sessions = sum(week.sessions for week in figures.weeks)
     remark = counted(sessions, "Over {n} session", "Over {n} sessions") if sessions else ""
-    return _tile(tr("Calls lost to repeats"), f"{repeats:,}", remark)
+    return _tile(tr("Calls lost"), f"{figures.lost_calls:,}", remark)
 
 
 def _time_lost(figures: Usage) -> QWidget:
-    name, timed = tr("Time lost to repeats"), sum(week.timed for week in figures.weeks)
-    if not timed:
-        return _tile(name, "–", tr("No repeat could be timed"))
-    repeats = sum(week.repeats for week in figures.weeks)
-    remark = tr("In the {timed} of {n} that could be timed", timed=f"{timed:,}", n=f"{repeats:,}")
-    return _tile(name, labels.duration(sum(week.seconds for week in figures.weeks)), remark)
+    remark = tr("From each failure until its job passed")
+    return _tile(tr("Time lost"), labels.duration(figures.lost_seconds), remark)
 
 
 def _cost(figures: Usage) -> QWidget:
-    name = tr("Tokens in briefings and questions")
+    name = tr("Tokens told")
     if not figures.tokens:
         return _tile(name, "–", tr("No session has been briefed yet"))
     median = f"{front.estimated_tokens(figures.median_briefing):,}"
@@ -78,7 +73,7 @@ def _questions(figures: Usage) -> QWidget:
 
 
 def _stops(figures: Usage) -> QWidget:
-    stopped, false = figures.stops
+    stopped, false, _ = figures.stops
     remark = tr("{n} falsely: the same call then passed", n=f"{false:,}")
     shown = remark if stopped or false else tr("None was stopped")
     return _tile(tr("Calls stopped by the guard"), f"{stopped:,}", shown)
@@ -90,20 +85,15 @@ def _by_week(figures: Usage) -> QWidget:
 
     def one(week: Week) -> QLayout:
         days = dict.fromkeys(labels.day(date.fromisoformat(x)) for x in (week.first, week.last))
-        time = labels.duration(week.seconds) if week.timed else "–"
-        values = (f"{week.sessions:,}", f"{week.repeats:,}", time)
+        time = labels.duration(week.lost_seconds)
+        values = (f"{week.sessions:,}", f"{week.lost_calls:,}", time)
         return line(Line(" – ".join(days)), *map(label, values))
 
     names = (tr("Week"), tr("Sessions"), tr("Calls lost"), tr("Time lost"))
-    method = tr(
-        "Time runs from a repeat to the fix that worked in its session within {n} minutes."
-        " Other repeats are not timed.",
-        n=front.LONGEST_MINUTES,
-    )
-    weeks = dropwhile(lambda week: not (week.sessions or week.repeats), figures.weeks)
+    weeks = dropwhile(lambda week: not (week.sessions or week.lost_calls), figures.weeks)
     lines = [*map(one, weeks)] or [one(figures.weeks[-1])]
     table = column(line(*map(caption, names)), rule(), *reversed(lines), gap=5)
-    return card(section(tr("Repeats by week"), table), STRETCH, caption(method, wrap=True))
+    return card(section(tr("Lost by week"), table), STRETCH)
 
 
 def _over_time(context: Context, figures: Usage, project: str | None) -> QWidget:

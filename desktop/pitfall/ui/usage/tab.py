@@ -73,7 +73,7 @@ class UsageTab(Tab):
         context = self.context
         outcomes = (figures.weeks, figures.told_fixes, figures.questions, figures.stops)
         self._effect.present(
-            (project, figures.days, figures.costs, figures.effects, outcomes),
+            (project, figures.days, figures.briefed, figures.effects, outcomes),
             lambda: effect(context, figures, project),
         )
         self._storage.show_figures(figures)
