@@ -79,7 +79,7 @@ def _failures(found: Session) -> str:
 
 
 def _event_row(event: Event) -> list[Cell]:
-    command = (clip(event.command, _MAX_COMMAND), CODE)
+    command = (clip(event.command.strip().replace("\n", " ⏎ "), _MAX_COMMAND), CODE)
     is_linked = event.lessons and event.kind in ("failure", "used", "fix_failed")
     link = (f" [{short(event.lessons[0])}]" if is_linked else "", DIM)
     text: Cell = [event.text, link]

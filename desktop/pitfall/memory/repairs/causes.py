@@ -52,6 +52,8 @@ def recurring_causes(store: Store, project: str | None = None) -> list[Cause]:
     causes: dict[str, Cause] = {}
     for lesson in lessons:
         rule = rules.get(lesson.rule)
+        if rule and rule.tell != lesson.tell == "nothing" and lesson.tell_after:
+            rule = None  # it happened outside the project, or on another machine
         where = rule.repair["where"] if rule else _where(lesson, projects[_failure(lesson)])
         is_apart = where == "repository" or modes.get(lesson.project) == "isolated"
         key = digest(where, lesson.project * is_apart, *_subject(lesson, rule))

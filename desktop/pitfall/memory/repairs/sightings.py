@@ -41,19 +41,35 @@ def sighting(gate: Gate, lesson: Lesson, told: Told, sources: list[Source]) -> S
     seen = [(evidence.tool, evidence.command, evidence.symptom) for evidence in latest]
     seen += [(example.tool, example.command, lesson.symptom)] if example else []
     failures = {
-        gate.command(text if runs_commands(tool) else f"{tool} {text}", job): gate.error_line(error)
+        _quoted(gate, text if runs_commands(tool) else f"{tool} {text}", job): gate.error_line(
+            error
+        )
         for tool, text, error in seen
     }
-    if told.fix and told.fix.command and told.standing == "proven":
-        passed = gate.command(" && ".join((*told.fix.steps, told.fix.command)), job)
+    if told.has_remedy:
+        passed = _proof(gate, told, job)
+    elif lesson.category == "shell":  # any command passes that avoids the shell's trap
+        passed = ""
     else:
-        passed = (
-            "" if told.has_remedy else gate.guess(lesson) or _sequel(gate, lesson, entries, kept)
-        )
+        passed = _sequel(gate, lesson, entries, kept)
     return Sighting(
         *(lesson, told, harmless(gate.place.project.name, 80), gate.place.top, gate.command(job)),
         *(list(failures.items()), passed, _usual_advice(gate, told), sources),
     )
+
+
+def _quoted(gate: Gate, command: str, job: str) -> str:
+    """On one line, with its line ends still visible."""
+    return gate.command(command, job) and gate.command(command.strip().replace("\n", " ⏎ "), job)
+
+
+def _proof(gate: Gate, told: Told, job: str) -> str:
+    """The commands of a proven fix, unless they mean something only in another folder."""
+    fix = told.fix
+    if not (fix and fix.command and told.standing == "proven"):
+        return ""
+    is_placed = fix.folder or any(part.kind == "folder" for part in fix.parts)
+    return "" if is_placed else _quoted(gate, " && ".join((*fix.steps, fix.command)), job)
 
 
 def _sequel(
@@ -73,7 +89,8 @@ def _sequel(
             sessions.setdefault(without_tail(str(call.get("command"))), set()).add(entry.session)
     usual = [command for command, where in sessions.items() if len(where) > 1]
     job = lesson.example.job if lesson.example else ""
-    allowed = (x for x in (*cures, *usual) if not holds.of_advice(f"```sh\n{x}\n```", gate.place))
+    simple = (command for command in (*cures, *usual) if "\n" not in command)
+    allowed = (x for x in simple if not holds.of_advice(f"```sh\n{x}\n```", gate.place))
     return next(filter(None, (gate.command(command, job) for command in allowed)), "")
 
 

@@ -115,6 +115,7 @@ def _evidence(gate: Gate, seen: Sighting, is_first: bool) -> Iterator[str]:
     )
     details = []
     for call, error in seen.failures[: 2 if is_first else 1]:
+        call = call or (seen.job and f"{seen.job} …")
         details += [(Phrase("Failed: {text}"), call and as_code(call, _MAX_CODE))]
         details += [(Phrase("Error: {text}"), error and quoted(error, _MAX_CODE))]
     passed = seen.passed and as_code(seen.passed, _MAX_CODE)
@@ -147,7 +148,8 @@ def _from_evidence(gate: Gate, where: Where, seen: Sighting) -> str:
     language, told, example = gate.language, seen.told, seen.lesson.example
     file = "AGENTS.md" if where == "repository" else Phrase("the user's instruction file")
     call = as_code(seen.job) if seen.job else Phrase("the call")
-    if server := re.match(r"mcp_{1,2}([\w-]+?)__", example.tool if example else ""):
+    server = re.match(r"mcp__([\w-]+?)__", example.tool if example else "")
+    if server and not told.has_remedy:
         wording = Phrase(
             "Check the MCP server {server} in the harness's settings: start it by hand, and read"
             " its log for this error. Mend or update it, or take it out if nobody needs it."

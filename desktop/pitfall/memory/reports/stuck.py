@@ -1,19 +1,21 @@
 """When an agent needs its person: it is stuck on one failure, or it cannot remove the cause."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory import rulebook
 from pitfall.memory.reports.session_runs import SessionRuns
+from pitfall.records import times
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
 from pitfall.records.lesson import Lesson
 from pitfall.store.store import Store
 
-STUCK_AFTER = 4  # failures running
+STUCK_AFTER = 4  # tries
 _MAX_LOOKED_AT = 50
+_AT_ONCE, _LONGEST_SPAN = 2, 300  # seconds
 _HALF = 8  # of a target: what the call was aimed at, then the whole call
 
 
@@ -56,21 +58,32 @@ def _stuck(store: Store, session: str) -> Stuck | None:
     evidence = store.evidence([latest]).get(latest.id)
     is_shell = evidence is None or runs_commands(evidence.tool)
 
-    def has_passed(failure: Entry) -> bool:
+    def has_moved_on(failure: Entry) -> bool:
         if is_shell:
             return runs.next_pass(failure) is not None
-        # Another tool leaves no run. Its episode has ended if its cost was written.
+        # A pass of another tool leaves no trace, so any sign of other work must do.
         is_same_aim = failure.target[:_HALF] == latest.target[:_HALF]
-        return not is_same_aim or store.entries.has(digest(failure.id, "cost"))
+        has_ended = runs.after(failure) or store.entries.has(digest(failure.id, "cost"))
+        return bool(has_ended) or not is_same_aim or _seconds(failure, latest) > _LONGEST_SPAN
 
-    times = next((at for at, failure in enumerate(streak) if has_passed(failure)), len(streak))
-    if times < STUCK_AFTER:
+    streak = list(takewhile(lambda failure: not has_moved_on(failure), streak))
+    tries = 1 + sum(not _is_parallel(earlier, later) for later, earlier in pairwise(streak))
+    if tries < STUCK_AFTER:
         return None
     command = (evidence.command if is_shell else evidence.tool) if evidence else ""
     return Stuck(
-        *(session, latest.project, latest.harness, times, streak[times - 1].id, latest.id),
+        *(session, latest.project, latest.harness, len(streak), streak[-1].id, latest.id),
         *(latest.lesson, command, evidence.symptom if evidence else ""),
     )
+
+
+def _is_parallel(earlier: Entry, later: Entry) -> bool:
+    """Different calls that fail at once were sent together, and are one try."""
+    return earlier.target != later.target and _seconds(earlier, later) < _AT_ONCE
+
+
+def _seconds(earlier: Entry, later: Entry) -> float:
+    return (times.parse(later.time) - times.parse(earlier.time)).total_seconds()
 
 
 def _is_alike(one: Entry, other: Entry) -> bool:

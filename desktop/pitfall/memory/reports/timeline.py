@@ -7,12 +7,14 @@ from typing import Any, Literal, NamedTuple
 from pitfall.learn import claims
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.record import BARE_GLOB, Run
+from pitfall.learn.safety.commands import parse
 from pitfall.memory.gate import Gate
 from pitfall.memory.reports.session_runs import SessionRuns
 from pitfall.memory.reports.sessions import Session
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Fix
 from pitfall.records.phrases import Phrase, translate
+from pitfall.records.text import one_line
 from pitfall.store.store import Store
 
 EventKind = Literal[
@@ -24,6 +26,7 @@ _SAID: Mapping[str, EventKind] = {
     "briefing": "briefing", "hint": "hint", "asked": "question", "answered": "answer",
     "stop": "stop",
 }  # fmt: skip
+_USES: Mapping[str, EventKind] = {"fix_worked": "used", "fix_failed": "fix_failed"}
 _EXPIRED = Phrase("(Its text is no longer kept.)")
 _MAX_OPEN_CALLS = 8
 # Among events of one moment: a stop precedes its sequel, and a failure its hint.
@@ -60,13 +63,8 @@ def timeline(store: Store, session: Session, language: str = "") -> list[Event]:
     kept, runs = store.evidence(entries), SessionRuns(store, entries)
     expired = translate(_EXPIRED, gate.language)
     events = [x for entry in entries if (x := _event(entry, kept.get(entry.id), expired))]
-    known = {x.time for x in events if x.kind == "failure"}
-    # The latest failure first, since a call belongs to the nearest one before it.
-    for entry in reversed([x for x in entries if x.kind in ("failure", "stop")]):
-        is_open = session.is_running and not runs.next_pass(entry)
-        calls = [x for x in _sequel(entry, kept.get(entry.id), runs, is_open) if x[0] not in known]
-        known.update(moment for moment, _ in calls)
-        events += (call for _, call in calls)
+    events += _calls_after_failures(entries, kept, runs, session.is_running)
+    events += list(_calls_after_stops(entries, kept, events))
     events += _uses(gate, entries, kept, session)
     ids = {key for event in events for key in event.lessons}
     survivors = {x.id: store.lessons.survivor(x).id for x in store.lessons.many(ids)}
@@ -92,24 +90,49 @@ def _event(entry: Entry, evidence: Evidence | None, expired: str) -> Event | Non
     return Event(entry.time, "failure", text, lessons, entry.id, command, error, "failed")
 
 
-def _sequel(
-    entry: Entry, evidence: Evidence | None, runs: SessionRuns, is_open: bool
-) -> Iterator[tuple[str, Event]]:
-    """The calls after a failure or a stop, each with a key that is the same for one call.
+def _calls_after_failures(
+    entries: list[Entry], kept: Mapping[str, Evidence], runs: SessionRuns, is_running: bool
+) -> Iterator[Event]:
+    """Each once, under the nearest failure before it.
 
     A pitfall keeps them when its episode ends. Until then, and for ordinary work, the record
     has their forms.
     """
-    links = {"lessons": (entry.lesson,), "evidence": entry.id}
-    if evidence and evidence.episode:
-        for at, row in enumerate(evidence.episode):
-            call = _stored_call(row, entry.time)._replace(**links)  # type: ignore[arg-type]
-            yield str(row.get("time") or f"{entry.id} {at}"), call
-    elif entry.kind == "failure":
-        passed = runs.next_pass(entry)
-        later = runs.after(entry) if is_open else [passed] if passed else []
+    failures = [entry for entry in entries if entry.kind == "failure"]
+    shown = {failure.time for failure in failures}
+    stored = [(x, kept[x.id].episode) for x in reversed(failures) if x.id in kept]
+    for failure, episode in stored:
+        for row in episode:
+            if row.get("time") not in shown:  # the first release kept no time
+                yield _linked(_stored_call(row, failure.time), failure)
+        shown.update(str(row.get("time")) for row in episode)
+    have_ended = {failure.id for failure, episode in stored if episode}
+    for failure in (x for x in reversed(failures) if x.id not in have_ended):
+        passed = runs.next_pass(failure)
+        later = [passed] if passed else []
+        if is_running and not passed and (failure.lesson or failure is failures[-1]):
+            later = [run for run in runs.after(failure) if not parse(run.opening).only_looks]
         for time, group in islice(groupby(later, lambda run: run.time), _MAX_OPEN_CALLS):
-            yield time, _recorded_call(list(group))._replace(**links)  # type: ignore[arg-type]
+            if time not in shown:
+                shown.add(time)
+                yield _linked(_recorded_call(list(group)), failure)
+
+
+def _calls_after_stops(
+    entries: list[Entry], kept: Mapping[str, Evidence], events: list[Event]
+) -> Iterator[Event]:
+    """What ran next, unless it is among the `events` already."""
+    calls = sorted(x for x in events if x.kind in ("failure", "call"))
+    for stop in (x for x in entries if x.kind == "stop" and x.id in kept):
+        following = next((one_line(x.command) for x in calls if x.time >= stop.time), "")
+        for call in (_stored_call(row, stop.time) for row in kept[stop.id].episode):
+            start = call.command.removesuffix("…")
+            if following != start and not (start != call.command and following.startswith(start)):
+                yield _linked(call, stop)
+
+
+def _linked(call: Event, entry: Entry) -> Event:
+    return call._replace(lessons=(entry.lesson,), evidence=entry.id)
 
 
 def _stored_call(row: Mapping[str, Any], after: str) -> Event:
@@ -150,25 +173,18 @@ def _uses(
     for entry in (x for x in entries if x.kind in ("briefing", "hint", "stop")):
         for key in entry.told or (entry.lesson,):
             tellings.setdefault(key, []).append(entry)
-    counted = [x for x in entries if x.kind in ("fix_worked", "fix_failed")]
-    wanted = (
-        tellings.keys() if session.is_running else tellings.keys() & {x.lesson for x in counted}
-    )
-    for lesson in gate.store.lessons.many(sorted(wanted)):
+    counted = [entry for entry in entries if entry.kind in _USES]
+    used = tellings.keys() if session.is_running else tellings.keys() & {x.lesson for x in counted}
+    for lesson in gate.store.lessons.many(sorted(used)):
         for fix in (each.fix for each in gate.fixes(lesson)):
-            told = [x.time for x in tellings[lesson.id] if _tells(kept.get(x.id), fix)]
-            uses = [(x.time, x.kind == "fix_worked") for x in counted if x.fix == fix.score_key]
-            if told and session.is_running:  # its uses are counted only when its runs are settled
+            told = next((x.time for x in tellings[lesson.id] if _tells(kept.get(x.id), fix)), "~")
+            uses = [(x.time, _USES[x.kind]) for x in counted if x.fix == fix.score_key]
+            if session.is_running:  # its uses reach the journal only when its runs are settled
                 runs = claims.uses_of(fix, gate.place_of(lesson).record)
-                uses += [
-                    (x.time, True) for x in runs if x.session == session.id and x.got_under_way
-                ]
-            for kind, has_worked in (("used", True), ("fix_failed", False)):
-                moments = [
-                    t for t, worked in uses if told and t >= told[0] and worked == has_worked
-                ]
-                if moments:
-                    yield Event(min(moments), kind, fix.text, (lesson.id,))  # type: ignore[arg-type]
+                own = (run for run in runs if run.session == session.id and run.got_under_way)
+                uses += [(run.time, "used") for run in own]
+            first = {kind: time for time, kind in sorted(uses, reverse=True) if time >= told}
+            yield from (Event(time, kind, fix.text, (lesson.id,)) for kind, time in first.items())
 
 
 def _tells(evidence: Evidence | None, fix: Fix) -> bool:
