@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pitfall.memory.briefing.recent_counts import highlights
 from pitfall.memory.lessons.edit import merge
 from pitfall.memory.opening import open_store
-from pitfall.memory.reports.summaries import available, summarise
+from pitfall.memory.reports.summaries import available, summarise, week_before
 from pitfall.memory.reports.summary_files import catch_up, write, write_session
+from pitfall.memory.reports.summary_text import markdown
 from pitfall.memory.settings import configure
 from pitfall.records import times
 from pitfall.records.change import PERSON
@@ -132,12 +132,32 @@ def test_merged_lessons_are_one_line(store):
     assert [(x.lesson.id, x.times) for x in summarise(store, "day").lines] == [(kept.id, 2)]
 
 
-def test_highlights_are_what_hit_several_sessions_of_this_project(store):
-    often, once = pitfall(store, "pytest", "p1"), pitfall(store, "yarn", "p1")
-    for lesson, session in ((often, "a"), (often, "b"), (once, "a"), (once, "a")):
-        happen(store, lesson, session)
-    assert highlights(store, "p1") == {often.id: ("day", 2)}
-    assert highlights(store, "p2") == {}
+def test_a_week_ranks_by_what_was_lost_in_it_and_a_day_by_hits(store):
+    often, dear = pitfall(store, "pytest", "p1"), pitfall(store, "yarn", "p2")
+    for lesson in (often, often, often, dear):
+        happen(store, lesson)
+    happen(store, dear, kind="cost", times=6, size=240)
+    happen(store, None, kind="cost", times=0, size=9)  # of ordinary work
+    happen(store, often, time=times.start_of(days_ago(7)))
+    happen(store, often, time=times.start_of(days_ago(7)), kind="cost", times=50, size=5)
+    week, day = summarise(store, "week"), summarise(store, "day")
+    costs = [(x.lesson.id, x.lost_calls, x.lost_seconds) for x in week.lines]
+    assert costs == [(dear.id, 7, 240), (often.id, 3, 0)]
+    assert [x.lesson.id for x in day.lines] == [often.id, dear.id]
+    assert week.project_costs == [("p2", "p2", 7, 240), ("p1", "p1", 3, 0)]
+    assert week_before(store, week)[-2:] == (51, 5)
+    text = markdown(week)
+    assert "Lost to pitfalls: 10 calls, 4 min." in text
+    assert "- p2: 7 calls, 4 min\n" in text
+
+
+def test_only_the_first_lines_are_told_and_all_are_counted(store):
+    for number in range(32):
+        happen(store, pitfall(store, f"tool{number}"))
+    summary = summarise(store, "day")
+    assert [line.told is not None for line in summary.lines] == [True] * 30 + [False] * 2
+    assert summary.root_causes == [("runtime-resolution", 32)]
+    assert "- and 12 more" in markdown(summary)
 
 
 def test_a_sessions_name_cannot_lead_out_of_the_folder(store):

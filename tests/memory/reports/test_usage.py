@@ -1,8 +1,11 @@
 from datetime import date, timedelta
 
+from pitfall.memory.lessons.edit import merge
+from pitfall.memory.lessons.forget import forget
 from pitfall.memory.projects import register
 from pitfall.memory.reports.usage import usage
 from pitfall.records import times
+from pitfall.records.change import PERSON
 from pitfall.records.lesson import Fix
 from pitfall.store.disk import heartbeat
 from tests.support.remembering import fact, happen, pitfall
@@ -32,7 +35,7 @@ def test_only_a_hit_after_the_briefing_counts_against_a_lesson(store):
     happen(store, lesson, "after")
     found = usage(store)
     assert [(x.lesson.id, x.briefed, x.hit_anyway) for x in found.effects] == [(lesson.id, 3, 1)]
-    assert [(cost.size, cost.tokens) for cost in found.costs] == [
+    assert [(cost.size, cost.tokens) for cost in found.briefed] == [
         (400, 100),
         (1600, 400),
         (1200, 300),
@@ -62,28 +65,34 @@ def use(store, lesson, session, minutes, kind="fix_worked", fix=""):
     happen(store, lesson, session, at(minutes), kind, fix=fix or lesson.fixes[0].score_key)
 
 
-def lost(store, project=None):
-    weeks = usage(store, project).weeks
-    return [sum(getattr(x, name) for x in weeks) for name in ("repeats", "timed", "seconds")]
+def test_cost_is_summed_by_pitfall_project_and_week_within_the_period(store):
+    one, other = pitfall(store, project="p1"), pitfall(store, "ruff", "p2")
+    happen(store, one, time=times.start_of(date.today() - timedelta(days=40)))
+    for lesson, calls, seconds in ((one, 2, 30), (one, 0, 5), (other, 9, 100), (None, 0, 7)):
+        happen(store, lesson), happen(store, lesson, kind="cost", times=calls, size=seconds)
+    found = usage(store)
+    assert found.pitfall_costs == [(other.id, other.title, 10, 100), (one.id, one.title, 4, 35)]
+    assert [cost.id for cost in found.project_costs] == ["p2", "p1"]
+    assert (found.lost_calls, found.lost_seconds) == found.weeks[-1][-2:] == (14, 135)
+    assert (usage(store, "p1").lost_calls, usage(store, "p1", days=60).lost_calls) == (4, 5)
 
 
-def test_time_runs_only_from_a_repeat_to_the_fix_that_followed_in_its_session(store):
-    lesson = pitfall(store, project="p1")
-    hits = (("first", 0), ("twice", 10), ("twice", 11), ("gave up", 12), ("lunch", 20))
-    for session, minutes in hits:
-        happen(store, lesson, session, at(minutes))
-    for session, minutes in (("first", 5), ("twice", 13), ("twice", 14), ("lunch", 80)):
-        use(store, lesson, session, minutes)
-    assert lost(store) == [4, 2, 180]
-    assert lost(store, "p2") == [0, 0, 0]
+def test_a_merged_pitfall_costs_its_survivor_and_a_forgotten_one_nobody(store):
+    kept, twin, gone = (pitfall(store, name) for name in ("pytest", "py.test", "yarn"))
+    for lesson in (kept, twin, gone):
+        happen(store, lesson)
+    merge(store, kept, [twin], PERSON)
+    forget(store, [gone], PERSON)
+    assert usage(store).pitfall_costs == [(kept.id, kept.title, 2, 0)]
 
 
-def test_time_spent_on_two_pitfalls_at_once_counts_once(store):
-    one, other = pitfall(store), pitfall(store, "ruff")
-    for lesson, hit, fixed in ((one, 10, 14), (other, 12, 15)):
-        happen(store, lesson, "first", at(0)), happen(store, lesson, "s2", at(hit))
-        use(store, lesson, "s2", fixed)
-    assert lost(store) == [2, 2, 300]
+def test_tokens_count_all_that_was_told_and_the_tools_once_a_session(store):
+    happen(store, None, "s1", kind="start"), happen(store, None, "s2", kind="start")
+    for kind, size in (("briefing", 400), ("hint", 80), ("asked", 200), ("stop", 40)):
+        happen(store, kind=kind, size=size)
+    found = usage(store, tools_size=2000)
+    expected = {"briefings": 100, "hints": 20, "questions": 50, "stops": 10, "tools": 1000}
+    assert (found.tokens_by_kind, found.tokens) == (expected, 1180)
 
 
 def test_a_told_fix_counts_only_if_it_was_used_after_the_briefing_and_before_a_hit(store):
@@ -105,7 +114,7 @@ def test_the_first_release_s_counts_are_left_out(store):
     happen(store, lesson, "first", at(0)), happen(store, lesson, "s2", at(2))
     use(store, lesson, "s1", 3, fix=old.id), use(store, lesson, "s2", 3, fix=old.id)
     use(store, lesson, "s3", 3, "fix_failed", old.id)
-    assert (usage(store).told_fixes, lost(store)) == ((0, 0), [1, 0, 0])
+    assert usage(store).told_fixes == (0, 0)
     use(store, lesson, "s1", 4)
     assert usage(store).told_fixes == (1, 0)
 
@@ -118,4 +127,4 @@ def test_questions_and_stops_are_counted_and_no_answer_twice(store):
         happen(store, answered, kind=kind)
     happen(store, kind="stop", fix="a-rule")
     found = usage(store)
-    assert (found.questions, found.stops, found.tokens) == ((2, 1, 400), (2, 1), 100)
+    assert (found.questions, found.stops, found.tokens) == ((2, 1, 400), (2, 1, 0), 100)

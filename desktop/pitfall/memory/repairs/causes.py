@@ -62,6 +62,13 @@ def recurring_causes(store: Store, project: str | None = None) -> list[Cause]:
     return sorted(recurring, key=lambda cause: (-cause.lost_calls, -cause.lost_seconds, cause.id))
 
 
+def is_of_every_project(store: Store, lesson: Lesson) -> bool:
+    """True if its cause lies in the machine or in a harness."""
+    rule = rulebook.load(store.root).named(lesson.rule)
+    where = rule.repair["where"] if rule and rule.repair else _where(lesson, {lesson.project})
+    return bool(where != "repository")
+
+
 def _by_cost(lesson: Lesson) -> tuple[int, int, str]:
     return -lesson.tally.lost_calls, -lesson.tally.lost_seconds, lesson.id
 

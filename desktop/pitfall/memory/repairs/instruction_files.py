@@ -88,7 +88,7 @@ def lines_of(text: str) -> list[str]:
 def instructions_in(text: str, word: str) -> Iterator[Instruction]:
     """Those that hold `word`. Front matter, comments and our own promoted block give none."""
     read = re.sub(_UNREAD, lambda found: re.sub(r"[^\r\n]+", " ", found[0]), text)
-    lines = [line.rstrip() for line in lines_of(read)]
+    lines = [line.rstrip() for line in lines_of(read.replace("\xa0", " "))]
     heading = lead = fence = ""  # `lead` introduces the list or the block that follows it
     block: list[str] | None = None  # the lines so far, inside a fence of commands
     for at, line in enumerate(lines):

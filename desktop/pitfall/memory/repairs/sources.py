@@ -75,7 +75,7 @@ class SourceFinder:
         text, top = self._text(path), gate.place.top
         word = [*claim.marks.split(), *claim.opening.split()[-1:], ""][0].partition("=")[0]
         for instruction in instructions_in(text, word) if word in text else ():
-            job = _failing_job(instruction, claim, top, folder or "")
+            job = _failing_job(instruction, claim, told.fix, top, folder or "")
             if job is None or _names_another_folder(instruction, claim, told.fix, top):
                 continue
             line = lines_of(text)[instruction.number - 1].rstrip("\r\n")
@@ -85,7 +85,11 @@ class SourceFinder:
             corrected = _corrected(job, fix) if fix else ""
             is_one_place = len(re.findall(_whole(command), line)) == 1
             breaks_a_string = path.endswith(".toml") and _quotes(corrected) != _quotes(command)
-            if not is_one_place or breaks_a_string or not _may_offer(gate, corrected, claim):
+            if (
+                not is_one_place
+                or breaks_a_string
+                or not _may_offer(gate, command, corrected, claim, fix)
+            ):
                 corrected = ""
             yield Source(
                 path, instruction.number, line, command, corrected, told.id, folder is not None
@@ -106,18 +110,25 @@ def _jobs(command: str, top: str, folder: str = "") -> tuple[Job, ...]:
     return parse_call(Call("", "bash", {"command": command}, cwd=cwd, root=top)).jobs
 
 
-def _failing_job(instruction: Instruction, claim: Claim, top: str, folder: str) -> Job | None:
+def _failing_job(
+    instruction: Instruction, claim: Claim, fix: Fix | None, top: str, folder: str
+) -> Job | None:
     jobs = _jobs(f"{instruction.earlier}\n{instruction.command}", top, folder)
     first = len(_jobs(instruction.earlier, top, folder)) if instruction.earlier.strip() else 0
     # An install or an activation may bring a program, but no script, subcommand or option.
     may_be_brought = not (claim.marks or (claim.is_prefix and " " in claim.opening))
     for at, job in enumerate(jobs):
         has_fallback = any(each.joiner == "||" for each in jobs[at : at + 2])
-        if at >= first and not has_fallback and claim.covers(form_of(job, top)):
+        if at >= first and not has_fallback and _fails(job, claim, fix, top):
             return job
         if may_be_brought and changes_environment(job):
             break
     return None
+
+
+def _fails(job: Job, claim: Claim, fix: Fix | None, top: str) -> bool:
+    run = form_of(job, top)
+    return claim.covers(run) and not (fix and remedies.was_used(fix, run))
 
 
 def _names_another_folder(
@@ -184,10 +195,11 @@ def _quoted(option: str) -> str:
     return option if "$" in value or "{" in value else f"{name}='{value}'"
 
 
-def _may_offer(gate: Gate, command: str, claim: Claim) -> bool:
+def _may_offer(gate: Gate, command: str, corrected: str, claim: Claim, fix: Fix | None) -> bool:
+    """The gate has judged the fix. It must also let through the command that the fix goes into."""
     top = gate.place.top
-    fails_too = any(claim.covers(form_of(job, top)) for job in _jobs(command, top))
-    return bool(command) and gate.command(command) == command and not fails_too
+    fails_too = any(_fails(job, claim, fix, top) for job in _jobs(corrected, top))
+    return gate.command(command) == command and not (fails_too or gate.place.forbids(corrected))
 
 
 def _quotes(text: str) -> list[str]:
@@ -197,5 +209,5 @@ def _quotes(text: str) -> list[str]:
 def _whole(command: str) -> str:
     """A pattern for the command, where it is not part of a longer word."""
     return (
-        r"(?<![\w./-])" + r"[ \t]+".join(map(re.escape, command.split(" "))) + r"(?![\w/-]|[:.]\w)"
+        r"(?<![\w./-])" + r"[ \t\xa0]+".join(map(re.escape, command.split(" "))) + r"(?![\w/-]|[:.]\w)"
     )

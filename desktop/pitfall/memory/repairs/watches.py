@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from pitfall.memory.exchange.repository import require_person
 from pitfall.memory.gate import Gate
+from pitfall.memory.repairs.causes import is_of_every_project
 from pitfall.memory.repairs.ranking import Repair
 from pitfall.records import times
 from pitfall.records.change import Actor, Change
 from pitfall.records.errors import Stale
+from pitfall.records.ids import digest
 from pitfall.records.lesson import Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.store.queries import figures
@@ -81,11 +83,18 @@ def _watches(store: Store, project: str | None, language: str) -> Iterator[Watch
         lessons = [
             lesson
             for lesson in {each.id: each for each in marked}.values()
-            if lesson.id not in watched and project in (None, lesson.project) and _is_kept(lesson)
+            if _cause(store, lesson) not in watched
+            and project in (None, lesson.project)
+            and _is_kept(lesson)
         ]
         if lessons and not store.changes.is_undone(change.id):
-            watched.update(lesson.id for lesson in lessons)
-            yield _watch(gate, change, lessons)
+            watched.update(_cause(store, lesson) for lesson in lessons)
+            yield _watch(gate, change, lessons, project)
+
+
+def _cause(store: Store, lesson: Lesson) -> str:
+    """What a later marking takes over the watch of."""
+    return "".join(lesson.signatures[:1]) * is_of_every_project(store, lesson) or lesson.id
 
 
 def _is_kept(lesson: Lesson) -> bool:
@@ -93,10 +102,13 @@ def _is_kept(lesson: Lesson) -> bool:
     return lesson.status == "resolved" or (lesson.status == "active" and lesson.reoffended)
 
 
-def _watch(gate: Gate, change: Change, lessons: list[Lesson]) -> Watch:
+def _watch(gate: Gate, change: Change, lessons: list[Lesson], project: str | None) -> Watch:
     store = gate.store
     hits = [x for each in lessons for x in store.entries.select(lesson=each.id, kind="failure")]
     projects = sorted({hit.project for hit in hits})
+    if project is None and is_of_every_project(store, lessons[0]):
+        signature = digest("".join(lessons[0].signatures[:1]))
+        hits += store.entries.select(kind="failure", signature=signature, since=change.time)
     first = min((hit.time for hit in hits), default=change.time)
     hit_before = {hit.session for hit in hits if hit.time < change.time}
     hit_since = {hit.session for hit in hits if hit.time >= change.time}

@@ -62,7 +62,7 @@ def _last_evidence(store: Store, session: str, line: Line) -> Evidence | None:
 
 
 def _item(gate: Gate, line: Line, evidence: Evidence | None) -> str:
-    lesson = line.told
+    lesson = line.told or gate.tell(line.lesson)
     if line.reoffended:
         verdict = "was resolved, and is back"
     elif line.is_new:

@@ -11,6 +11,7 @@ from pitfall.memory.projects import project_names
 from pitfall.memory.repairs.ranking import Repair, list_repairs
 from pitfall.memory.repairs.watches import Watch, list_watches
 from pitfall.memory.reports.costs import Cost, named, summed
+from pitfall.memory.root_causes import root_cause_of
 from pitfall.records import times
 from pitfall.records.errors import NotFound
 from pitfall.records.ids import session_id
@@ -21,20 +22,25 @@ from pitfall.store.store import Store
 
 _MAX_PROMOTABLE = 5
 _MAX_REPAIRS = 3
+_MAX_TOLD = 30
 
 
 class Line(NamedTuple):
     """One pitfall, with its figures in the period."""
 
     lesson: Lesson
-    told: Told
-    is_promoted: bool
     times: int
     sessions: int
     is_new: bool
     reoffended: bool
     lost_calls: int
     lost_seconds: int
+    told: Told | None = None  # for the first lines only, since telling reads a project's record
+    is_promoted: bool = False
+
+    @property
+    def root_cause(self) -> str:
+        return root_cause_of(self.lesson)
 
 
 class Summary(NamedTuple):
@@ -75,13 +81,13 @@ class Summary(NamedTuple):
     def root_causes(self) -> list[tuple[str, int]]:
         counts: Counter[str] = Counter()
         for line in self.lines:
-            counts[line.told.root_cause] += line.times
+            counts[line.root_cause] += line.times
         return counts.most_common()
 
     @property
     def promotable(self) -> list[Told]:
         """Pitfalls that have hit several sessions and for which it is known what to do."""
-        unsaid = (line.told for line in self.lines if not line.is_promoted)
+        unsaid = (line.told for line in self.lines if line.told and not line.is_promoted)
         return [x for x in unsaid if x.line and x.has_remedy and x.tally.sessions > 1][
             :_MAX_PROMOTABLE
         ]
@@ -112,6 +118,12 @@ def summarise(
 ) -> Summary:
     """Without `key`: today, this week, or the latest session that had a failure."""
     summary = _counted(store, period, key, project)
+    gate, promoted = Gate(store), all_promoted(store) if summary.lines else set()
+    told = [
+        line._replace(told=gate.tell(line.lesson), is_promoted=line.lesson.id in promoted)
+        for line in summary.lines[:_MAX_TOLD]
+    ]
+    summary = summary._replace(lines=told + summary.lines[_MAX_TOLD:])
     if period != "week":
         return summary
     met = {line.lesson.id for line in summary.lines}
@@ -142,7 +154,8 @@ def _counted(
         days[str(times.local_day(entry.time))] += entry.times
     sessions = len({entry.session for entry in failures} - {""})
     grouped = _by_lesson(store, entries)
-    lines = _lines(store, grouped)
+    lines = [_line(lesson, group) for lesson, group in grouped]
+    lines.sort(key=lambda line: (-line.times, -line.lesson.severity, line.lesson.id))
     if period == "week":
         lines.sort(key=lambda line: (-line.lost_calls, -line.lost_seconds))
     lost = (x for _, group in grouped for x in group if x.kind != "reoffence")
@@ -206,18 +219,10 @@ def _by_lesson(store: Store, entries: list[Entry]) -> list[tuple[Lesson, list[En
     return [(lessons[key], group) for key, group in grouped.items()]
 
 
-def _lines(store: Store, grouped: list[tuple[Lesson, list[Entry]]]) -> list[Line]:
-    gate, promoted = Gate(store), all_promoted(store) if grouped else set()
-    lines = (_line(gate, lesson, lesson.id in promoted, group) for lesson, group in grouped)
-    return sorted(lines, key=lambda line: (-line.times, -line.lesson.severity, line.lesson.id))
-
-
-def _line(gate: Gate, lesson: Lesson, is_promoted: bool, entries: list[Entry]) -> Line:
+def _line(lesson: Lesson, entries: list[Entry]) -> Line:
     hits = [entry for entry in entries if entry.kind == "failure"]
     return Line(
         lesson,
-        gate.tell(lesson),
-        is_promoted,
         times=sum(hit.times for hit in hits),
         sessions=len({hit.session for hit in hits}),
         is_new=any(hit.time == lesson.tally.first_seen for hit in hits),

@@ -1,5 +1,6 @@
 """A summary in words."""
 
+from pitfall.memory.gate import Told
 from pitfall.memory.gate.wording import sentence
 from pitfall.memory.repairs.ranking import Repair
 from pitfall.memory.repairs.watches import Watch
@@ -23,7 +24,7 @@ def markdown(summary: Summary, language: str = "en") -> str:
 
     Each lesson's id is in the text: that is how `forget` finds the files that quote it.
     """
-    lessons = [_pitfall(line, language) for line in summary.lines[:_MAX_LINES]]
+    lessons = [_pitfall(x, x.told, language) for x in summary.lines[:_MAX_LINES] if x.told]
     if left_out := len(summary.lines[_MAX_LINES:]):
         lessons.append(translate("and {n} more", language, n=left_out))
     is_week = summary.period == "week"
@@ -96,8 +97,8 @@ def _watch(watch: Watch, language: str) -> str:
     return f"{' '.join(sentence(text, language) for text in said)} ({watch.lessons[0]})"
 
 
-def _pitfall(line: Line, language: str) -> str:
+def _pitfall(line: Line, told: Told, language: str) -> str:
     marks = [f"{line.times}×", *[translate("new", language)] * line.is_new]
     marks += [translate("re-offended", language)] * line.reoffended
     cost = cost_text(line.lost_calls, line.lost_seconds, language)
-    return f"{one_line(line.told.title)} ({', '.join(marks)}; {cost}; {line.told.id})"
+    return f"{one_line(told.title)} ({', '.join(marks)}; {cost}; {told.id})"

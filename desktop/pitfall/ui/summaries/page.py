@@ -134,7 +134,7 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
     )
 
     def preview() -> None:
-        PromotionPreview(tab, context, [(lesson, line.told)]).open()
+        PromotionPreview(tab, context, [(lesson, line.told)] if line.told else []).open()
 
     promote = button(tr("Promote to AGENTS.md"), preview, "promote") if is_promotable else None
     return Link(cell, partial(context.lesson_wanted.emit, lesson.id), promote)
