@@ -39,7 +39,7 @@ def repairs(
     dry_run: Annotated[bool, Option("--dry-run", help="With apply, only show the change.")] = False,
     yes: Yes = False,
 ) -> None:
-    """Show what to change so that the costliest pitfalls cannot happen."""
+    """Show what to change to be rid of the costliest pitfalls."""
     project = run.named_project.id if run.named_project else None
     if (key is None) != (action in ("list", "watches")):
         run.fail(f"`{action}` takes no id" if key else f"`{action}` needs the id of a repair")
