@@ -208,6 +208,5 @@ def _quotes(text: str) -> list[str]:
 
 def _whole(command: str) -> str:
     """A pattern for the command, where it is not part of a longer word."""
-    return (
-        r"(?<![\w./-])" + r"[ \t\xa0]+".join(map(re.escape, command.split(" "))) + r"(?![\w/-]|[:.]\w)"
-    )
+    words = r"[ \t\xa0]+".join(map(re.escape, command.split(" ")))
+    return rf"(?<![\w./-]){words}(?![\w/-]|[:.]\w)"
