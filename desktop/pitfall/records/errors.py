@@ -1,12 +1,12 @@
 """Errors that a person or a model can act on. Each message names the cause and the remedy."""
 
+from pitfall.records.phrases import Phrase
+
 
 class PitfallError(Exception):
     """Takes a template and its values. As text it is English, and a Phrase for the app."""
 
     def __init__(self, template: str, /, **values: object) -> None:
-        from pitfall.records.phrases import Phrase  # not on the hook's short path
-
         self._message = Phrase(template, **values)
         super().__init__(self._message)
 
@@ -34,8 +34,6 @@ class Unreadable(PitfallError):
     """A file does not parse. It is reported, skipped and never overwritten."""
 
     def __init__(self, path: str, line: int, cause: str, /, **values: object) -> None:
-        from pitfall.records.phrases import Phrase
-
         self.path, self.line, self.cause = path, line, Phrase(cause, **values)
         message = Phrase("{path}, line {line}: {cause}. Correct the file; it was left as it is.")
         super().__init__(message, path=path, line=line, cause=self.cause)

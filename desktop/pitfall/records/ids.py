@@ -1,13 +1,7 @@
 """Ids and hashes."""
 
+import hashlib
 import os
-import sys
-
-# Python's own SHA-256: hashlib loads OpenSSL, which costs each hook process 3 ms and 3 MB.
-try:
-    _sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-except ImportError:  # some distributions build Python without it
-    from hashlib import sha256 as _sha256
 
 
 def new_id() -> str:
@@ -15,7 +9,7 @@ def new_id() -> str:
 
 
 def sha256(data: bytes) -> str:
-    return str(_sha256(data).hexdigest())
+    return hashlib.sha256(data).hexdigest()
 
 
 def digest(*parts: str) -> str:

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from gettext import GNUTranslations
+from typing import Any
 
 from pitfall.locations import resource
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from gettext import GNUTranslations
-    from typing import Any
 
 
 class Phrase(str):
@@ -51,7 +48,5 @@ def from_data(data: Any) -> Any:
 
 @cache
 def _catalogue(language: str) -> GNUTranslations:
-    from gettext import GNUTranslations  # which the hook does not pay for in English
-
     with open(resource("translations", f"{language}.mo"), "rb") as file:
         return GNUTranslations(file)

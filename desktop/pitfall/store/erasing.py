@@ -12,7 +12,7 @@ from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.secrets import MASK
-from pitfall.store.disk import atomic, evidence, history, runs, traces
+from pitfall.store.disk import atomic, documents, evidence, history, runs, traces
 from pitfall.store.index.scopes import LOGS, Index
 from pitfall.store.queries.audit import Changes
 from pitfall.store.queries.journal import Entries
@@ -121,8 +121,6 @@ def _erase_fix_values(index: Index, ids: set[str], whole_project: str) -> None:
 
 
 def _versions(index: Index, key: str) -> Iterator[Lesson]:
-    from pitfall.store.disk import documents
-
     for change in Changes(index).select(about=key):
         for file in change.files:
             data = history.read(index.root, file.after) if file.id == key else None

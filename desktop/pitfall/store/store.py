@@ -5,14 +5,17 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pitfall.records import times
 from pitfall.records.change import HOOK, Actor, Change
 from pitfall.records.errors import Refused, Unreadable, Unusable
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.phrases import from_data
-from pitfall.store.disk import atomic, json_cache, lock, ndjson
+from pitfall.store import erasing
+from pitfall.store.disk import atomic, config, documents, joining, json_cache, lock, ndjson
+from pitfall.store.disk import evidence as evidence_files
+from pitfall.store.disk.documents import Document
 from pitfall.store.disk.machine import machine_id, writer_name
 from pitfall.store.index.file_index import CONFLICTS, PROJECTS
 from pitfall.store.index.scopes import ALL_LESSONS, LOGS, Index, lessons_of
@@ -21,9 +24,6 @@ from pitfall.store.queries.journal import Entries
 from pitfall.store.queries.lessons import Lessons
 from pitfall.store.queries.projects_conflicts import Conflicts, Projects
 from pitfall.store.writing import Write, Writer, draft
-
-if TYPE_CHECKING:
-    from pitfall.store.disk.documents import Document
 
 _FIRST_FILES = {
     ".gitignore": "/cache/\n/inbox/\n/lock\n/summaries/\n.*.tmp\n",
@@ -115,15 +115,11 @@ class Store:
                 self._writer.audit_hand_edits(prefixes, needs)
                 for file in self.changes.unaudited(prefixes, needs):
                     if sides := self._writer.merge_sides(file.path):
-                        from pitfall.store.disk.joining import joined
-
                         with suppress(Refused):  # too large to write; it is read as joined
-                            self.commit("sync", HOOK, put=[joined(*sides)])
+                            self.commit("sync", HOOK, put=[joining.joined(*sides)])
 
     def follow_forgettings(self) -> None:
         """Erases here what a synced copy forgot. After a full `scan`."""
-        from pitfall.store import erasing
-
         if self.changes.count() and (found := erasing.from_elsewhere(self.index, self.writer_name)):
             with self.locked():
                 erasing.erase_after_sync(self.index, found)
@@ -132,15 +128,13 @@ class Store:
         self,
         op: str,
         actor: Actor,
-        put: Iterable["Document"] = (),
-        delete: Iterable["Document"] = (),
+        put: Iterable[Document] = (),
+        delete: Iterable[Document] = (),
         reason: str = "",
         about: str = "",
         tombstones: Iterable[str] = (),
     ) -> Change:
         """One audited change. Raises Stale if a record's file is no longer its `version`."""
-        from pitfall.store.disk import documents, joining
-
         writes = []
         for document in put:
             path, data = documents.path_of(document), documents.render(document)
@@ -173,8 +167,6 @@ class Store:
         with self.locked():
             log = self._todays_log()
             if evidence:
-                from pitfall.store.disk import evidence as evidence_files
-
                 evidence_files.append(self.root, log, evidence)
             if data:
                 atomic.append_lines(os.path.join(self.root, "journal", log), data)
@@ -182,16 +174,12 @@ class Store:
 
     def restate(self, evidence: Evidence) -> None:
         """Replaces an entry's evidence, by a later row in the log that holds it."""
-        from pitfall.store.disk import evidence as evidence_files
-
         with self.locked():
             for log in self.entries.logs_of([evidence.id]):
                 evidence_files.append(self.root, log, [evidence])
 
     def evidence(self, entries: Iterable[Entry]) -> dict[str, Evidence]:
         """By entry id, for those whose evidence is still kept."""
-        from pitfall.store.disk import evidence as evidence_files
-
         found = {}
         for log, ids in self.entries.logs_of(entry.id for entry in entries).items():
             found.update(evidence_files.read(self.root, log, ids))
@@ -199,8 +187,6 @@ class Store:
 
     def problems(self) -> list[Unreadable]:
         """The files, and the lines of config.yaml, that are being skipped."""
-        from pitfall.store.disk import config
-
         sql = "SELECT path, line, problem, data FROM files WHERE problem != ''"
         rows = self.index.rows(sql, needs=[PROJECTS, ALL_LESSONS, CONFLICTS])
         return config.read(self.root).problems + [

@@ -15,7 +15,8 @@ from pitfall.records.errors import Stale
 from pitfall.records.ids import new_id, sha256
 from pitfall.records.lesson import Lesson
 from pitfall.records.secrets import MASK, mask, masked
-from pitfall.store.disk import atomic, audit, history
+from pitfall.store import erasing
+from pitfall.store.disk import atomic, audit, documents, history
 from pitfall.store.index.file_index import is_document
 from pitfall.store.index.scopes import Index
 from pitfall.store.queries.audit import Changes
@@ -112,8 +113,6 @@ class Writer:
         data = atomic.read(f"{self._root}/{path}") if path else None
         if not data or b"<<<<<<< " not in data:
             return None
-        from pitfall.store.disk import documents
-
         return documents.merge_sides(path, data)
 
     def _keep_hand_edit(self, edit: FileChange) -> bool:
@@ -125,8 +124,6 @@ class Writer:
         if data is not None:
             text = data.decode("utf-8-sig")
             if mask(text) != text:
-                from pitfall.store.disk import documents
-
                 data = documents.render(documents.parse(edit.path, data))
                 if MASK.encode() not in data:  # it was in a comment, and the mark must show
                     data = mask(text).encode()
@@ -148,8 +145,6 @@ class Writer:
         self._index.update_log(log)
         self._index.update_paths([file.path for file in change.files])
         if change.op in ("forget", "erase"):
-            from pitfall.store import erasing
-
             erasing.erase(self._index, change)
         atomic.remove(marker_path(self._root))
         return overtaken

@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pitfall.memory.projects import project_at
 from pitfall.records.errors import NotFound, Refused
+from pitfall.store.disk.checkouts import top_of
+from pitfall.store.store import Store
+from pitfall.tools import facts, notes, pitfalls
+from pitfall.tools.caller import Caller
 from pitfall.tools.catalogue import SETS
 from pitfall.tools.declaration import Json, checked, schema
 
-if TYPE_CHECKING:
-    from pitfall.store.store import Store
-
 # Each module has a function for every tool of its set, with the tool's name and parameters.
-_MODULES = {"pitfallTools": "pitfalls", "noteTools": "notes", "factTools": "facts"}
+_MODULES = {"pitfallTools": pitfalls, "noteTools": notes, "factTools": facts}
 
 
 def declared(settings: Mapping[str, Any]) -> list[Json]:
@@ -32,13 +33,9 @@ def declared(settings: Mapping[str, Any]) -> list[Json]:
 
 
 def call(
-    store: "Store", name: str, arguments: Mapping[str, Any], session: str = "", cwd: str = ""
+    store: Store, name: str, arguments: Mapping[str, Any], session: str = "", cwd: str = ""
 ) -> Json:
     """The tool's result. A PitfallError is worded for the model."""
-    from pitfall.memory.projects import project_at
-    from pitfall.store.disk.checkouts import top_of
-    from pitfall.tools.caller import Caller
-
     known = {tool.name: (switch, tool) for switch, tools in SETS.items() for tool in tools}
     if name not in known:
         raise NotFound(f"There is no tool {name[:60]!r}. The tools are {', '.join(known)}.")
@@ -49,9 +46,7 @@ def call(
     arguments = checked(name, tool.parameters, arguments)
     folder = cwd or os.getcwd()
     caller = Caller(store, project_at(store, folder), session, top_of(folder))
-    result: Json = getattr(import_module(f"{__name__}.{_MODULES[switch]}"), name)(
-        caller, **arguments
-    )
+    result: Json = getattr(_MODULES[switch], name)(caller, **arguments)
     return result
 
 

@@ -1,5 +1,6 @@
 """retain, recall, reflect, memory_edit, learn and mine_sessions."""
 
+from pitfall.harnesses.past_sessions import mine, session_hits
 from pitfall.memory.lessons import edit, forget, permissions
 from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons.limits import reject
@@ -125,8 +126,6 @@ def memory_edit(
 
 
 def mine_sessions(caller: Caller, session_id: str = "") -> Json:
-    from pitfall.harnesses.past_sessions import mine
-
     store, project = caller.store, caller.project
     if project.mode == "ignored":
         raise Refused("The user set this project to be ignored, so its sessions are not read.")
@@ -156,8 +155,6 @@ def _said_before(caller: Caller, query: str, room: int = _MAX_HITS) -> list[Json
     limit = min(room, store.settings["sessionRecallLimit"])
     if not limit or not store.settings["sessionRecall"] or project.mode == "ignored":
         return []
-
-    from pitfall.harnesses.past_sessions import session_hits
 
     gate = caller.gate
     return [

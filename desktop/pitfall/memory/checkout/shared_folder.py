@@ -1,22 +1,18 @@
-"""A working tree's `.pitfall-memory/`. Links are never followed.
-
-The files are parsed only when they have changed, since loading YAML would slow every briefing.
-"""
+"""A working tree's `.pitfall-memory/`. Links are never followed."""
 
 import os
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from pitfall.memory.checkout import shared_file
+from pitfall.memory.checkout.shared_file import Shared, as_lesson
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import words_digest
 from pitfall.store.disk import atomic, json_cache
-
-if TYPE_CHECKING:
-    from pitfall.memory.checkout.shared_file import Shared
 
 FOLDER = ".pitfall-memory"
 MAX_FILES = 300
@@ -27,7 +23,7 @@ _MAX_VERSIONS = 3 * MAX_FILES
 
 
 class Contents(NamedTuple):
-    lessons: dict[str, "Shared"]  # by path
+    lessons: dict[str, Shared]  # by path
     problems: list[Unreadable]
 
 
@@ -42,10 +38,8 @@ def noting(project: Project, key: str, versions: Iterable[str]) -> Project:
     return project._replace(extra={**project.extra, key: noted}) if noted else project
 
 
-def copy_of(shared: "Shared", project: Project) -> Lesson:
+def copy_of(shared: Shared, project: Project) -> Lesson:
     """A shared lesson as the store keeps it, with the person's approval of that version."""
-    from pitfall.memory.checkout.shared_file import as_lesson
-
     copy = as_lesson(shared, project)
     is_approved = shared.version in versions_noted(project, APPROVED)
     return copy._replace(approved=words_digest(copy)) if is_approved else copy
@@ -62,7 +56,7 @@ def as_checked_out(root: str, top: str, project: Project, copy: Lesson) -> Lesso
     except Unreadable:
         return None
     version = json_cache.cached(root, f"shared-{digest(top)}", paths, versions).get(copy.public_id)
-    if version is None or version == copy.extra.get("shared_version"):
+    if version is None or version == copy.extra.get(shared_file.VERSION):
         return version and copy
     own = next(x for x in read(top).lessons.values() if x.id == copy.public_id)
     return copy_of(own, project)._replace(
@@ -131,9 +125,7 @@ def _paths(top: str) -> list[str]:
     ]
 
 
-def _read(path: str) -> "Shared":
-    from pitfall.memory.checkout import shared_file
-
+def _read(path: str) -> Shared:
     if os.path.islink(path) or not os.path.isfile(path):
         raise Unreadable(path, 1, "it is a link, or not a plain file")
     try:

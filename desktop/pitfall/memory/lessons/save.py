@@ -15,6 +15,7 @@ from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
 from pitfall.records.sameness import tombstones
 from pitfall.records.secrets import masked
 from pitfall.records.text import normalise
+from pitfall.store.disk import documents
 from pitfall.store.store import Store
 
 Mode = Literal["new", "update", "append"]
@@ -78,8 +79,6 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
 
 def as_saved(lesson: Lesson, actor: Actor) -> Lesson:
     """Stamped and masked. Writes nothing, and raises Refused if it is blank or too large."""
-    from pitfall.store.disk import documents
-
     texts = (lesson.title, lesson.topic, lesson.content, lesson.symptom, lesson.context)
     if sum(map(len, texts)) > MAX_LESSON_BYTES:  # before the time that masking takes
         raise Refused("A lesson holds at most 64 KB. Shorten it.")

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from pitfall.memory import rulebook
 from pitfall.records.errors import Busy, Unusable
 from pitfall.store import verifying
 from pitfall.store.disk import atomic
@@ -34,8 +35,6 @@ def skipped_files(store: Store) -> list[Flaw]:
     """Those that do not parse, the user's rules included. Far quicker than `verify`."""
     problems = store.problems()
     if atomic.names_in(os.path.join(store.root, "rules")):
-        from pitfall.memory import rulebook
-
         problems += rulebook.problems(store.root)
     return [Flaw("unreadable", p.path, p.line, p.cause) for p in problems]
 

@@ -1,7 +1,8 @@
-"""Writing files so that a crash leaves the old or the new. Fit for the hook's short path."""
+"""Writing files so that a crash leaves the old or the new."""
 
 import os
 import time
+from contextlib import suppress
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _REPLACE_TRIES = 20
@@ -32,10 +33,8 @@ def read(path: str, most: int = -1) -> bytes | None:
 
 
 def remove(path: str) -> None:
-    try:  # noqa: SIM105 (contextlib is too dear for the short path)
+    with suppress(FileNotFoundError):
         os.remove(path)
-    except FileNotFoundError:
-        pass
 
 
 def open_private(path: str, flags: int) -> int:

@@ -1,12 +1,19 @@
-"""config.yaml: the store's format, and the settings that the user changed."""
+"""config.yaml: the store's format, and the settings that the user changed.
 
+A copy of the settings last in force lives outside the store, for when the file cannot be read.
+"""
+
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from pitfall.locations import state_folder
 from pitfall.records.errors import NewerFormat, Refused, Unreadable
-from pitfall.store.disk import atomic, last_settings
+from pitfall.records.ids import digest
+from pitfall.store.disk import atomic, yaml_text
 from pitfall.store.disk.settings import SETTINGS, setting_named
 
 FORMAT = 1
@@ -28,15 +35,13 @@ def read(root: str) -> Config:
     except Unreadable as problem:
         stated, problems = _salvaged(root, problem)
     defaults = {name: setting.default for name, setting in SETTINGS.items()}
-    values = defaults | (last_settings.read(root) if problems else {}) | stated
-    last_settings.keep(root, values)
+    values = defaults | (_last_in_force(root) if problems else {}) | stated
+    _keep_in_force(root, values)
     return Config(values, problems)
 
 
 def write(root: str, changes: Mapping[str, Any]) -> None:
     """Sets checked values, line by line, so that the user's comments and other keys stay."""
-    from pitfall.store.disk import yaml_text
-
     text, written = _load(root)
     lines = (text or INITIAL).rstrip("\n").split("\n")
     for key in reversed(written):
@@ -56,7 +61,7 @@ def write(root: str, changes: Mapping[str, Any]) -> None:
     if not kept <= yaml_text.load(NAME, text).keys():
         raise Unreadable(NAME, 1, "each setting needs a line of its own, and no `---` may follow")
     atomic.replace(os.path.realpath(os.path.join(root, NAME)), text.encode())
-    last_settings.keep(root, last_settings.read(root) | dict(changes))
+    _keep_in_force(root, _last_in_force(root) | dict(changes))
 
 
 def _stated(written: dict[Any, Any]) -> tuple[dict[str, Any], list[Unreadable]]:
@@ -75,8 +80,6 @@ def _stated(written: dict[Any, Any]) -> tuple[dict[str, Any], list[Unreadable]]:
 
 def _salvaged(root: str, problem: Unreadable) -> tuple[dict[str, Any], list[Unreadable]]:
     """What a file that does not parse says line by line, except that it switches nothing on."""
-    from pitfall.store.disk import yaml_text
-
     data = atomic.read(os.path.join(root, NAME), _MAX_BYTES) or b""
     text = data.replace(b"\0", b"").decode("ascii", "ignore")  # which reads UTF-16 too
     values: dict[str, Any] = {}
@@ -123,8 +126,29 @@ def _load(root: str) -> tuple[str, dict[Any, Any]]:
     if len(data) > _MAX_BYTES:
         raise Unreadable(NAME, 1, "it is larger than 64 KB")
 
-    from pitfall.store.disk import yaml_text
-
     text = yaml_text.decode(NAME, data)
     yaml_text.refuse_unfinished_merge(NAME, text)
     return text, yaml_text.load(NAME, text)
+
+
+def _last_in_force(root: str) -> dict[str, Any]:
+    """The settings that differed from their default when the file was last read or written."""
+    try:
+        kept = json.loads(atomic.read(_copy_path(root)) or b"{}")
+        return {name: SETTINGS[name].checked(kept[name]) for name in SETTINGS if name in kept}
+    except (OSError, ValueError, TypeError, Refused):
+        return {}
+
+
+def _keep_in_force(root: str, values: dict[str, Any]) -> None:
+    changed = {name: x for name, x in values.items() if x != SETTINGS[name].default}
+    if changed != _last_in_force(root):
+        with suppress(OSError):  # a home that cannot be written must not stop the hook
+            if changed:
+                atomic.replace(_copy_path(root), json.dumps(changed).encode())
+            else:
+                atomic.remove(_copy_path(root))
+
+
+def _copy_path(root: str) -> str:
+    return os.path.join(state_folder(), f"settings-{digest(os.path.realpath(root))}.json")

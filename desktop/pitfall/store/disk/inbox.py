@@ -1,17 +1,12 @@
-"""Events that could not wait for the lock, kept for its next holder. Fit for the short path."""
-
-from __future__ import annotations
+"""Events that could not wait for the lock, kept for its next holder."""
 
 import json
 import os
 import time
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pitfall.store.disk import atomic
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-    from typing import Any
 
 
 def _paths(root: str) -> list[str]:

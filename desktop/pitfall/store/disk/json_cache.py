@@ -1,17 +1,13 @@
 """JSON copies of what is slow to read, so that the hook need not import YAML."""
 
-from __future__ import annotations
-
 import json
 import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
 
 from pitfall import __version__
-from pitfall.store.disk import atomic
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any
+from pitfall.store.disk import atomic, config
 
 _in_memory: dict[str, list[Any]] = {}
 
@@ -26,23 +22,17 @@ def cached(root: str, name: str, sources: Iterable[str], build: Callable[[], Any
         if not kept or kept[0] != stamp:
             text = json.dumps([stamp, build()])
             kept = json.loads(text)
-            try:  # noqa: SIM105 (contextlib is too dear for the short path)
+            with suppress(OSError):  # a store that cannot be written is merely slower to read
                 atomic.replace(path, text.encode(), durable=False)
-            except OSError:
-                pass  # a store that cannot be written is merely slower to read
         _in_memory[path] = kept
     return kept[1]
 
 
 def settings(root: str) -> dict[str, Any]:
-    def build() -> dict[str, Any]:
-        from pitfall.store.disk import config
-
-        return config.read(root).values
-
+    """The settings in force in the store at `root`. Raises NewerFormat."""
     declarations = os.path.join(os.path.dirname(__file__), "settings.py")
     sources = [os.path.join(root, "config.yaml"), declarations]
-    values: dict[str, Any] = cached(root, "settings", sources, build)
+    values: dict[str, Any] = cached(root, "settings", sources, lambda: config.read(root).values)
     return values
 
 

@@ -1,6 +1,7 @@
 """This machine's random id. It lives outside the store, so that a copy never shares it."""
 
 import os
+import sys
 from contextlib import suppress
 
 from pitfall.locations import state_folder
@@ -21,6 +22,6 @@ def machine_id() -> str:
                 if not atomic.read(path):
                     atomic.replace(path, new_id().encode())
         return digest((atomic.read(path) or b"").hex())
-    import platform  # a home that cannot be written must not stop the hook
-
-    return digest(platform.node(), path)
+    # A home that cannot be written must not stop the hook.
+    host = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
+    return digest(host, path)

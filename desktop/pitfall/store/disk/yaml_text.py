@@ -2,12 +2,14 @@
 
 Scalars stay text and know their line, so `id: 12e4` and `topic: no` mean what they say and an
 error can point at its place.
+
+PyYAML is imported inside the functions here, and nowhere else in the store: a hook process that
+only reads takes everything from the index and the cache, and does not pay for loading it.
 """
 
 import io
+from functools import cache
 from typing import Any
-
-import yaml
 
 from pitfall.records.errors import Unreadable, line_of
 
@@ -24,26 +26,34 @@ class Scalar(str):
         return self.bare and self.lower() in ("", "~", "null")
 
 
-class _Dumper(yaml.CSafeDumper):
-    """Writes times bare, and text of several lines as a block."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012 (PyYAML's own attribute)
-        first: [(tag, pattern) for tag, pattern in resolvers if not tag.endswith("timestamp")]
-        for first, resolvers in yaml.CSafeDumper.yaml_implicit_resolvers.items()
-    }
-
-
-_Dumper.add_representer(
-    str,
-    lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
-    ),
-)
-
-
 def dump(value: Any, *, inline: bool = False) -> str:
+    stream = io.StringIO()
     options = {"allow_unicode": True, "sort_keys": False, "width": 1 << 20}
-    return str(yaml.dump(value, Dumper=_Dumper, default_flow_style=inline, **options))  # type: ignore[call-overload]
+    dumper = _dumper_class()(stream, default_flow_style=inline, **options)
+    dumper.open()
+    dumper.represent(value)
+    dumper.close()
+    return stream.getvalue()
+
+
+@cache
+def _dumper_class() -> Any:
+    """PyYAML's dumper, made to write times bare and text of several lines as a block."""
+    import yaml
+
+    class Dumper(yaml.CSafeDumper):
+        yaml_implicit_resolvers = {  # noqa: RUF012 (PyYAML's own attribute)
+            first: [(tag, pattern) for tag, pattern in resolvers if not tag.endswith("timestamp")]
+            for first, resolvers in yaml.CSafeDumper.yaml_implicit_resolvers.items()
+        }
+
+    Dumper.add_representer(
+        str,
+        lambda dumper, text: dumper.represent_scalar(
+            "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+        ),
+    )
+    return Dumper
 
 
 def decode(path: str, data: bytes) -> str:
@@ -61,6 +71,8 @@ def refuse_unfinished_merge(path: str, text: str) -> None:
 
 def parse(path: str, text: str, first_line: int = 1) -> Any:
     """`text` as dicts, lists and Scalars."""
+    import yaml
+
     try:
         return _build(path, text, first_line)
     except yaml.MarkedYAMLError as error:
@@ -102,6 +114,8 @@ def typed(value: Any) -> Any:
 
 
 def _build(path: str, text: str, first_line: int) -> Any:
+    import yaml
+
     # From events, because PyYAML's composer recurses in C and crashes on deep nesting.
     open_lists: list[list[Any]] = [[]]
     for event in iter(yaml.CBaseLoader(text).get_event, None):
@@ -139,5 +153,5 @@ def _mapping(keys: list[Scalar], values: list[Any]) -> dict[Scalar, Any]:
     return mapping
 
 
-def _line(event: yaml.Event) -> int:
+def _line(event: Any) -> int:
     return event.start_mark.line if event.start_mark else 0

@@ -14,6 +14,7 @@ from pitfall.records.ids import digest
 from pitfall.records.lesson import Example, Fix, Lesson
 from pitfall.records.project import Alias, Project
 from pitfall.store.disk import atomic, lock
+from pitfall.store.disk.volumes import is_on_network
 from pitfall.store.index.schema import SCHEMA
 
 Result = TypeVar("Result")
@@ -139,8 +140,6 @@ class Database:
 
     def _create_file(self) -> None:
         """Made aside and moved in whole, so that processes that start together cannot collide."""
-        from pitfall.store.disk.volumes import is_on_network
-
         # WAL needs shared memory, which a network file system does not give.
         journal = "DELETE" if is_on_network(self._path) else "WAL"
         draft = f"{self._path}.{os.urandom(4).hex()}.tmp"

@@ -14,7 +14,8 @@ from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
 from pitfall.records.phrases import as_data
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint, topic_key
-from pitfall.store.disk import atomic
+from pitfall.store.disk import atomic, documents
+from pitfall.store.index import tokens
 from pitfall.store.index.database import Database
 from pitfall.store.index.packing import pack
 
@@ -148,8 +149,6 @@ def _read(
     if rows and rows[0][1] == version:
         return _Reading(path, stamp, version) if rows[0][0] != stamp else None
 
-    from pitfall.store.disk import documents
-
     try:
         return _Reading(path, stamp, version, documents.parse(path, data))
     except Unreadable as problem:
@@ -194,8 +193,6 @@ def _keep_file(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
 
 def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | None, str, str]:
     """Returns its row for the table of words."""
-    from pitfall.store.index import tokens
-
     number = connection.execute(
         "INSERT INTO lessons (path, id, project, kind, status, source, topic, fingerprint, origin,"
         " merged_into, importance, created, category, has_words, forbids, of_machine)"
