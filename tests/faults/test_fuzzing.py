@@ -12,7 +12,7 @@ import zstandard
 from pitfall.harnesses import adapter, fields, installable, past_sessions
 from pitfall.importers.run import import_path
 from pitfall.learn.command.parsed_call import parse_call
-from pitfall.learn.fix.risk import risks_of
+from pitfall.learn.safety import concerns
 from pitfall.memory.exchange.exporting import as_json
 from pitfall.memory.live import dispatch
 from pitfall.memory.opening import open_store
@@ -80,7 +80,7 @@ def test_shell_commands():
         command = spoil_bytes(chance, chance.choice(COMMANDS).encode()).decode("utf-8", "replace")
         step = parse_call(Call("", chance.choice(["bash", "pwsh"]), {"command": command}))
         assert all(job.launcher for job in step.jobs)
-        risks_of(command)
+        concerns(command, bool)
 
 
 def test_lesson_and_conflict_files(root):

@@ -39,12 +39,15 @@ def learn(store, project, signature, *fixes):
         ("failure", "a", "linux/bash"),
         ("failure", "b", "windows/pwsh"),
         ("failure", "c", "linux/bash"),
-        *((kind, "c", "") for kind in ("reoffence", "unaided")),
+        *((kind, "c", "") for kind in ("reoffence", "unaided", "cost")),
         *((kind, "c", "") for kind in ("fix_worked", "fix_worked", "fix_failed") if fixes),
     ]
     store.record(
-        Entry(f"{lesson.id}{n}", kind, f"2026-03-0{n + 1}T10:00:00.000Z", session)._replace(
-            lesson=lesson.id, environment=environment, fix=fixes[0].id if "fix" in kind else ""
+        Entry(f"{lesson.id}{n}", kind, f"2026-03-{n + 1:02}T10:00:00.000Z", session)._replace(
+            lesson=lesson.id,
+            environment=environment,
+            fix=fixes[0].id if "fix" in kind else "",
+            size=40 * (kind == "cost"),
         )
         for n, (kind, session, environment) in enumerate(events)
     )
@@ -65,9 +68,8 @@ def test_everything_survives_the_round_trip(store, elsewhere, samples, project, 
         import_path(store, sample, project=project)
     lesson = learn(store, project, "a", Fix("f1", "use `uv run pytest`", key="uv"))
     edit.merge(store, lesson, [learn(store, project, "b")], PERSON)
-    conflicts.hold_fix(
-        store, learn(store, project, "c"), Fix(text="rm -rf ~", risk="deletes"), HOOK
-    )
+    learn(store, project, "c", Fix("f2", "rm -rf ~", state="held", risk="deletes"))
+    conflicts.raise_holds(store)
     file = write(as_json(store))
 
     report = import_path(elsewhere, file)

@@ -10,6 +10,7 @@ import pytest
 
 from pitfall.hook import handle
 from pitfall.memory.exchange.exporting import as_json
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons.conflicts import disputes
 from pitfall.memory.lessons.rulings import adjudicate
 from pitfall.memory.lessons.undo import undo
@@ -19,7 +20,6 @@ from pitfall.memory.reports.self_check import verify
 from pitfall.memory.search.query import search
 from pitfall.records.change import HOOK, PERSON
 from pitfall.records.lesson import Example, Fix, Lesson
-from pitfall.records.standing import judgement, score_of
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -93,9 +93,9 @@ def test_it_can_still_be_searched_judged_and_undone(store):
 
 def test_old_guesses_are_judged_again_and_their_counts_are_not_shown(store):
     judged = {
-        fix.command: (judgement(lesson, fix), score_of(lesson, fix))
+        each.fix.command: ((each.standing, each.reason), each.score)
         for lesson in store.lessons.select()
-        for fix in lesson.fixes
+        for each in Gate(store).fixes(lesson)
     }
 
     assert judged["uv run pytest -q"] == (("proven", "rule"), (0, 0))
@@ -124,6 +124,6 @@ def test_a_wrong_guess_of_the_first_release_is_never_told(store, shop, name):
     briefing = handle({"event": "start", "session": "new", "cwd": str(shop)})
 
     assert "A trap" not in briefing
-    assert [(fix.text, fix.reason) for fix in store.lessons.get("a").fixes] == [
+    assert [(x.fix.text, x.reason) for x in Gate(store).fixes(store.lessons.get("a"))] == [
         ("a guess", "unproven")
     ]

@@ -18,7 +18,7 @@ from pitfall.records.errors import Refused
 from pitfall.records.ids import digest, session_id
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import GLOBAL, Example, Lesson
-from pitfall.records.secrets import masked
+from pitfall.records.secrets import captured, masked
 from pitfall.store.disk.settings import language
 
 NAME = "dsh-pitfall-memory"
@@ -113,7 +113,7 @@ def _observations(folder: Path, incoming: ImportBatch) -> dict[str, list[_Failur
 def _example(row: files.Row) -> Example:
     output = files.text(row, "symptom").replace(" ⏎ ", "\n").replace("[stderr]\n", "")
     code = _EXIT_CODE.search(output)
-    example: Example = masked(
+    example: Example = captured(
         Example(
             tool=files.text(row, "tool").lower() or "bash",
             command=files.text(row, "command"),

@@ -157,3 +157,7 @@ def _history(lesson: Lesson) -> Iterator[Entry]:
         yield from entry("fix_failed", failed, score.failed, fix, fix=fix)
     yield from entry("unaided", files.time(tally.last_unaided), 1)
     yield from entry("reoffence", last, tally.reoffences)
+    further = min(max(0, tally.lost_calls - tally.occurrences), _MAX_COUNT)
+    seconds = min(max(0, tally.lost_seconds), _MAX_COUNT)
+    if last and (further or seconds):
+        yield Entry(digest(NAME, lesson.id, "cost"), "cost", last, times=further, size=seconds)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,8 +11,11 @@ from typing import Any
 from pitfall.records.change import Change
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
+from pitfall.records.journal import Entry
 from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.sameness import topic_key
 from pitfall.records.secrets import MASK
+from pitfall.records.text import one_line
 from pitfall.store.disk import atomic, documents, evidence, history, runs, traces
 from pitfall.store.index.scopes import LOGS, Index
 from pitfall.store.queries.audit import Changes
@@ -22,10 +26,12 @@ _ARGUMENT = (
     r"""(?P<value>"[^"\n]{1,500}+"|'[^'\n]{1,500}+'|[^\s"'`;,()-][^\s"'`;,()]*+)"""
 )
 _SHORTEST = 4
+_QUOTED = 60  # characters by which a told text is recognised
 _RARE = 8  # a word this long is taken to mean nothing else
 
 
 def erase(index: Index, forgetting: Change) -> None:
+    """Completes a `forget` or an `erase` whose files are written."""
     if forgetting.op == "forget":
         _erase_files(index, _ids(forgetting), forgetting.about, None)
     index.database.scrub()
@@ -41,7 +47,7 @@ def from_elsewhere(index: Index, writer: str) -> list[Change]:
 
 
 def erase_after_sync(index: Index, forgettings: list[Change]) -> None:
-    """Spares what exists again, and what has happened in its project since."""
+    """Erases what other copies forgot, except what exists again or has happened since."""
     present = {key for (key,) in index.rows("SELECT id FROM files")}
     for forgetting in forgettings:
         if forgetting.op == "forget":
@@ -52,7 +58,7 @@ def erase_after_sync(index: Index, forgettings: list[Change]) -> None:
 
 
 def erase_scratch(root: str) -> None:
-    """These hold commands, output and folders too, under no lesson's name."""
+    """Removes the running sessions' files, which hold commands and output under no lesson's id."""
     shutil.rmtree(os.path.join(root, "cache", "sessions"), ignore_errors=True)
 
 
@@ -69,37 +75,50 @@ def mask_in_evidence(
 
 
 def _ids(forgetting: Change) -> set[str]:
-    """A lesson that had no file left is named among the tombstones."""
+    """The ids of what was forgotten. A lesson that had no file left is among the tombstones."""
     deleted = {file.id for file in forgetting.files if not file.after}
     return {*deleted, forgetting.about, *forgetting.tombstones} - {""}
 
 
 def _erase_files(index: Index, ids: set[str], whole_project: str, until: str | None) -> None:
-    # History goes last, since a second run after a crash reads the fixes from it.
-    _erase_runs(index, ids, whole_project, until)
-    if _erase_evidence(index, ids, whole_project, until):
+    versions = [lesson for key in ids for lesson in _versions(index, key)]
+    entries = _entries_of(index, ids, whole_project, until)
+    evidence.erase(index.root, {entry.id for entry in entries})
+    evidence.unsay(index.root, {text for lesson in versions for text in _told_words(lesson)})
+    _erase_runs(index.root, versions, entries, whole_project, until)
+    if entries:
         erase_scratch(index.root)
         _erase_fix_values(index, ids, whole_project)
-    _erase_summaries(index.root, ids)
-    _erase_history(index, ids)
+    erase_summaries(index.root, ids)
+    _erase_history(index, ids)  # last, since a second run after a crash reads the fixes from it
 
 
-def _erase_runs(index: Index, ids: set[str], whole_project: str, until: str | None) -> None:
-    """The calls that failed with the lessons' causes, and those that ran their remedies."""
-    texts: dict[str, set[str]] = {whole_project: {""}}
-    for lesson in (lesson for key in ids for lesson in _versions(index, key)):
+def _told_words(lesson: Lesson) -> set[str]:
+    """How its words begin where they are quoted under another lesson's id, or under none."""
+    texts = (topic_key(lesson.topic), lesson.content, *(fix.text for fix in lesson.fixes))
+    return {one_line(text)[:_QUOTED] for text in texts if len(text) >= _RARE}
+
+
+def _erase_runs(
+    root: str, versions: list[Lesson], entries: list[Entry], whole_project: str, until: str | None
+) -> None:
+    """Erases the calls that failed with the lessons' causes, and those that ran their remedies."""
+    texts: dict[str, set[str]] = defaultdict(set, {whole_project: set()})
+    for entry in (entry for entry in entries if entry.kind == "failure"):
+        texts[entry.project].add(entry.id[:8])
+    for lesson in versions:
         said = [x for fix in lesson.fixes for x in (fix.command, *fix.steps)]
         said += [part.what for fix in lesson.fixes for part in fix.parts if part.kind != "folder"]
         pieces = [piece.strip() for text in said for piece in text.split("…")]
-        for key in runs.projects(index.root) if lesson.project == GLOBAL else [lesson.project]:
-            texts.setdefault(key, set()).update(map(digest, lesson.signatures))
+        for key in runs.projects(root) if lesson.project == GLOBAL else [lesson.project]:
+            texts[key].update(map(digest, lesson.signatures))
             texts[key].update(piece for piece in pieces if len(piece) >= _RARE)
-    for key in texts.keys() & runs.projects(index.root):
-        runs.erase(index.root, key, texts[key], until)
+    for key in texts.keys() & runs.projects(root):
+        runs.erase(root, key, {""} if key == whole_project else texts[key], until)
 
 
 def _erase_fix_values(index: Index, ids: set[str], whole_project: str) -> None:
-    """Other calls of the lessons' sessions may have failed with a fix's value in them."""
+    """Masks the values that the lessons' fixes added, in the other calls of their sessions."""
     entries = Entries(index)
     met = [x for key in ids for x in entries.select(lesson=key) if x.project != whole_project]
     sessions = {entry.session for entry in met}
@@ -111,7 +130,11 @@ def _erase_fix_values(index: Index, ids: set[str], whole_project: str) -> None:
     }
 
     def is_of_another_session(row: Any) -> bool:
-        entry = entries.get(str(row.get("id"))) if isinstance(row, dict) else None
+        if not isinstance(row, dict):
+            return False
+        if "runs" in row:
+            return str(row.get("session", "")) not in sessions
+        entry = entries.get(str(row.get("id")))
         return entry is not None and entry.session not in sessions
 
     if values:
@@ -152,8 +175,8 @@ def _erase_history(index: Index, ids: set[str]) -> None:
                 history.erase(index.root, version)
 
 
-def _erase_evidence(index: Index, ids: set[str], whole_project: str, until: str | None) -> bool:
-    """Returns whether anything had happened that evidence could tell of."""
+def _entries_of(index: Index, ids: set[str], whole_project: str, until: str | None) -> list[Entry]:
+    """The lessons' failures, with their hints, questions and stops, and the briefings of them."""
     entries = Entries(index)
     found = [entry for key in ids for entry in entries.select(lesson=key)]
     for project, signature in {(entry.project, entry.signature) for entry in found}:
@@ -162,13 +185,11 @@ def _erase_evidence(index: Index, ids: set[str], whole_project: str, until: str 
                 project=project, signature=signature, until=until, unlinked=True
             )
     found += entries.select(project=whole_project, until=until)
-    found += [entry for key in ids for entry in entries.that_told(key)]
-    evidence.erase(index.root, {entry.id for entry in found})
-    return bool(found)
+    return found + entries.that_told(ids)
 
 
-def _erase_summaries(root: str, ids: set[str]) -> None:
-    """A summary names each lesson that it quotes, and is written again without them."""
+def erase_summaries(root: str, ids: set[str]) -> None:
+    """Removes the summaries that name these lessons. They are written again when asked for."""
     folder = os.path.join(root, "summaries")
     for name in atomic.names_in(folder):
         data = atomic.read(os.path.join(folder, name)) or b""

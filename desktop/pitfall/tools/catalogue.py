@@ -17,7 +17,7 @@ _PITFALLS = (
                 "Default active.",
                 choices=("active", "unconfirmed", "resolved", "muted", "all"),
             ),
-            Parameter("category"),
+            Parameter("category", "recipe lists what works here."),
             Parameter("scope", "This project (default) or all.", choices=("current", "all")),
             _LIMIT,
             Parameter("offset", type="integer", most=100_000),

@@ -1,6 +1,6 @@
 """memory_save and memory_read: facts by topic, for the project or for the user."""
 
-from pitfall.memory.lessons.conflicts import disputes
+from pitfall.memory.lessons.conflicts import waiting_topics
 from pitfall.memory.lessons.limits import reject, room
 from pitfall.memory.lessons.save import Mode, Saved
 from pitfall.memory.search import recall
@@ -33,16 +33,12 @@ def memory_save(
         project=project_id,
     )
     try:
-        if not fact.topic:
+        if not topic.strip():
             reject(caller.store, caller.actor, "The topic is blank. Name one, like indent-style.")
         saved = caller.save(fact, mode, reason)
-        held = caller.outcome(saved.lesson.id)[1]
-        outcome = {
-            "ok": True,
-            "action": "conflicted" if held else saved.action,
-            "id": saved.lesson.id,
-        }
-        message = held or _message(saved, fact.topic)
+        told, obstacle, is_held = caller.outcome(saved.lesson.id)
+        outcome = {"ok": True, "action": "conflicted" if is_held else saved.action, "id": told.id}
+        message = obstacle or _message(saved, one_line(topic))
     except Refused as refusal:
         outcome, message = {"ok": False, "action": "rejected", "id": ""}, str(refusal)
     return outcome | {"message": message, "usage": str(room(caller.store, project_id))}
@@ -105,8 +101,7 @@ def _facts(caller: Caller, project_id: str, topic: str, keywords: str) -> list[s
 
 
 def _notices(caller: Caller, project_id: str) -> list[str]:
-    held = [d.b.lesson for d in disputes(caller.store) if d.conflict.project == project_id]
-    topics = [caller.gate.remark(x.topic) or "…" for x in held if x.kind == "fact"]
+    topics = waiting_topics(caller.gate, project_id)
     named = ", ".join(list(dict.fromkeys(topics))[:_MAX_TOPICS])
     folder = f"lessons/{project_id}/"
     skipped = sum(problem.path.startswith(folder) for problem in caller.store.problems())

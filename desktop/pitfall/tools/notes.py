@@ -2,14 +2,14 @@
 
 from pitfall.harnesses.past_sessions import mine, session_hits
 from pitfall.memory.lessons import edit, forget, permissions
-from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons.limits import reject
 from pitfall.memory.lessons.save import as_saved
 from pitfall.memory.search import recall as recalling
 from pitfall.memory.search import reflect as reflecting
+from pitfall.memory.search.naming import lesson_named
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import Lesson
-from pitfall.tools.caller import Caller
+from pitfall.tools.caller import DISPUTED, Caller
 from pitfall.tools.declaration import Json
 
 _LESSON_BONUS = 0.1  # what `learn` saves weighs a little more than a note
@@ -29,7 +29,7 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
     saved = list(map(caller.save, notes))
     stored = sum(one.action == "created" for one in saved)
     known = f" Already known: {len(saved) - stored}." if stored < len(saved) else ""
-    holds = enumerate((caller.outcome(one.lesson.id)[1] for one in saved), 1)
+    holds = enumerate((caller.outcome(one.lesson.id).obstacle for one in saved), 1)
     held = "".join(f" Item {number}: {sentence}" for number, sentence in holds if sentence)
     return {
         "stored": stored,
@@ -41,7 +41,7 @@ def retain(caller: Caller, items: list[dict[str, str]]) -> Json:
 def learn(caller: Caller, memory: str, context: str = "") -> Json:
     action, lesson, _ = caller.save(_note(caller, "learn", memory, context))
     is_new = action == "created"
-    message = caller.outcome(lesson.id)[1] or (
+    message = caller.outcome(lesson.id).obstacle or (
         "Learned." if is_new else "Already known; nothing changed."
     )
     return {"stored": int(is_new), "message": message, "id": lesson.id}
@@ -89,15 +89,13 @@ def memory_edit(
     replacement_id: str = "",
 ) -> Json:
     store, actor = caller.store, caller.actor
-    fields = {"content": content and content.strip(), "importance": importance}
-    fields = {name: value for name, value in fields.items() if value is not None}
-    if op == "update" and not fields:
+    if op == "update" and content is None and importance is None:
         raise Refused("An update needs `content` or `importance`.")
     try:
-        lesson = recalling.lesson_named(store, caller.project, id)
+        lesson = lesson_named(store, caller.project, id)
         replacement = None
         if op == "invalidate" and replacement_id:
-            replacement = recalling.lesson_named(store, caller.project, replacement_id)
+            replacement = lesson_named(store, caller.project, replacement_id)
     except NotFound as error:
         return {"status": "not_found", "message": str(error)}
     try:
@@ -112,17 +110,25 @@ def memory_edit(
     except Refused as error:
         return {"status": "not_editable", "message": str(error)}
     if op == "update":
-        if lesson.example and content and not lesson.content:
-            save_answer(caller.gate, lesson, fields.pop("content"), actor)  # type: ignore[arg-type]
-        if fields:
-            edit.edit(store, store.lessons.get(lesson.id), actor, "", **fields)
-        if held := caller.outcome(lesson.id)[1]:
-            return {"status": _DONE[op], "message": held}
+        if obstacle := _update(caller, lesson, content and content.strip(), importance):
+            return {"status": _DONE[op], "message": obstacle}
     elif op == "forget":
         forget.forget(store, [lesson], actor)
     else:
         edit.invalidate(store, lesson, actor, replacement)
     return {"status": _DONE[op], "message": f"{lesson.id} was {_DONE[op]}."}
+
+
+def _update(caller: Caller, lesson: Lesson, content: str | None, importance: float | None) -> str:
+    """Returns a sentence if the new words are not told."""
+    is_advice = bool(content and lesson.example)  # which must meet the pitfall's proven fix
+    given = {"importance": importance, "content": None if is_advice else content}
+    if fields := {name: value for name, value in given.items() if value is not None}:
+        edit.edit(caller.store, lesson, caller.actor, "", **fields)
+    if not (content and is_advice):
+        return caller.outcome(lesson.id).obstacle
+    action, outcome = caller.advise(caller.store.lessons.get(lesson.id), content)
+    return DISPUTED if action == "conflicted" else outcome.obstacle
 
 
 def mine_sessions(caller: Caller, session_id: str = "") -> Json:
@@ -200,6 +206,6 @@ def _item(hit: recalling.Recalled) -> Json:
         "source": lesson.source or lesson.author,
         "timestamp": lesson.tally.last_seen or lesson.updated or lesson.created,
         "score": round(hit.score, 2),
-        "readonly": lesson.author == "person",
+        "readonly": lesson.author in ("person", "team"),
         "importance": lesson.importance,
     } | {name: text for name, text in optional.items() if text}

@@ -3,9 +3,10 @@ import os
 import pytest
 
 from pitfall.harnesses import adapter
-from pitfall.memory.briefing.needed_files import as_they_stand
+from pitfall.memory.briefing.promotions import all_promoted
 from pitfall.memory.briefing.render import render
 from pitfall.memory.exchange.agents_md import END, START, demote, promote
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons.edit import edit
 from pitfall.memory.projects import project_at, register
 from pitfall.records.change import PERSON
@@ -21,15 +22,15 @@ def lesson(store, project):
 
 
 def test_a_promoted_rule_moves_from_the_briefing_to_the_file(store, project, shop, lesson):
-    assert "uv run pytest" in render(store, project).text
+    assert "uv run pytest" in render(Gate(store, project)).text
     assert "+- " in promote(store, [lesson], PERSON, dry_run=True).diff
     assert not (shop / "AGENTS.md").exists()
     promote(store, [lesson], PERSON)
     assert "uv run pytest" in (shop / "AGENTS.md").read_text("utf-8")
-    assert "uv run pytest" not in render(store, project).text
+    assert "uv run pytest" not in render(Gate(store, project)).text
     demote(store, [lesson], PERSON)
     assert not (shop / "AGENTS.md").exists()
-    assert "uv run pytest" in render(store, project).text
+    assert "uv run pytest" in render(Gate(store, project)).text
 
 
 @pytest.mark.parametrize(
@@ -73,8 +74,8 @@ def test_a_global_lesson_is_still_briefed_to_other_projects(store, project, shop
     lesson = pitfall(store)
     promote(store, [lesson], PERSON, str(shop))
     assert lesson.id in (shop / "AGENTS.md").read_text("utf-8")
-    assert "uv run" not in render(store, project).text
-    assert "uv run" in render(store, project_at(store, str(shop.parent))).text
+    assert "uv run" not in render(Gate(store, project)).text
+    assert "uv run" in render(Gate(store, project_at(store, str(shop.parent)))).text
 
 
 def test_promotion_needs_a_person_and_something_to_say(store, project, lesson):
@@ -103,16 +104,17 @@ def test_it_leaves_the_briefing_only_where_it_is_read(
     promote(store, [lesson], PERSON, name=name)
     reads = {key: adapter(key).instruction_files for key in ("claude-code", "codex", "gemini")}
     assert [
-        x for x in reads if "uv run" not in render(store, project, reads=reads[x]).text
+        x for x in reads if "uv run" not in render(Gate(store, project), reads=reads[x]).text
     ] == spared
 
 
 def test_the_file_says_whether_it_is_promoted(store, project, shop, lesson):
     promote(store, [lesson], PERSON)
-    assert as_they_stand(store, [lesson])[0].promoted
+    assert lesson.id in all_promoted(store)
     (shop / "AGENTS.md").unlink()
-    assert not as_they_stand(store, [lesson._replace(promoted=True)])[0].promoted
-    assert "uv run pytest" in render(store, project).text
+    store.commit("edit", PERSON, put=[store.lessons.get(lesson.id)._replace(promoted=True)])
+    assert lesson.id not in all_promoted(store)
+    assert "uv run pytest" in render(Gate(store, project)).text
 
 
 @pytest.mark.parametrize("before", [b"# Shop\n", b"\xef\xbb\xbf# Shop\r\nHello\r\n"])

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pitfall.memory.lessons.conflicts import disputes, hold_fix, show
+from pitfall.memory.lessons.conflicts import disputes, raise_holds, show
 from pitfall.memory.lessons.edit import edit, set_status
 from pitfall.memory.lessons.rulings import adjudicate
 from pitfall.memory.lessons.save import save
@@ -10,7 +10,7 @@ from pitfall.memory.lessons.undo import undo
 from pitfall.memory.opening import refresh
 from pitfall.memory.reports.self_check import verify
 from pitfall.memory.settings import configure
-from pitfall.records.change import HOOK, PERSON
+from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused, Stale
 from pitfall.records.lesson import Fix, Lesson
 from tests.support.remembering import MODEL, edit_by_hand, fact, file_of, happen, pitfall
@@ -114,8 +114,9 @@ def test_new_advice_against_a_persons_keeps_the_counts_when_it_wins(store):
 
 @pytest.mark.parametrize(("ruling", "state"), [("keep-b", "ok"), ("keep-a", "wrong")])
 def test_a_risky_fix_is_approved_or_rejected(store, ruling, state):
-    risky = Fix(text="add `--no-verify`", risk="bypasses hooks")
-    lesson = hold_fix(store, pitfall(store, fixes=()), risky, HOOK)
+    risky = Fix("f1", "add `--no-verify`", state="held", risk="bypasses hooks")
+    lesson = pitfall(store, fixes=(risky,))
+    raise_holds(store)
     (dispute,) = disputes(store)
     assert (dispute.a, dispute.b.fix.state) == (None, "held")
     adjudicate(store, dispute, ruling, PERSON)

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from pitfall.locations import store_root
+from pitfall.memory.checkout import shared_folder as folder
 from pitfall.memory.lessons.edit import set_status
 from pitfall.memory.live import dispatch
-from pitfall.memory.team import folder
 from pitfall.records.errors import Refused
 from tests.support.command_line import NOT_FOUND, hit_and_fix, hit_and_fix_riskily, session
 from tests.support.command_line import pitfall as pitfall

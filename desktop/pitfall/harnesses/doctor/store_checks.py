@@ -83,14 +83,19 @@ def _audit(store: Store) -> Iterator[Finding]:
 
 
 def _secrets(store: Store) -> Iterator[Finding]:
-    if paths := find_secrets(store).paths:
-        detail = Phrase(
-            "What looks like a secret is in the store. Files: {n}, such as {names}.",
-            n=len(paths),
-            names=", ".join(paths[:_MAX_PATHS]),
-        )
+    secrets, paths = find_secrets(store)
+    names = ", ".join(paths[:_MAX_PATHS])
+    if secrets:
+        detail = "What looks like a secret is in the store. Files: {n}, such as {names}."
         remedy = "Run `pitfall doctor --erase-secrets`, and change those secrets."
-        yield Finding("store", "secrets", "warn", detail, remedy)
+    else:
+        detail = (
+            "An earlier release kept output and long tokens that may be private. Files: {n}, such"
+            " as {names}."
+        )
+        remedy = "Run `pitfall doctor --erase-secrets`."
+    if paths:
+        yield Finding("store", "secrets", "warn", Phrase(detail, n=len(paths), names=names), remedy)
 
 
 def _hook_errors(root: str) -> Finding:

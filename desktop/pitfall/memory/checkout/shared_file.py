@@ -9,7 +9,17 @@ from pitfall.learn.remedies import key_of
 from pitfall.records import times
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
-from pitfall.records.lesson import NOTHING, SHARED, TEAM, Fix, FixPart, Kind, Lesson, team_origin
+from pitfall.records.lesson import (
+    NOTHING,
+    RECIPE,
+    SHARED,
+    TEAM,
+    Fix,
+    FixPart,
+    Kind,
+    Lesson,
+    team_origin,
+)
 from pitfall.records.project import Project
 from pitfall.records.secrets import masked
 from pitfall.records.text import clip, one_line
@@ -54,7 +64,7 @@ class Shared(NamedTuple):
 
     @property
     def version(self) -> str:
-        """Changes with its meaning, and not with line ends or the order of keys."""
+        """A digest that changes with its meaning, and not with line ends or the order of keys."""
         return digest(render(self))
 
     @property
@@ -68,7 +78,7 @@ class Shared(NamedTuple):
 
 
 def as_lesson(shared: Shared, project: Project) -> Lesson:
-    """Under an id of our making, so that no file can stand in for a lesson of one's own."""
+    """A shared lesson as a Lesson. Its id is of our making, so no file can pose as one's own."""
     origin = team_origin(project.id, shared.id)
     copy = Lesson(
         id=digest(origin),
@@ -112,7 +122,7 @@ def render(shared: Shared) -> str:
 
 
 def parse(path: str, data: bytes) -> Shared:
-    """Raises Unreadable. One with no `id` is known by its file's name."""
+    """The lesson in a shared file, which goes by its name if it has no `id`. Raises Unreadable."""
     if len(data) > MAX_BYTES:
         raise Unreadable(path, 1, "it is larger than 16 KB")
     text = yaml_text.decode(path, data)
@@ -127,7 +137,8 @@ def parse(path: str, data: bytes) -> Shared:
     heading, _, rest = body.partition("\n")
     title, body = (heading[1:], rest) if heading[:2].rstrip() == "#" else ("", body)
     key = read.id.strip().lower() or digest(re.split(r"[/\\]", path)[-1])
-    shared: Shared = masked(_cleaned(read._replace(id=key, title=title)))
+    category = RECIPE * (read.category == RECIPE and read.kind == "note")
+    shared: Shared = masked(_cleaned(read._replace(id=key, title=title, category=category)))
     shared = shared._replace(text=masked(body.strip()))
     if not re.fullmatch(r"[a-z0-9_-]{1,80}", key):
         raise Unreadable(path, 2, "`id` may hold only letters, digits, - and _")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pitfall.memory.checkout import shared_file
 from pitfall.memory.checkout.shared_file import Shared, as_lesson
+from pitfall.records.combining import combined_fixes
 from pitfall.records.errors import Unreadable
 from pitfall.records.ids import digest
-from pitfall.records.lesson import Lesson
+from pitfall.records.lesson import SHARED, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import words_digest
 from pitfall.store.disk import atomic, json_cache
@@ -33,7 +34,7 @@ def versions_noted(project: Project, key: str) -> list[str]:
 
 
 def noting(project: Project, key: str, versions: Iterable[str]) -> Project:
-    """With these versions in that list, from which the oldest drop out."""
+    """The project with these versions added to its list `key`, from which the oldest drop out."""
     noted = list(dict.fromkeys((*versions_noted(project, key), *versions)))[-_MAX_VERSIONS:]
     return project._replace(extra={**project.extra, key: noted}) if noted else project
 
@@ -45,8 +46,15 @@ def copy_of(shared: Shared, project: Project) -> Lesson:
     return copy._replace(approved=words_digest(copy)) if is_approved else copy
 
 
+def with_own_fixes(copy: Lesson, local: Lesson) -> Lesson:
+    """A copy with the fixes that were learned or marked wrong here, which outlast its file."""
+    own = (fix for fix in local.fixes if fix.reason != SHARED or fix.state == "wrong")
+    copy = copy._replace(fixes=combined_fixes(copy.fixes, own))
+    return copy._replace(approved=words_digest(copy)) if copy.approved else copy
+
+
 def as_checked_out(root: str, top: str, project: Project, copy: Lesson) -> Lesson | None:
-    """The copy as the working tree `top` has its file; None if it has none."""
+    """The store's copy as the working tree `top` has its file; None if it has none."""
 
     def versions() -> dict[str, str]:
         return {shared.id: shared.version for shared in read(top).lessons.values()}
@@ -56,16 +64,19 @@ def as_checked_out(root: str, top: str, project: Project, copy: Lesson) -> Lesso
     except Unreadable:
         return None
     version = json_cache.cached(root, f"shared-{digest(top)}", paths, versions).get(copy.public_id)
-    if version is None or version == copy.extra.get(shared_file.VERSION):
-        return version and copy
-    own = next(x for x in read(top).lessons.values() if x.id == copy.public_id)
-    return copy_of(own, project)._replace(
-        status=copy.status, tally=copy.tally, created=copy.created
-    )
+    if version is None:
+        return None
+    if version == copy.extra.get(shared_file.VERSION):
+        return copy
+    for shared in read(top).lessons.values():
+        if shared.id == copy.public_id:
+            here = with_own_fixes(copy_of(shared, project), copy)
+            return here._replace(status=copy.status, tally=copy.tally, created=copy.created)
+    return None
 
 
 def folder_in(top: str) -> str:
-    """Raises Unreadable if something else has its name."""
+    """The path of a tree's shared folder. Raises Unreadable if a link or a file is there."""
     folder = os.path.join(os.path.realpath(top), FOLDER)
     is_link = os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder)
     if os.path.lexists(folder) and (is_link or not os.path.isdir(folder)):
@@ -74,7 +85,7 @@ def folder_in(top: str) -> str:
 
 
 def stamp(top: str) -> str:
-    """Changes whenever the files may have."""
+    """A text that changes whenever a tree's shared files may have."""
     try:
         found = [(path, os.lstat(path)) for path in _paths(top)[: MAX_FILES + 1]]
     except (Unreadable, OSError):
@@ -83,7 +94,7 @@ def stamp(top: str) -> str:
 
 
 def read(top: str) -> Contents:
-    """Each file is either a lesson or a problem."""
+    """A tree's shared files, each as a lesson or a problem."""
     seen = stamp(top)
     return _contents(top, seen) if seen else _contents.__wrapped__(top, seen)
 

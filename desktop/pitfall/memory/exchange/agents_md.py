@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from pitfall.memory.briefing.promoted import END, FILES, MAX_BYTES, START, promoted_ids
-from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
+from pitfall.memory.exchange.repository import WAITING, FileEdit, require_person, top_for, write
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import project_at
 from pitfall.records.change import Actor
@@ -29,7 +29,7 @@ def promote(
     wording: Mapping[str, str] | None = None,
     dry_run: bool = False,
 ) -> FileEdit:
-    """Into the file `name`, with the `wording` given by lesson id.
+    """Writes each lesson's line, or its `wording` by id, into the instruction file `name`.
 
     `place` chooses among a project's checkouts; global lessons need it.
     """
@@ -37,9 +37,11 @@ def promote(
     top = top_for(store, lessons, place)
     path, gate = os.path.join(top, name), Gate(store, project_at(store, top), top)
     text = before = _read(top, name)
+    of_the_team = translate("From the repository: {line}", gate.language, line="")
     for told in gate.tell_all(lessons):
         _require_a_rule(told)
-        rule = one_line(masked((wording or {}).get(told.id, told.line)))
+        line = told.line.removeprefix(of_the_team)  # which this file is too
+        rule = one_line(masked((wording or {}).get(told.id, line)))
         if not rule:
             raise Refused("The text is blank. Say what should be remembered.")
         rule = without_markup(rule).replace("<!--", "<! --")
@@ -87,6 +89,8 @@ def _require_a_rule(lesson: Told) -> None:
             status=lesson.status,
         )
     if not (lesson.advice and lesson.line):
+        if any(hold.is_due for hold in lesson.holds):
+            raise Refused(WAITING, id=lesson.id)
         raise Refused(
             "No fix is known for {id}. Edit it to say what to do, then promote.", id=lesson.id
         )
@@ -127,7 +131,7 @@ def _read(top: str, name: str) -> str:
 
 
 def _block(path: str, lines: list[str]) -> range | None:
-    """From the line of its start to that of its end."""
+    """The numbers of the lines from the block's start to its end. None if there is no block."""
     marks = [
         (n, m) for n, line in enumerate(lines) if (m := line.strip("\ufeff \t\r")) in (START, END)
     ]

@@ -16,6 +16,7 @@ from pitfall.records.phrases import Phrase, translate
 from pitfall.records.text import one_line
 from pitfall.records.untrusted import code_span, visible, without_markup
 from pitfall.store.disk import atomic
+from pitfall.store.disk.settings import language
 from pitfall.store.store import Store
 
 FORMAT, VERSION = "pitfall-memory-export", 1
@@ -25,7 +26,10 @@ _HEADINGS = (Phrase("### Rules"), Phrase("### Pitfalls"), Phrase("### Facts"), P
 
 
 def as_json(store: Store, projects: Iterable[str] | None = None) -> dict[str, Any]:
-    """Lessons of every status, with their counts. Evidence and the audit log stay behind."""
+    """Every lesson whole, with its counts. This backup is the one export that passes no gate.
+
+    An import gates it again. Evidence, runs and the audit log stay behind.
+    """
     chosen = None if projects is None else list(projects)
     kept = [p for p in store.projects.all() if chosen is None or p.id in chosen]
     conflicts = [c for c in store.conflicts.all() if chosen is None or c.project in chosen]
@@ -41,17 +45,17 @@ def as_json(store: Store, projects: Iterable[str] | None = None) -> dict[str, An
 
 def as_markdown(store: Store, projects: Iterable[str] | None = None) -> str:
     """For each project: its rules, a card for every pitfall, then its facts and notes."""
-    gate, names = Gate(store), project_names(store)
-    spoken, lessons = gate.language, store.lessons.select(projects, ["active", "resolved", "muted"])
-    by_project: dict[str, list[Told]] = {}
-    failed = {lesson.id: gate.failed_command(lesson) for lesson in lessons}
-    for told in gate.tell_all(_oldest_first(lessons)):
-        if not told.is_withheld:
-            by_project.setdefault(told.project, []).append(told)
-    parts = ["# Pitfall Memory"]
+    names, spoken = project_names(store), language(store.settings)
+    by_project: dict[str, list[Lesson]] = {}
+    for lesson in _oldest_first(store.lessons.select(projects, ["active", "resolved", "muted"])):
+        by_project.setdefault(lesson.project, []).append(lesson)
+    parts = []
     for key in sorted(by_project, key=lambda key: names.get(key, key)):
-        parts += [f"## {_text(names.get(key, key))}", *_sections(by_project[key], failed, spoken)]
-    return "\n\n".join(parts if by_project else [*parts, translate("Nothing yet.", spoken)]) + "\n"
+        gate, lessons = Gate(store, store.projects.get(key)), by_project[key]
+        failed = {lesson.id: gate.failed_command(lesson) for lesson in lessons}
+        if told := [each for each in gate.tell_all(lessons) if not each.is_withheld]:
+            parts += [f"## {_text(names.get(key, key))}", *_sections(told, failed, spoken)]
+    return "\n\n".join(["# Pitfall Memory", *(parts or [translate("Nothing yet.", spoken)])]) + "\n"
 
 
 def as_text(store: Store, projects: Iterable[str] | None, is_json: bool) -> str:
@@ -72,7 +76,7 @@ def write(store: Store, path: str, projects: Iterable[str] | None, is_json: bool
 
 
 def write_anywhere(path: str, data: bytes) -> None:
-    """Also to a device or a pipe. An earlier export stays whole if this one fails."""
+    """Writes to a file, a device or a pipe. An earlier export stays whole if this one fails."""
     is_plain = os.path.isfile(path) and os.access(path, os.W_OK)
     is_new = not os.path.exists(path) and os.path.isdir(os.path.dirname(path))
     try:
@@ -103,7 +107,10 @@ def _sections(lessons: list[Told], failed: dict[str, str], spoken: str) -> Itera
     bodies = (
         "\n".join(rules),
         "\n\n".join(_card(lesson, failed[lesson.id], spoken) for lesson in pitfalls),
-        *("\n".join(_item(x) for x in lessons if x.kind == kind) for kind in ("fact", "note")),
+        *(
+            "\n".join(_item(x, spoken) for x in lessons if x.kind == kind)
+            for kind in ("fact", "note")
+        ),
     )
     for heading, body in zip(_HEADINGS, bodies, strict=True):
         if body:
@@ -115,19 +122,28 @@ def _card(lesson: Told, failed: str, spoken: str) -> str:
     rows = [
         (Phrase("**Symptom:**"), _code(lesson.symptom)),
         (Phrase("**Failed:**"), _code(failed)),
-        (Phrase("**Fix:**") if lesson.fix else Phrase("**Advice:**"), _text(lesson.advice)),
+        (
+            Phrase("**Fix:**") if lesson.fix else Phrase("**Advice:**"),
+            _text(_advice(lesson, spoken)),
+        ),
     ]
     about = f"{_text(cause)} · {lesson.tally.occurrences}× · {lesson.status} · `{lesson.id}`"
     listed = "\n".join(f"- {translate(name, spoken)} {text}" for name, text in rows if text)
-    return f"#### {_text(lesson.title)}\n\n{about}\n\n{listed}".rstrip()
+    return f"#### {_text(lesson.title or lesson.advice)}\n\n{about}\n\n{listed}".rstrip()
 
 
-def _item(lesson: Told) -> str:
+def _item(lesson: Told, spoken: str) -> str:
     name = _text(lesson.topic or lesson.title)
-    text = without_markup(lesson.advice).replace("\n", "\n  ")
+    text = without_markup(_advice(lesson, spoken)).replace("\n", "\n  ")
     text += "\n " if text.endswith("\n  ```") else ""  # or the block would never close
     status = "" if lesson.status == "active" else f"{lesson.status}, "
     return f"- {f'**{name}:** ' if name else ''}{text} ({status}`{lesson.id}`)"
+
+
+def _advice(lesson: Told, spoken: str) -> str:
+    if lesson.author == "team" and lesson.advice:
+        return translate("From the repository: {line}", spoken, line=lesson.advice)
+    return lesson.advice
 
 
 def _text(text: str) -> str:

@@ -7,22 +7,25 @@ from typing import Any, NamedTuple
 
 from pitfall.learn import remedies
 from pitfall.memory.exchange.import_batch import Arrival, ImportBatch, Skipped, dispute
-from pitfall.memory.gate import holds
-from pitfall.memory.gate.place import NOWHERE, Place
+from pitfall.memory.gate import Gate, holds
+from pitfall.memory.lessons import surplus
+from pitfall.memory.lessons.answers import goes_against_a_fix
 from pitfall.memory.lessons.conflicts import raise_holds
 from pitfall.memory.lessons.save import is_forgotten
 from pitfall.memory.projects import register
 from pitfall.records import times
 from pitfall.records.change import Actor
+from pitfall.records.combining import combined
 from pitfall.records.conflict import Conflict
 from pitfall.records.errors import Refused, Unreadable
 from pitfall.records.ids import new_id
 from pitfall.records.journal import Entry, Evidence
-from pitfall.records.lesson import Fix, Lesson
+from pitfall.records.lesson import SHARED, Fix, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.records.sameness import fingerprint
 from pitfall.records.secrets import masked
 from pitfall.records.text import normalise
+from pitfall.records.untrusted import as_code
 from pitfall.store.disk import documents
 from pitfall.store.store import Store
 
@@ -70,19 +73,16 @@ def take_in(
     progress: Progress | None = None,
     cancelled: Callable[[], bool] | None = None,
 ) -> ImportReport:
-    """What was written before a cancellation stays, and another run adds the rest."""
+    """Adds a batch to the store. After a cancellation, another run adds the rest."""
     store.reindex(None)
-    intake, stopped, place = _Intake(store, incoming), False, Place(store, NOWHERE)
+    intake, stopped = _Intake(store, incoming), False
     # Those that point at another lesson come after it.
     arrivals = sorted(incoming.arrivals, key=lambda arrival: arrival.lesson.status in _NOT_IN_FORCE)
     for done in range(0, len(arrivals), _AT_ONCE):
         if stopped := bool(cancelled and cancelled()):
             break
-        fit = [
-            x
-            for arrival in arrivals[done : done + _AT_ONCE]
-            if (x := _fit(arrival, incoming, place))
-        ]
+        some = arrivals[done : done + _AT_ONCE]
+        fit = [x for arrival in some if (x := _fit(intake.gate, arrival, incoming))]
         with nullcontext() if dry_run else store.locked():
             for arrival in fit:
                 intake.admit(arrival)
@@ -92,20 +92,21 @@ def take_in(
         if wrote:
             time.sleep(_PAUSE)
     if intake.has_written:
+        waiting = store.conflicts.count_of_the_held()
         raise_holds(store, actor=intake.actor)
+        intake.disputes += store.conflicts.count_of_the_held() - waiting
     names = {key: project.name for key, project in incoming.projects.items()}
     batch = intake.actor.batch if intake.has_written else ""
     counts = (intake.known, intake.disputes)
     return ImportReport((), intake.added, *counts, incoming.skipped, names, batch, dry_run, stopped)
 
 
-def _fit(arrival: Arrival, incoming: ImportBatch, place: Place) -> Arrival | None:
-    """As the store will read it back: masked, and within its limits."""
+def _fit(gate: Gate, arrival: Arrival, incoming: ImportBatch) -> Arrival | None:
+    """The arrival as the store will read it back. None, with the cause noted, if it cannot be."""
     if arrival.lesson.path:
         return arrival
-    lesson = _unvouched(arrival.lesson, place)._replace(
-        created=arrival.lesson.created or times.now()
-    )
+    lesson = _unvouched(gate, surplus.lesson_without(arrival.lesson))
+    lesson = lesson._replace(created=lesson.created or times.now())
     records: list[Lesson | Conflict] = [lesson, *arrival.conflicts]
     try:
         read: list[Any] = [
@@ -121,21 +122,24 @@ def _fit(arrival: Arrival, incoming: ImportBatch, place: Place) -> Arrival | Non
     return None
 
 
-def _unvouched(lesson: Lesson, place: Place) -> Lesson:
+def _unvouched(gate: Gate, lesson: Lesson) -> Lesson:
     """A file can claim that a person wrote or approved anything, so what is risky waits anew."""
-    said = "\n\n".join((lesson.topic, lesson.title, lesson.context, lesson.content, lesson.advice))
-    if not lesson.forbids and lesson.author != "hook" and holds.risk_in(said, place):
+    place = gate.place_of(lesson)
+    # A rule's title quotes the command that it forbids.
+    title = lesson.title.replace(as_code(lesson.forbids), "") if lesson.forbids else lesson.title
+    labels = (title, lesson.topic, lesson.category, lesson.context, *lesson.tags)
+    texts = (*labels, lesson.content, lesson.advice, lesson.symptom)
+    if lesson.author == "hook":
+        lesson = lesson._replace(approved="")
+    elif (lesson.personal or lesson.approved) and any(holds.risk_in(x, place) for x in texts):
         lesson = lesson._replace(author="model", approved="")
 
     def checked(fix: Fix) -> Fix:
-        is_vouched = fix.state == "ok" and (fix.standing == "written" or fix.risk or not fix.key)
-        risk = is_vouched and (fix.risk or holds.risk_in(remedies.worded(fix), place))
+        fix = fix._replace(reason="rule") if fix.reason == SHARED else fix  # no repository vouches
+        risk = fix.is_vouched and (fix.risk or holds.risk_in(remedies.worded(fix), place))
         return fix._replace(state="held", risk=risk) if risk else fix
 
-    approved = lesson.approved * (lesson.author != "hook")
-    return lesson._replace(
-        fixes=tuple(map(checked, lesson.fixes)), hand_edited=False, approved=approved
-    )
+    return lesson._replace(fixes=tuple(map(checked, lesson.fixes)), hand_edited=False)
 
 
 class _Intake:
@@ -143,6 +147,7 @@ class _Intake:
 
     def __init__(self, store: Store, incoming: ImportBatch) -> None:
         self._store, self._incoming = store, incoming
+        self.gate = Gate(store)
         self.actor = Actor("person", batch=new_id())
         self.added: list[Lesson] = []
         self.known = self.disputes = 0
@@ -165,17 +170,15 @@ class _Intake:
         elif (same := self._find(lesson.id)) and not _is_moving(lesson):
             self.known += 1
             self._count(arrival, same)
-        elif not (twin := self._twin(lesson)):
+        elif not (match := self._match(lesson)):
             self._add(arrival, self._rival(lesson))
-        elif (
-            lesson.content and twin.content and normalise(lesson.content) != normalise(twin.content)
-        ):
-            self._add(arrival, twin)
+        elif self._contradicts(lesson, match):
+            self._add(arrival, match)
         else:
-            self._absorb(arrival, twin)
+            self._combine(arrival, match)
 
     def write(self) -> bool:
-        """The journal goes first: its entries count once, so a run that was cut short is safe."""
+        """Writes what was admitted. The journal goes first, since a repeated entry counts once."""
         store = self._store
         records: list[Lesson | Conflict] = [*self._lessons.values(), *self._conflicts]
         for key in {record.project for record in records} & self._incoming.projects.keys():
@@ -192,8 +195,15 @@ class _Intake:
     def _find(self, lesson_id: str) -> Lesson | None:
         return self._lessons.get(lesson_id) or self._store.lessons.find(lesson_id)
 
-    def _twin(self, lesson: Lesson) -> Lesson | None:
-        """A lesson with the same cause, or the same words."""
+    def _contradicts(self, lesson: Lesson, stored: Lesson) -> bool:
+        if lesson.author == "hook" or not lesson.content:  # a recipe follows this store's record
+            return False
+        if stored.content:
+            return normalise(lesson.content) != normalise(stored.content)
+        return goes_against_a_fix(self.gate, stored, lesson.content)
+
+    def _match(self, lesson: Lesson) -> Lesson | None:
+        """The stored or earlier lesson with the same cause, or the same words."""
         if lesson.status == "superseded" or lesson.merged_into:
             return None
         for mark in _marks(lesson):
@@ -233,24 +243,21 @@ class _Intake:
         self._bring(conflicts, lesson)
         self._count(arrival, lesson)
 
-    def _absorb(self, arrival: Arrival, twin: Lesson) -> None:
-        """The lesson that is there gains the advice and the fixes that it lacked."""
+    def _combine(self, arrival: Arrival, stored: Lesson) -> None:
+        """Gives the stored lesson the advice, fixes and counts of one that arrives."""
         lesson = arrival.lesson
-        self._became[lesson.id] = twin.id
-        had = {fix.key or fix.text for fix in twin.fixes}
-        fixes = [fix for fix in lesson.fixes if (fix.key or fix.text) not in had]
-        fuller = twin._replace(fixes=(*twin.fixes, *fixes))
-        if lesson.content and not twin.content and lesson.status not in _NOT_IN_FORCE:
-            author = "person" if twin.author == "person" else lesson.author
-            fuller = fuller._replace(content=lesson.content, author=author)
-        if fuller != twin:
-            self._lessons[twin.id] = fuller
-            self._bring([c for c in arrival.conflicts if c.b.fix in {x.id for x in fixes}], twin)
-        if fingerprint(lesson) == fingerprint(twin) and twin.id in self._by_mark.values():
+        self._became[lesson.id] = stored.id
+        is_in_force = lesson.status not in _NOT_IN_FORCE
+        fuller = combined(stored, lesson if is_in_force else lesson._replace(content=""))
+        if fuller != stored:
+            self._lessons[stored.id] = fuller
+            gained = {fix.id for fix in fuller.fixes} - {fix.id for fix in stored.fixes}
+            self._bring([x for x in arrival.conflicts if x.b.fix in gained], stored)
+        if fingerprint(lesson) == fingerprint(stored) and stored.id in self._by_mark.values():
             self._incoming.skip(arrival.where, "It repeats another entry.")
         else:
             self.known += 1
-        self._count(arrival, twin)
+        self._count(arrival, stored)
 
     def _bring(self, conflicts: list[Conflict], newcomer: Lesson) -> None:
         there = {conflict.id for conflict in self._store.conflicts.all()} if conflicts else set()
@@ -272,7 +279,7 @@ class _Intake:
 
 
 def _is_moving(lesson: Lesson) -> bool:
-    """It is in the store already, under another project."""
+    """True if the lesson is in the store already, under another project."""
     return lesson.path not in ("", documents.path_of(lesson))
 
 

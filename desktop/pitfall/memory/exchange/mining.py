@@ -18,7 +18,7 @@ from pitfall.records.lesson import Lesson
 from pitfall.records.past import Item, Remark
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
-from pitfall.records.secrets import masked
+from pitfall.records.secrets import captured
 from pitfall.records.text import clip
 from pitfall.store.store import Store
 
@@ -129,14 +129,14 @@ class Miner:
 def _note(project: Project, start: Event, title: str, remark: Remark) -> Lesson:
     opening, most = _NOTES[remark["kind"]]
     # Masked before it is cut, or half a secret would no longer look like one.
-    content = opening + clip(masked(remark["text"][: most * 4]), most)
+    content = opening + clip(captured(remark["text"][: most * 4]), most)
     return Lesson(
         id=new_id(),
         author="hook",
         source="mined",
         created=remark["time"] or times.now(),
         content=content,
-        context=clip(masked(title), 200),
+        context=clip(captured(title), 200),
         importance=_NOTE_IMPORTANCE,
         session=session_id(start["session"]),
         origin=f"{start['harness']}:{digest(start['session'], content)}",

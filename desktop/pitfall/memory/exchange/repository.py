@@ -9,13 +9,16 @@ from pitfall.memory.projects import folder_of, project_at
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused, Unusable
 from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.phrases import Phrase
 from pitfall.store.disk import atomic
 from pitfall.store.disk.checkouts import checkout_at
 from pitfall.store.store import Store
 
+WAITING = Phrase("{id} waits for your approval. See `pitfall conflicts`.")
+
 
 class FileEdit(NamedTuple):
-    """An empty text stands for no file."""
+    """A file's text before and after a change. An empty text stands for no file."""
 
     path: str
     before: str

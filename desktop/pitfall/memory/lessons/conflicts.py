@@ -4,14 +4,19 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pitfall.memory.gate import Gate, holds
+from pitfall.memory.gate.told import Hold
 from pitfall.records import times
 from pitfall.records.change import HOOK, PERSON, Actor
 from pitfall.records.conflict import Conflict, ConflictKind, Side
 from pitfall.records.ids import digest, new_id, sha256
 from pitfall.records.lesson import Fix, Lesson
-from pitfall.records.sameness import fingerprint
+from pitfall.records.sameness import fingerprint, is_approved
 from pitfall.records.secrets import masked
 from pitfall.store.store import Store
+
+_LABELS = ("topic", "title", "category", "context", "tags")
+_MAX_OF_THE_LEARNER = 50  # open conflicts, beyond which the learner's held fixes wait their turn
+_AT_ONCE = 25
 
 
 class Party(NamedTuple):
@@ -19,13 +24,15 @@ class Party(NamedTuple):
 
     lesson: Lesson
     fix: Fix | None = None
+    labels: tuple[str, ...] = ()  # those of a held lesson that are risky, and so must be seen
 
     @property
     def text(self) -> str:
         if self.fix:
             return self.fix.text
         texts = (fix.text for fix in self.lesson.fixes if fix.state == "ok")
-        return self.lesson.content or "\n".join(texts) or self.lesson.headline
+        body = self.lesson.content or "\n".join(texts) or self.lesson.headline
+        return "\n".join((*self.labels, body))
 
     @property
     def hash(self) -> str:
@@ -51,30 +58,38 @@ class Dispute(NamedTuple):
 
 
 def disputes(store: Store) -> list[Dispute]:
-    """Oldest first, with those put off until later at the end."""
+    """The conflicts that wait for a ruling: oldest first, those put off until later at the end."""
     gate = Gate(store)
     found = (dispute_of(gate, conflict) for conflict in store.conflicts.all() if conflict.is_open)
     return sorted(filter(None, found), key=lambda dispute: dispute.conflict.ruled)
 
 
+def disputed_ids(store: Store) -> set[str]:
+    """The ids of the lessons that are in force against a newcomer that waits for a ruling."""
+    gate = Gate(store)
+    found = (dispute_of(gate, x) for x in store.conflicts.all() if x.is_open and x.a)
+    return {each.a.lesson.id for each in found if each and each.a}
+
+
+def waiting_topics(gate: Gate, project_id: str) -> list[str]:
+    """The topic of each fact of that project that waits for a ruling, or "…" if it is risky."""
+    own = (x for x in gate.store.conflicts.all() if x.project == project_id and not x.b.fix)
+    waiting = (each.b.lesson for x in own if (each := dispute_of(gate, x)))
+    return [gate.remark(lesson.topic) or "…" for lesson in waiting if lesson.kind == "fact"]
+
+
 def dispute_of(gate: Gate, conflict: Conflict) -> Dispute | None:
-    """None once it is ruled on, or its newcomer is no longer held."""
+    """A conflict with its sides. None once it is ruled on, or its newcomer is no longer held."""
     store = gate.store
     newcomer = store.lessons.find(conflict.b.lesson) if conflict.is_open else None
     if newcomer is None:
         return None
     if conflict.b.fix:
         newcomer = store.lessons.survivor(newcomer)
-        held = (
-            x for x in gate.fixes(newcomer) if x.fix.id == conflict.b.fix and x.reason == "held"
-        )
-        stored = (fix for fix in newcomer.fixes if fix.id == conflict.b.fix)
-        return next(
-            (Dispute(conflict, None, Party(newcomer, next(stored)), x.hold) for x in held), None
-        )
     if conflict.kind == "risky-fix":
-        hold = newcomer.status == "active" and holds.of_words(newcomer, gate.place_of(newcomer))
-        return Dispute(conflict, None, Party(newcomer), hold) if hold else None
+        held = gate.holds(newcomer) if conflict.b.fix or newcomer.status == "active" else ()
+        hold = next((x for x in held if x.fix == conflict.b.fix), None)
+        return hold and Dispute(conflict, None, _held_party(gate, newcomer, hold), hold.reason)
     if newcomer.status != "pending":
         return None
     in_force = _in_force(store, conflict.a.lesson) if conflict.a else None
@@ -126,33 +141,76 @@ def freeze(
 def raise_holds(store: Store, lessons: Iterable[Lesson] | None = None, actor: Actor = HOOK) -> None:
     """Opens a conflict for whatever the gate holds of these lessons and has none yet.
 
-    Without `lessons`, of all that have changed since they were last found to hold nothing.
+    Without `lessons`, it looks at those that are new or have changed. A lesson that has only the
+    learner's fixes waits until it has recurred and Conflicts has room; the commonest go first.
     """
-    gate, clear = Gate(store), []
-    known = {
-        (x.b.lesson, x.b.fix) for x in store.conflicts.all() if x.is_open and x.kind == "risky-fix"
-    }
-    for lesson in store.lessons.uncleared() if lessons is None else lessons:
-        held = gate.holds(lesson)
-        if not held:
-            clear.append(lesson)
-        for hold in (x for x in held if x.is_due and (lesson.id, x.fix) not in known):
-            side = Party(lesson, next((x for x in lesson.fixes if x.id == hold.fix), None)).side()
-            # The same on whichever machine raises it.
-            key, created = digest(*side[:3]), lesson.updated or lesson.created
-            earlier = next((x for x in store.conflicts.all() if x.id == key), Conflict())
-            conflict = Conflict(key, "risky-fix", lesson.project, created, None, side)
-            conflict = conflict._replace(path=earlier.path, version=earlier.version)
-            store.commit("conflict", actor, put=[conflict], reason=hold.reason, about=lesson.id)
-    store.lessons.clear(clear)
+    if lessons is not None:
+        _raise(store, [lesson for lesson in lessons if lesson.status == "active"], actor)
+        return
+    _raise(store, store.lessons.many(store.lessons.unchecked(only_learned=False)), actor)
+    room = _MAX_OF_THE_LEARNER - store.conflicts.count_of_the_held()
+    waiting = store.lessons.unchecked(only_learned=True) if room > 0 else []
+    while waiting and room > 0:
+        room, waiting = (
+            room - _raise(store, store.lessons.many(waiting[:room]), actor),
+            waiting[room:],
+        )
+
+
+def _raise(store: Store, lessons: list[Lesson], actor: Actor) -> int:
+    """Returns how many conflicts it opened."""
+    gate = Gate(store)
+    found = [(lesson, gate.holds(lesson)) for lesson in lessons]
+    due = [(lesson, hold) for lesson, held in found for hold in held if hold.is_due]
+    opened = 0
+    for start in range(0, len(due), _AT_ONCE):
+        with store.locked():
+            opened += _open(gate, due[start : start + _AT_ONCE], actor)
+    store.lessons.note_checked([x for x, held in found if all(hold.is_due for hold in held)])
+    return opened
+
+
+def _open(gate: Gate, due: list[tuple[Lesson, Hold]], actor: Actor) -> int:
+    store = gate.store
+    conflicts, survivors = store.conflicts.all(), store.lessons.survivor_ids()
+    sides = (x.b for x in conflicts if x.is_open and x.kind == "risky-fix")
+    known = {(survivors.get(side.lesson, side.lesson), side.fix) for side in sides}
+    new = [(lesson, hold) for lesson, hold in due if (lesson.id, hold.fix) not in known]
+    for lesson, hold in new:
+        side = _held_party(gate, lesson, hold).side()
+        # Whichever machine raises it writes the same file, so that a sync is clean.
+        key, created = digest(*side[:3]), lesson.updated or lesson.created
+        earlier = next((x for x in conflicts if x.id == key), Conflict())
+        conflict = Conflict(key, "risky-fix", lesson.project, created, None, side)
+        conflict = conflict._replace(path=earlier.path, version=earlier.version)
+        store.commit("conflict", actor, put=[conflict], reason=hold.reason, about=lesson.id)
+    return len(new)
+
+
+def _held_party(gate: Gate, lesson: Lesson, hold: Hold) -> Party:
+    if hold.fix:
+        return Party(lesson, next(fix for fix in lesson.fixes if fix.id == hold.fix))
+    rule = [lesson.forbids] * bool(lesson.forbids)
+    return Party(lesson, None, (*rule, *risky_labels(gate, lesson).values()))
+
+
+def risky_labels(gate: Gate, lesson: Lesson) -> dict[str, str]:
+    """By field, the labels of a model's lesson that advise something risky and are not approved."""
+    if lesson.personal or is_approved(lesson) or (lesson.author == "hook" and not lesson.content):
+        return {}
+    texts = {name: getattr(lesson, name) for name in _LABELS} | {"tags": "\n".join(lesson.tags)}
+    place = gate.place_of(lesson)
+    return {name: text for name, text in texts.items() if holds.risk_in(text, place)}
 
 
 def was_ruled_against(store: Store, loser: Lesson, in_force: list[Lesson]) -> bool:
-    """Whether a person has already chosen between `loser` and what is in force."""
-    if loser.status != "superseded" or loser.replaced_by not in {x.id for x in in_force}:
+    """Whether a person has rejected `loser`, outright or in favour of what is in force."""
+    if loser.status != "superseded" or loser.replaced_by not in {"", *(x.id for x in in_force)}:
         return False
-    ruled = (conflict for conflict in store.conflicts.all() if not conflict.is_open)
-    return any(side and side.lesson == loser.id for c in ruled for side in (c.a, c.b))
+    ruled = (x for x in store.conflicts.all() if not x.is_open)
+    if not loser.replaced_by:
+        return any(x.ruling == "keep-a" and x.b.lesson == loser.id for x in ruled)
+    return any(side and side.lesson == loser.id for x in ruled for side in (x.a, x.b))
 
 
 def _in_force(store: Store, lesson_id: str) -> Lesson | None:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pitfall.memory.gate import Gate
+from pitfall.memory.lessons.conflicts import risky_labels
 from pitfall.memory.lessons.limits import require_room
 from pitfall.memory.lessons.permissions import require_own, require_right_to_change
 from pitfall.records.change import Actor, Change
+from pitfall.records.combining import combined
 from pitfall.records.errors import NotFound, Refused
-from pitfall.records.lesson import GLOBAL, Fix, Lesson, Status
+from pitfall.records.lesson import GLOBAL, RECIPE, Fix, Lesson, Status
 from pitfall.records.sameness import words_digest
 from pitfall.store.store import Store
 
@@ -19,7 +21,7 @@ EDITABLE = (
 
 
 def edit(store: Store, lesson: Lesson, actor: Actor, reason: str = "", **fields: Any) -> Change:
-    """`fields` are among EDITABLE."""
+    """Sets `fields`, which are among EDITABLE. What a person edits becomes theirs."""
     require_right_to_change(store, lesson, actor)
     require_own(lesson)
     if unknown := fields.keys() - set(EDITABLE):
@@ -31,10 +33,9 @@ def edit(store: Store, lesson: Lesson, actor: Actor, reason: str = "", **fields:
     # Changing something else about a lesson does not approve text that waits for approval.
     stays_held = "content" not in fields and any(not x.fix for x in Gate(store).holds(lesson))
     is_adopted = actor.who == "person" and not stays_held
-    is_a_models = actor.who == "model" and "content" in fields
-    edited = lesson._replace(
-        **fields, author="person" if is_adopted else "model" if is_a_models else lesson.author
-    )
+    edited = (adopted(store, lesson) if is_adopted else lesson)._replace(**fields)
+    if actor.who == "model" and "content" in fields:
+        edited = edited._replace(author="model")
     if not (edited.content.strip() or (edited.kind == "pitfall" and edited.title.strip())):
         raise Refused("The text would be blank. To remove a lesson, forget it.")
     if not (0 <= edited.importance <= 1 and 1 <= edited.severity <= 3):
@@ -96,6 +97,8 @@ def make_global(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change
         require_right_to_change(store, lesson, actor)
         require_own(lesson)
         _require_unfrozen(store, lesson)
+        if lesson.source == RECIPE:
+            raise Refused("{id} is a recipe, which holds only in its project.", id=lesson.id)
     gate, moved = Gate(store), []
     for lesson in (x for x in lessons if x.project != GLOBAL):
         # A person who gives a model's words to every project has approved them for that.
@@ -113,18 +116,18 @@ def make_global(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change
 
 
 def merge(store: Store, survivor: Lesson, others: Sequence[Lesson], actor: Actor) -> Change:
-    """The others' counts, signatures and fixes pass to the survivor."""
+    """Passes the counts, signatures and fixes of `others` to `survivor`, and retires them."""
     others = list({other.id: other for other in others if other.id != survivor.id}.values())
     if not others:
         raise Refused("Merging needs two different lessons.")
     _require_mergeable(store, survivor, others, actor)
     for other in others:
-        survivor = absorbing(survivor, other)
+        survivor = combined(survivor, other)
     return store.commit("merge", actor, put=[survivor, *(merged(x, survivor) for x in others)])
 
 
 def keepable(store: Store, ids: list[str], actor: Actor) -> list[Lesson]:
-    """Those that could take the others in, the most frequent first."""
+    """The lessons among `ids` that could survive a merge of all, the most frequent first."""
     lessons = store.lessons.many(ids)
     fit = [lesson for lesson in lessons if lesson.project == GLOBAL] or lessons
     if len(lessons) < 2:
@@ -155,24 +158,14 @@ def _require_mergeable(
             raise Refused("They belong to different projects. Make the one to keep global first.")
 
 
-def absorbing(survivor: Lesson, other: Lesson) -> Lesson:
-    fixes = {fix.key or fix.text: fix for fix in survivor.fixes}
-    for fix in other.fixes:
-        kept = fixes.setdefault(fix.key or fix.text, fix)
-        if fix.state == "wrong":
-            fixes[fix.key or fix.text] = kept._replace(state="wrong")
-    blanks = ("content", "symptom", "advice", "example", "root_cause", "rule", "category")
-    takes_words = other.content and not survivor.content
-    return survivor._replace(
-        author=other.author if takes_words else survivor.author,
-        **{name: getattr(other, name) for name in blanks if not getattr(survivor, name)},
-        signatures=tuple(dict.fromkeys((*survivor.signatures, *other.signatures))),
-        fixes=tuple(fixes.values()),
-        severity=max(survivor.severity, other.severity),
-    )
+def adopted(store: Store, lesson: Lesson) -> Lesson:
+    """The lesson as a person's. Taking it over does not approve a risky label that they left."""
+    risky = risky_labels(Gate(store), lesson)
+    return lesson._replace(**{x: Lesson._field_defaults[x] for x in risky}, author="person")
 
 
 def merged(lesson: Lesson, survivor: Lesson) -> Lesson:
+    """The lesson as it stays on file once `survivor` has taken it in."""
     return superseded_by(lesson, survivor)._replace(merged_into=survivor.id)
 
 
@@ -181,7 +174,7 @@ def superseded_by(lesson: Lesson, successor: Lesson | None) -> Lesson:
 
 
 def with_fix(lesson: Lesson, fix: Fix) -> Lesson:
-    """With `fix` in place of the one that has its id."""
+    """The lesson with `fix` in place of the one that has its id."""
     return lesson._replace(fixes=tuple(fix if old.id == fix.id else old for old in lesson.fixes))
 
 

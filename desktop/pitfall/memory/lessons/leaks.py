@@ -1,13 +1,17 @@
-"""Finding and erasing what the store should not hold: a secret, or a text in the evidence."""
+"""Finding and erasing what the store should not hold: secrets, surplus, or a text in evidence."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
+from pitfall.memory.lessons import surplus
 from pitfall.records.change import Actor
 from pitfall.records.errors import Refused, Unreadable
-from pitfall.records.secrets import MASK, looks, masked, secrets_in
+from pitfall.records.lesson import Lesson
+from pitfall.records.secrets import MASK, looks, masked, opaque_tokens_in, secrets_in
 from pitfall.store import erasing
 from pitfall.store.disk import atomic, documents, history, traces
 from pitfall.store.disk.documents import Document
@@ -36,19 +40,23 @@ class _File(NamedTuple):
     content: Document | str  # its record as it was written, where it holds one
 
     def secrets(self) -> set[str]:
+        if not documents.may_hold_secret(self.text):
+            return set()
         comments = re.findall(r"(?m)^ *+#.*", self.text) if self.content != self.text else []
         return secrets_in([self.content, *comments])
 
 
 def find_secrets(store: Store) -> Leaks:
-    """Those that an earlier release let in, or that a person typed into a file."""
+    """The secrets that an earlier release let in or a person typed, and that release's surplus."""
     found = _secrets_by_path(store)
-    paths = sorted(found, key=lambda path: path.startswith(("history/", "cache/")))
+    paths = sorted(
+        found, key=lambda path: (not found[path], path.startswith(("history/", "cache/")))
+    )
     return Leaks(len(set().union(*found.values())), paths)
 
 
 def erase_secrets(store: Store, actor: Actor) -> Leaks:
-    """Masks them in every file, also where one stands alone. Returns what it changed.
+    """Erases what `find_secrets` finds, also where a secret stands alone. Returns what changed.
 
     A crash leaves the audit log whole, and the rest for the next run.
     """
@@ -56,7 +64,7 @@ def erase_secrets(store: Store, actor: Actor) -> Leaks:
     store.scan()
     found = _secrets_by_path(store)
     secrets = set().union(*found.values())
-    if not secrets:
+    if not found:
         return Leaks(0, [])
     alone = [x for x in secrets if len(x) >= _SHORTEST_ALONE and not looks.is_wordy(x)]
     alone.sort(key=len, reverse=True)
@@ -70,11 +78,23 @@ def erase_secrets(store: Store, actor: Actor) -> Leaks:
         # Masked first, while a secret of several parts still has its shape.
         return masked(traces.with_texts(masked(value), without_them))
 
+    def cleaned_row(path: str, row: Any) -> Any:
+        if path.startswith("runs/"):
+            return traces.with_texts(row, cleaned)
+        return surplus.evidence_without(cleaned(row)) if _is_evidence(path) else cleaned(row)
+
     with store.locked():
+        changed = surplus.files(store.root)
+        for path in changed:
+            atomic.remove(f"{store.root}/{path}")
         files = _files(store, lambda path, text: path in found or without_them(text) != text)
-        changed = _replace(store, {file.path: cleaned(file.content) for file in files}, actor)
+        contents = {x.path: _lean(cleaned(x.content)) for x in files}
+        changed += _replace(store, contents, actor)
         for path in traces.paths(store.root, traces.KEPT + traces.CACHED):
-            changed += [path] if traces.rewrite(store.root, path, cleaned) else []
+            if path in found or alone:
+                changed += [path] * bool(
+                    traces.rewrite(store.root, path, partial(cleaned_row, path))
+                )
     return Leaks(len(secrets), changed)
 
 
@@ -109,7 +129,7 @@ def erase_from_evidence(store: Store, text: str, actor: Actor) -> int:
 
 
 def lessons_holding(store: Store, text: str) -> list[str]:
-    """The ids of those that only `forget` would rid of `text`."""
+    """The ids of the lessons that hold `text`, which only `forget` erases."""
     wanted = _pattern(text)
     return [x.id for x in store.lessons.select() if any(map(wanted.search, traces.texts_in(x)))]
 
@@ -126,17 +146,39 @@ def _require_person(actor: Actor) -> None:
 
 
 def _secrets_by_path(store: Store) -> dict[str, set[str]]:
-    files = _files(store, lambda _, text: documents.may_hold_secret(text))
-    found = {file.path: file.secrets() for file in files}
+    """The secrets in each file that has any. A file with only surplus has an empty set."""
+    found: dict[str, set[str]] = {path: set() for path in surplus.files(store.root)}
+    for file in _files(store, _may_hold_either):
+        if (secrets := file.secrets()) or _lean(file.content) != file.content:
+            found[file.path] = secrets
     for path in traces.paths(store.root, traces.KEPT + traces.CACHED):
-        found[path] = secrets_in(traces.rows(store.root, path))
-    return {path: secrets for path, secrets in found.items() if secrets}
+        rows = traces.rows(store.root, path)
+        # A run is a list of texts, none of which is the name of the next.
+        each = set(traces.texts_in(rows)) if path.startswith("runs/") else [rows]
+        secrets = set().union(*map(secrets_in, each))
+        if secrets or (_is_evidence(path) and any(surplus.evidence_without(x) != x for x in rows)):
+            found[path] = secrets
+    return found
 
 
-def _files(store: Store, is_wanted: Callable[[str, str], object]) -> Iterator[_File]:
+def _is_evidence(path: str) -> bool:
+    return path.startswith("evidence/")
+
+
+def _lean(content: Document | str) -> Document | str:
+    return surplus.lesson_without(content) if isinstance(content, Lesson) else content
+
+
+def _may_hold_either(_: str, text: str) -> bool:
+    """A quick test of a whole file for secrets and opaque tokens."""
+    return documents.may_hold_secret(text) or bool(opaque_tokens_in(text))
+
+
+def _files(store: Store, is_wanted: Callable[[str, str], bool]) -> Iterator[_File]:
     """The records, versions and summaries that are wanted for their path and text."""
-    changed = (file for change in store.changes.select() for file in change.files)
-    filed_as = {f"history/{file.after}": file.path for file in changed}
+    changes = store.changes.select()
+    filed_as = {f"history/{file.after}": file.path for change in changes for file in change.files}
+    hand_edited = {change.about for change in changes if change.op == "hand-edit"}
     for path in traces.paths(store.root, ("lessons", "conflicts", "history", "summaries")):
         is_record = is_document(path)
         if not (is_record or path.startswith(("history/", "summaries/"))):
@@ -149,13 +191,15 @@ def _files(store: Store, is_wanted: Callable[[str, str], object]) -> Iterator[_F
         if is_record or path in filed_as:
             with suppress(Unreadable):
                 content = documents.parse_as_written(filed_as.get(path, path), data)
+        if isinstance(content, Lesson):
+            content = content._replace(hand_edited=content.id in hand_edited)
         # A record's file that does not parse is reported, and never overwritten.
         if not (is_record and isinstance(content, str)):
             yield _File(path, text, content)
 
 
 def _replace(store: Store, contents: dict[str, Any], actor: Actor) -> list[str]:
-    """The log first names what will stand in for each version, so that it verifies throughout."""
+    """Writes these files. The log first names each version's stand-in, so it always verifies."""
     copies = {
         path: x.encode() if isinstance(x, str) else documents.render(x)
         for path, x in contents.items()
@@ -164,7 +208,10 @@ def _replace(store: Store, contents: dict[str, Any], actor: Actor) -> list[str]:
     versions = (path for path in copies if path.startswith("history/"))
     marks = [history.stand_in(path.removeprefix("history/"), copies[path]) for path in versions]
     records = [x for path, x in contents.items() if path not in copies]
+    # Summaries quote lessons, and are written again when they are asked for.
+    erasing.erase_summaries(store.root, {record.id for record in records})
     store.commit("erase", actor, records, tombstones=marks)
     for path, data in copies.items():
-        atomic.replace(f"{store.root}/{path}", data)
+        if os.path.exists(f"{store.root}/{path}"):
+            atomic.replace(f"{store.root}/{path}", data)
     return list(contents)

@@ -1,6 +1,7 @@
 """What a model may not touch: a person's words and verdicts, and what awaits a ruling."""
 
-from pitfall.memory.lessons.conflicts import disputes
+from pitfall.memory.gate import Gate
+from pitfall.memory.lessons.conflicts import disputed_ids
 from pitfall.records.change import Actor
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import Lesson
@@ -8,6 +9,7 @@ from pitfall.store.store import Store
 
 
 def require_right_to_change(store: Store, lesson: Lesson, actor: Actor) -> None:
+    """Raises Refused if `actor` is a model and the lesson is not a model's to change."""
     if actor.who != "model":
         return
     store.scan([lesson.project])  # a hand edit that nobody has noticed yet protects it too
@@ -21,7 +23,7 @@ def require_right_to_change(store: Store, lesson: Lesson, actor: Actor) -> None:
         raise Refused(
             "{id} is {status}; only a person can change that.", id=lesson.id, status=lesson.status
         )
-    if _is_disputed(store, lesson) or any(fix.state == "held" for fix in lesson.fixes):
+    if lesson.id in disputed_ids(store) or any(hold.fix for hold in Gate(store).holds(lesson)):
         raise Refused(
             "{id} is disputed, and only a person can rule on it. Ask the user.", id=lesson.id
         )
@@ -39,7 +41,7 @@ def require_own(lesson: Lesson) -> None:
 
 
 def require_right_to_forget(store: Store, lesson: Lesson, actor: Actor) -> None:
-    """A fix that is marked wrong would be learned again without its mark."""
+    """Also refuses if a person judged a fix, which would be learned again without the verdict."""
     require_right_to_change(store, lesson, actor)
     if actor.who == "model" and any(fix.state == "wrong" or fix.risk for fix in lesson.fixes):
         raise Refused(
@@ -49,13 +51,8 @@ def require_right_to_forget(store: Store, lesson: Lesson, actor: Actor) -> None:
 
 def is_guarded(store: Store, lesson: Lesson) -> bool:
     """Whether a model's save against it is held for a ruling, whatever its mode."""
-    is_others = lesson.personal or lesson.from_team
-    return is_others or _is_disputed(store, lesson) or _was_ruled_on(store, lesson)
-
-
-def _is_disputed(store: Store, lesson: Lesson) -> bool:
-    """It is in force against a newcomer, and stays so until a person rules."""
-    return any(d.a and d.a.lesson.id == lesson.id for d in disputes(store))
+    is_others = lesson.personal or lesson.from_team or any(x.is_vouched for x in lesson.fixes)
+    return is_others or lesson.id in disputed_ids(store) or _was_ruled_on(store, lesson)
 
 
 def _was_ruled_on(store: Store, lesson: Lesson) -> bool:
@@ -68,7 +65,7 @@ def _was_ruled_on(store: Store, lesson: Lesson) -> bool:
 
 
 def _was_muted_by_a_person(store: Store, lesson: Lesson) -> bool:
-    """One that came muted with an import counts too."""
+    """True also for a lesson that came muted with an import."""
     if lesson.status != "muted":
         return False
     return all(x.who != "model" for x in store.changes.select(op="mute", about=lesson.id, limit=1))

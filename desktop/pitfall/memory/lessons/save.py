@@ -2,8 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import conflicts
-from pitfall.memory.lessons.edit import superseded_by
+from pitfall.memory.lessons.answers import goes_against_a_fix
+from pitfall.memory.lessons.edit import adopted, superseded_by
 from pitfall.memory.lessons.limits import IN_FORCE, lessons_under_cap, reject, require_room
 from pitfall.memory.lessons.permissions import is_guarded
 from pitfall.records import times
@@ -40,27 +42,43 @@ def create(
         return store.lessons.get(lesson.id)
 
 
-def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason: str = "") -> Saved:
+def save(
+    store: Store,
+    lesson: Lesson,
+    actor: Actor,
+    mode: Mode = "new",
+    reason: str = "",
+    about: str = "",
+) -> Saved:
     """Saves a fact, a note or a pitfall into `lesson.project`, which should be registered.
 
-    A fact meets those of its topic, a pitfall the one with its signature or title, and a
-    project's summary (source "summary") replaces the last. A refusal is audited, then raised.
+    A fact meets those of its topic. A pitfall meets the one whose id is `about`, or else the one
+    with its signature or title. A project's summary (source "summary") replaces the last.
+    A refusal is audited, then raised.
     """
     with store.locked():
         store.scan([lesson.project])
         lesson = _checked(store, lesson, actor)
-        rivals = _rivals(store, lesson)
+        rivals = store.lessons.many([about]) or _rivals(store, lesson)
         overrules = mode == "update" and actor.who == "person"
-        for twin in store.lessons.duplicates_of(lesson):
-            has_lost = not overrules and conflicts.was_ruled_against(store, twin, rivals)
-            if twin.status not in ("superseded", "archived") or has_lost:
+        for duplicate in store.lessons.duplicates_of(lesson):
+            has_lost = not overrules and conflicts.was_ruled_against(store, duplicate, rivals)
+            if duplicate.status not in ("superseded", "archived") or has_lost:
                 # What a person says too becomes theirs, so that no model can take it back.
-                adopts = actor.who == "person" and twin.status == "active" and not twin.personal
-                put = [twin._replace(author="person")] if adopts else []
-                store.commit("duplicate", actor, put, about=twin.id, reason=reason)
-                return Saved("deduped", store.lessons.get(twin.id))
+                adopts = (
+                    actor.who == "person"
+                    and duplicate.status == "active"
+                    and not duplicate.personal
+                )
+                put = [adopted(store, duplicate)] if adopts else []
+                store.commit("duplicate", actor, put, about=duplicate.id, reason=reason)
+                return Saved("deduped", store.lessons.get(duplicate.id))
         replaces = mode == "update" or lesson.kind == "pitfall" or lesson.source == "summary"
-        guarded = (rival for rival in rivals if is_guarded(store, rival))
+        guarded = (
+            rival
+            for rival in rivals
+            if is_guarded(store, rival) or goes_against_a_fix(Gate(store), rival, lesson.content)
+        )
         protected = [] if actor.who == "person" else list(guarded)
         protected += [rival for rival in rivals if rival.from_team]
         if rivals and replaces and not protected:
@@ -78,7 +96,7 @@ def save(store: Store, lesson: Lesson, actor: Actor, mode: Mode = "new", reason:
 
 
 def as_saved(lesson: Lesson, actor: Actor) -> Lesson:
-    """Stamped and masked. Writes nothing, and raises Refused if it is blank or too large."""
+    """The lesson stamped and masked, but not written. Raises Refused if blank or too large."""
     texts = (lesson.title, lesson.topic, lesson.content, lesson.symptom, lesson.context)
     if sum(map(len, texts)) > MAX_LESSON_BYTES:  # before the time that masking takes
         raise Refused("A lesson holds at most 64 KB. Shorten it.")
@@ -96,7 +114,7 @@ def as_saved(lesson: Lesson, actor: Actor) -> Lesson:
 
 
 def is_forgotten(store: Store, lesson: Lesson) -> bool:
-    """Whether mining and import must leave it out."""
+    """Whether the lesson, or its project, was forgotten, so that mining and import leave it out."""
     project_forgotten = store.changes.buried_at(lesson.project)
     if project_forgotten and lesson.created <= project_forgotten:
         return True
@@ -107,7 +125,7 @@ def is_forgotten(store: Store, lesson: Lesson) -> bool:
 
 
 def is_known(store: Store, lesson: Lesson) -> bool:
-    """Whether it, or what it came from, is in the store already."""
+    """Whether the lesson, or what it came from, is in the store already."""
     came_before = lesson.origin and store.lessons.by_origin(lesson.origin)
     return bool(came_before or store.lessons.duplicates_of(masked(lesson)))
 
@@ -157,7 +175,7 @@ def _rivals(store: Store, lesson: Lesson) -> list[Lesson]:
 def _update(store: Store, rivals: list[Lesson], new: Lesson, actor: Actor, reason: str) -> Saved:
     first, *others = rivals
     said = ("title", "content", "symptom", "category", "context", "tags")
-    updated = first._replace(
+    updated = (adopted(store, first) if new.author == "person" else first)._replace(
         **{name: getattr(new, name) for name in said if getattr(new, name)},
         author=new.author,
         status="muted" if first.status == "muted" else "active",

@@ -44,7 +44,7 @@ def _settle_copies(store: Store) -> None:
 
 
 def _merge_twins(store: Store) -> None:
-    for twins in store.lessons.twins():
+    for twins in store.lessons.sharing_a_cause():
         first, *others = sorted(twins, key=lambda lesson: (lesson.created, lesson.id))
         others = [x for x in others if not x.personal and not _was_parted(store, x)]
         with suppress(Refused):

@@ -1,14 +1,15 @@
-"""The same lesson in several projects, and making it one for this machine."""
+"""Twins are the lessons that several projects have for one failure. A person can make them one."""
 
-from pitfall.memory.lessons.edit import absorbing, merged
+from pitfall.memory.lessons.edit import merged
 from pitfall.records.change import Actor, Change
+from pitfall.records.combining import combined
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL, Fix, Lesson
 from pitfall.store.store import Store
 
 
 def twins_of(store: Store, lesson: Lesson) -> list[Lesson]:
-    """Those of other projects with the same failure, if nothing ties them to their project."""
+    """Other projects' lessons for the same failure, if nothing ties either to its project."""
     if not _travels(store, lesson):
         return []
     found = {x.id: x for key in lesson.signatures for x in store.lessons.by_signature(key)}
@@ -22,7 +23,7 @@ def twins_of(store: Store, lesson: Lesson) -> list[Lesson]:
 
 
 def join(store: Store, lesson: Lesson, actor: Actor) -> Change:
-    """Makes it global, with its twins' counts and fixes, in one change."""
+    """Makes the lesson global, with its twins' counts and fixes, in one change."""
     if actor.who != "person":
         raise Refused("Only a person can join the lessons of several projects.")
     twins = twins_of(store, lesson)
@@ -30,10 +31,9 @@ def join(store: Store, lesson: Lesson, actor: Actor) -> Change:
         raise Refused("No other project has this lesson, or its fix holds only here.")
     kept, *others = sorted([lesson, *twins], key=lambda one: one.project != GLOBAL)
     for other in others:
-        kept = absorbing(kept, other)
+        kept = combined(kept, other)
     kept = kept._replace(
         project=GLOBAL,
-        author=lesson.author if lesson.content else kept.author,
         fixes=tuple(fix for fix in kept.fixes if _fits_anywhere(fix) or fix.state == "wrong"),
     )
     return store.commit("make-global", actor, put=[kept, *(merged(x, kept) for x in others)])

@@ -103,7 +103,7 @@ def _latest(store: Store) -> Change:
 
 
 def _whole_effect(store: Store, change: Change) -> list[FileChange]:
-    """With the automatic merges of the twins that making lessons global brought together."""
+    """What a change did, with the automatic merges that followed from making lessons global."""
     effect = _net_effect([change])
     if change.op != "make-global":
         return effect

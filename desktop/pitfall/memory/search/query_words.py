@@ -22,10 +22,23 @@ _JOBS = (
     ("build", "构建", "编译", "compile"),
     ("run", "运行", "running"),
 )
+# By a recipe's job, the words with which people ask for it.
+_ASKING_FOR = {
+    "set-up": r"set(?:ting)?[ -]?up|install\w*|bootstrap|dependenc\w+|安装|依赖|初始化|环境",
+    "build": r"build\w*|compil\w+|构建|编译|打包",
+    "test": r"test(?:s|ing)?|测试|单测",
+    "check": r"(?:type)?check\w*|lint\w*|检查",
+}
+
+
+def jobs_named(text: str) -> set[str]:
+    """Which of setting up, building, testing and checking the text speaks of."""
+    patterns = ((job, rf"(?i)(?<![a-z])(?:{x})(?![a-z])") for job, x in _ASKING_FOR.items())
+    return {job for job, pattern in patterns if re.search(pattern, text[:_MAX_CHARACTERS])}
 
 
 def gist(question: str) -> str:
-    """Without the words that any question has, and without endings. Never empty."""
+    """A question without the words that any question has, and without endings. Never empty."""
     bare = re.sub(_FILLER, " ", question[:_MAX_CHARACTERS])
     stems = re.sub(_PLURAL_OR_GERUND, lambda found: found[1] or found[2], bare)
     return stems if tokens.terms(stems) else question

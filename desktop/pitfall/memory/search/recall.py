@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
+from pitfall.memory.briefing.render import recipes_in
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import scope_of
 from pitfall.memory.search.failures import Failures
+from pitfall.memory.search.naming import within_reach
 from pitfall.memory.search.query import search
-from pitfall.memory.search.query_words import clauses, gist
-from pitfall.records.errors import NotFound
-from pitfall.records.lesson import GLOBAL, Lesson
-from pitfall.records.project import Project
+from pitfall.memory.search.query_words import clauses, gist, jobs_named
 from pitfall.records.sameness import topic_key
 from pitfall.records.untrusted import quoted
-from pitfall.store.store import Store
 
 _MAX_FACTS = 200
 _MAX_WEIGHED = 60
-_WITHOUT_ADVICE, _A_RECIPE = 0.4, 2
+_WITHOUT_ADVICE = 0.4
+_PREPARATIONS = ("shell", "set-up")
 _MAX_FAILURES, _MAX_SEARCHED_FAILURES = 3, 2000
 
 
@@ -25,25 +24,11 @@ class Recalled(NamedTuple):
     score: float  # from 0 to 1; the best of a query has 1
 
 
-def within_reach(store: Store, project: Project) -> list[str]:
-    """This project, the user scope, and the projects that lend to others."""
-    lending = (other.id for other in store.projects.all() if other.mode == "normal")
-    return list(dict.fromkeys([project.id, GLOBAL, *lending]))
-
-
-def lesson_named(store: Store, project: Project, key: str) -> Lesson:
-    """By signature, id or id prefix. For a merged lesson, its survivor."""
-    signed = store.lessons.by_signature(key.strip(), [project.id, GLOBAL])
-    lesson = signed[0] if signed else store.lessons.survivor(store.lessons.get(key))
-    if lesson.project not in within_reach(store, project):
-        raise NotFound("{id} belongs to a project that the user keeps apart.", id=lesson.id)
-    return lesson
-
-
 def recall(gate: Gate, query: str, limit: int) -> list[Recalled]:
     """What is in force and has any telling word of `query`.
 
-    First come those that have more of the words, and that say what to do.
+    First come the recipes for a job that it names, then what has more of its words and says what
+    to do.
     """
     store, project, asked = gate.store, gate.place.project, gist(query)
     is_scoped = store.settings["projectScoped"]
@@ -53,12 +38,23 @@ def recall(gate: Gate, query: str, limit: int) -> list[Recalled]:
 
     def weighed(told: Told, score: float) -> Recalled:
         words = max(1, sum(told.id in ids for ids in having))
-        worth = _A_RECIPE if told.category == "recipe" else 1 if told.advice else _WITHOUT_ADVICE
-        return Recalled(told, score * words * worth)
+        return Recalled(told, score * words * (1 if told.advice else _WITHOUT_ADVICE))
 
-    found = (weighed(gate.tell(hit.lesson), hit.score) for hit in hits)
-    best = sorted((x for x in found if not x.told.is_withheld), key=lambda x: -x.score)[:limit]
-    return [each._replace(score=each.score / best[0].score) for each in best]
+    recipes = {told.id: told for told in _recipes_for(gate, query)}
+    found = (weighed(gate.tell(x.lesson), x.score) for x in hits if x.lesson.id not in recipes)
+    best = sorted((x for x in found if not x.told.is_withheld), key=lambda x: -x.score)
+    others = (each._replace(score=each.score / best[0].score) for each in best)
+    return [*(Recalled(told, 1) for told in recipes.values()), *others][:limit]
+
+
+def _recipes_for(gate: Gate, question: str) -> list[Told]:
+    """The recipes for the jobs that a question names, then those that must come before them."""
+    jobs = jobs_named(question)
+    recipes = recipes_in(gate) if jobs else []
+    # One that someone worded has no job but its words.
+    named = [x for x in recipes if jobs & ({x.fix.job} if x.fix else jobs_named(x.advice))]
+    first = [x for x in recipes if x.fix and x.fix.job in _PREPARATIONS and x not in named]
+    return named and named + first
 
 
 def failures(gate: Gate, query: str) -> list[tuple[str, str]]:
@@ -94,10 +90,23 @@ def facts(gate: Gate, project_id: str, topic: str = "", keywords: str = "") -> l
     return [x for x in gate.tell_all(found) if x.line and wanted in ("", topic_key(x.topic))]
 
 
+def advice_of(told: Told) -> str:
+    """A lesson's advice or text, which says so if it came with the repository."""
+    return (
+        f"From the repository: {told.advice}"
+        if told.author == "team" and told.advice
+        else told.advice
+    )
+
+
 def text_of(told: Told) -> str:
     """A lesson of any kind, as a tool gives it."""
-    source = "From the repository: " * (told.author == "team")
     if told.kind != "pitfall":
-        return source + told.advice
-    symptom = told.symptom and f" Symptom: {quoted(told.symptom, 200)}."
-    return f"{source}{told.title.rstrip('.。')}.{symptom} Advice: {told.advice or 'none is known.'}"
+        return advice_of(told)
+    parts = (
+        told.author == "team" and "From the repository:",
+        told.title and f"{told.title.rstrip('.。')}.",
+        told.symptom and f"Symptom: {quoted(told.symptom, 200)}.",
+        f"Advice: {told.advice or 'none is known.'}",
+    )
+    return " ".join(part for part in parts if part)

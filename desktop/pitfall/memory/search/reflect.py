@@ -4,7 +4,7 @@ from math import log1p
 from typing import NamedTuple
 
 from pitfall.memory.gate import Gate, Told
-from pitfall.memory.lessons.conflicts import disputes
+from pitfall.memory.lessons.conflicts import disputed_ids
 from pitfall.memory.root_causes import root_cause_label
 from pitfall.memory.search.query import matching_ids
 from pitfall.memory.search.recall import recall, text_of
@@ -29,10 +29,10 @@ class Theme(NamedTuple):
 
 
 def reflect(gate: Gate, query: str, context: str = "") -> list[Theme]:
-    """`context` favours the hits that also match it."""
+    """The best hits for `query`, grouped by subject. Those that also match `context` weigh more."""
     store, hits = gate.store, recall(gate, query, _MAX_HITS)
     favoured = set(matching_ids(store, context))
-    disputed = {(dispute.a or dispute.b).lesson.id for dispute in disputes(store)}
+    disputed = disputed_ids(store) | {x.id for x, _ in hits if x.advice and _has_a_rival_fix(x)}
     weights = {x.id: _support(x) * (_LEAST_RELEVANCE + score) for x, score in hits}
     weights |= {key: weights[key] * _CONTEXT_BONUS for key in favoured & weights.keys()}
     alike: dict[str, list[Told]] = {}
@@ -52,6 +52,10 @@ def worded(themes: list[Theme]) -> str:
     return "\n\n".join(
         "\n".join([f"## {theme.heading}", *map(_line, theme.points)]) for theme in themes
     )
+
+
+def _has_a_rival_fix(lesson: Told) -> bool:
+    return any(hold.fix and hold.is_due for hold in lesson.holds)
 
 
 def _support(lesson: Told) -> float:

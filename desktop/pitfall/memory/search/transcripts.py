@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pitfall.records.event import Event
 from pitfall.records.past import Item
-from pitfall.records.secrets import masked
+from pitfall.records.secrets import captured
 from pitfall.records.text import clip, one_line
 from pitfall.store.index import tokens
 
@@ -54,7 +54,7 @@ class Question:
         return found / sum(map(len, self.words))
 
     def _snippet(self, said: str) -> str:
-        line = "".join(filter(str.isprintable, one_line(masked(said))))
+        line = "".join(filter(str.isprintable, one_line(captured(said))))
         places = [place for word in self.words if (place := line.lower().find(word)) >= 0]
         begin = max(min(places, default=0) - _BEFORE, 0)
         return ("…" if begin else "") + clip(line[begin:], _SNIPPET)

@@ -1,14 +1,14 @@
 """The store's read-only copies of trusted shared lessons, which are told like any other."""
 
 from pitfall.memory.checkout.shared_file import VERSION
-from pitfall.memory.checkout.shared_folder import copy_of
+from pitfall.memory.checkout.shared_folder import copy_of, with_own_fixes
 from pitfall.memory.lessons.conflicts import Party
 from pitfall.memory.lessons.edit import merged
 from pitfall.memory.team.trust import Offer, Survey
 from pitfall.records import times
 from pitfall.records.conflict import Conflict, ConflictKind
 from pitfall.records.ids import digest, new_id
-from pitfall.records.lesson import GLOBAL, SHARED, Fix, Lesson, team_origin
+from pitfall.records.lesson import GLOBAL, Fix, Lesson, team_origin
 from pitfall.records.sameness import topic_key
 from pitfall.records.text import normalise
 from pitfall.store.store import Store
@@ -57,13 +57,15 @@ class Plan:
                     self._admit(copy, old)
 
     def _admit(self, copy: Lesson, old: Lesson | None) -> None:
-        twins = [x for x in (*self._lessons.values(), *self._global) if _is_twin(copy, x)]
-        if any(x.status != "active" or _remedy(x) == _remedy(copy) for x in twins):
+        on_subject = [
+            x for x in (*self._lessons.values(), *self._global) if _has_the_subject_of(copy, x)
+        ]
+        if any(x.status != "active" or _remedy(x) == _remedy(copy) for x in on_subject):
             return self._withdraw(old) if old and old.from_team else None
-        if rival := next((x for x in twins if _remedy(x) or x.personal), None):
+        if rival := next((x for x in on_subject if _remedy(x) or x.personal), None):
             return self._dispute(rival, copy)
-        for noticed in twins:  # the same trap, met here with no remedy yet
-            copy = _with_fixes_of(copy, noticed)
+        for noticed in on_subject:  # the same trap, met here with no remedy yet
+            copy = with_own_fixes(copy, noticed)
             self._keep(merged(noticed, copy))
         return self._keep(copy)
 
@@ -78,14 +80,14 @@ class Plan:
         self.put[conflict.id] = conflict
 
     def _withdraw(self, copy: Lesson) -> None:
-        """What happened to it here stays, as a lesson that has nothing of the file's to tell."""
+        """Drops a copy. If it was met here, it stays as a lesson without the file's advice."""
         if copy.status in ("muted", "superseded"):
             return  # it is not told, and the verdict holds if the file comes back
-        own = _with_fixes_of(copy._replace(fixes=()), copy)
+        own = with_own_fixes(copy._replace(fixes=(), approved=""), copy)
         was_met = own.fixes or own.tally.occurrences or self._store.lessons.merged_into(copy)
         if was_met and copy.kind == "pitfall" and (copy.title or copy.symptom):
             status = "superseded" if copy.status == "pending" else copy.status
-            own = own._replace(author="hook", source="capture", content="", forbids="")
+            own = own._replace(author="hook", source="capture", content="", forbids="", topic="")
             self._keep(own._replace(status=status))
         else:
             del self._lessons[copy.id]
@@ -101,7 +103,8 @@ class Plan:
 
 
 def _is_current(old: Lesson, new: Lesson, offer: Offer) -> bool:
-    is_same = old.extra.get(VERSION) == new.extra[VERSION] and old.approved == new.approved
+    is_same = old.extra.get(VERSION) == new.extra[VERSION]
+    is_same = is_same and bool(old.approved) == bool(new.approved)
     return is_same and (offer.state == "held" or _HELD not in old.extra)
 
 
@@ -110,22 +113,10 @@ def _in_place_of(copy: Lesson, old: Lesson | None) -> Lesson:
         return copy
     status = old.status if old.status in ("muted", "resolved") else "active"
     copy = copy._replace(status=status, created=old.created, path=old.path, version=old.version)
-    return _with_fixes_of(copy, old)
+    return with_own_fixes(copy, old)
 
 
-def _with_fixes_of(copy: Lesson, local: Lesson) -> Lesson:
-    """What was learned here, or marked wrong here, outlasts any change to the file."""
-    fixes = {fix.key or fix.id: fix for fix in copy.fixes}
-    for fix in local.fixes:
-        if fix.state == "wrong":
-            fixes[fix.key or fix.id] = fix
-        elif fix.reason != SHARED:
-            fixes.setdefault(fix.key or fix.id, fix)
-    return copy._replace(fixes=tuple(fixes.values()))
-
-
-def _is_twin(copy: Lesson, other: Lesson) -> bool:
-    """It is on the same subject."""
+def _has_the_subject_of(copy: Lesson, other: Lesson) -> bool:
     if other.id == copy.id or other.status not in ("active", "muted", "resolved"):
         return False
     if other.id == copy.public_id:
@@ -142,7 +133,7 @@ def _is_twin(copy: Lesson, other: Lesson) -> bool:
 
 
 def _remedy(lesson: Lesson) -> str:
-    """Equal for lessons that say the same. Empty if it says nothing yet."""
+    """A text that is equal for lessons that say the same, and empty if one says nothing yet."""
     fixes = (
         x for x in lesson.fixes if x.state == "ok" and (x.standing != "unconfirmed" or not x.key)
     )

@@ -10,7 +10,7 @@ from pitfall.learn import remedies
 from pitfall.memory.checkout import shared_file, shared_folder
 from pitfall.memory.checkout.shared_file import Shared, SharedFix
 from pitfall.memory.exchange.agents_md import demote
-from pitfall.memory.exchange.repository import FileEdit, require_person, top_for, write
+from pitfall.memory.exchange.repository import WAITING, FileEdit, require_person, top_for, write
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import project_at, register
 from pitfall.memory.team.updates import take_in
@@ -29,6 +29,7 @@ _WORDS_IN_A_NAME = 6
 
 
 def obstacle_to_sharing(lesson: Told) -> str:
+    """Why the lesson cannot be shared, or nothing."""
     if lesson.author == "team":
         return Phrase("{id} came from the repository, so it is shared already.", id=lesson.id)
     if lesson.status != "active":
@@ -38,6 +39,8 @@ def obstacle_to_sharing(lesson: Told) -> str:
             status=lesson.status,
         )
     if not (lesson.has_remedy and lesson.advice):
+        if any(hold.is_due for hold in lesson.holds):
+            return Phrase(WAITING, id=lesson.id)
         return Phrase(
             "{id} is unconfirmed. Edit it to say what to do, then share it.", id=lesson.id
         )
@@ -47,14 +50,14 @@ def obstacle_to_sharing(lesson: Told) -> str:
 def share(
     store: Store, lessons: Sequence[Lesson], actor: Actor, place: str | None, dry_run: bool = False
 ) -> list[FileEdit]:
-    """All or none. `place` chooses among a project's checkouts; global lessons need it."""
+    """Writes a file for each lesson, or for none. `place` names the checkout to write in."""
     require_person(actor)
     top = top_for(store, lessons, place)
     there, edits, versions = shared_folder.read(top), [], []
     paths = {shared.id: path for path, shared in there.lessons.items()}
     gate = Gate(store, project_at(store, top), top, "en")
     for lesson in lessons:
-        shared = _as_shared(lesson, gate.tell(lesson), top)
+        shared = _as_shared(gate, lesson, top)
         path = paths.get(lesson.id) or os.path.join(shared_folder.folder_in(top), _name(shared))
         before = there.lessons.get(path)
         if not before and os.path.lexists(path):
@@ -109,28 +112,23 @@ def traces_of(store: Store, lesson: Lesson, place: str | None) -> dict[str, list
     return found
 
 
-def _as_shared(lesson: Lesson, told: Told, top: str) -> Shared:
-    """What is told of it, as its file will be read back. Raises Refused."""
+def _as_shared(gate: Gate, lesson: Lesson, top: str) -> Shared:
+    """What is told of a lesson, as its file will be read back. Raises Refused."""
+    told = gate.tell(lesson)
     if obstacle := obstacle_to_sharing(told):
         raise Refused(obstacle)
-    title = told.title if lesson.title else ""
-    shared = Shared(
-        told.id,
-        told.kind,
-        told.topic,
-        RECIPE * (told.category == RECIPE),
-        title=title,
-        text=told.advice,
-    )
+    category = RECIPE * (told.category == RECIPE)
+    shared = Shared(told.id, told.kind, told.topic, category, title=told.title, text=told.advice)
     if told.kind == "pitfall":
         shared = shared._replace(
             forbids=lesson.forbids,
             symptom=told.symptom,
             rule=told.rule,
-            root_cause=lesson.root_cause,
+            root_cause=told.root_cause * bool(lesson.root_cause),
             severity=told.severity,
             only_on=tuple(sorted(told.tally.environments)) if lesson.environmental else (),
-            signatures=tuple(sorted(lesson.signatures)),
+            # A signature is made of an error's words, or is a model's own.
+            signatures=tuple(sorted(filter(gate.remark, lesson.signatures))),
         )
     if (fix := told.fix) and told.kind == "pitfall":
         needs = tuple(filter(shared_file.is_inside, fix.needs))
@@ -157,7 +155,7 @@ def _without_homes(value: Any, top: str) -> Any:
 
 
 def _name(shared: Shared) -> str:
-    """With the id, so that what two people share apart never meets in one file."""
+    """A file name. It has the id, so that what two people share apart never meets in one file."""
     words = re.findall(r"[a-z0-9]{1,20}", shared.headline.lower())[:_WORDS_IN_A_NAME]
     return "-".join([*words, shared.id[:8]]) + ".md"
 

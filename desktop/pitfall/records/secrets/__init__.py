@@ -16,7 +16,7 @@ from pitfall.records.secrets.looks import MASK
 from pitfall.records.text import well_formed
 from pitfall.records.untrusted import without_escapes
 
-__all__ = ["MASK", "captured", "mask", "masked", "opaque_tokens_in", "secrets_in"]
+__all__ = ["MASK", "captured", "mask", "masked", "opaque_tokens_in", "secrets_in", "shortened"]
 
 _SHORTEST = 7
 _KEPT = 7  # characters of an opaque token
@@ -67,6 +67,11 @@ def opaque_tokens_in(value: Any) -> set[str]:
     tokens: set[str] = set()
     _masked(masked(value), "", tokens, _mask_and_cut)
     return tokens
+
+
+def shortened(token: str) -> str:
+    """What `captured` leaves of an opaque token."""
+    return f"{token[:_KEPT]}…"
 
 
 def _mask_and_cut(text: str, tokens: set[str] | None) -> str:

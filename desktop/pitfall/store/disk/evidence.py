@@ -1,11 +1,12 @@
 """evidence/: the commands and output behind the journal's entries."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from pitfall.records.journal import Evidence
-from pitfall.records.secrets import masked
+from pitfall.records.secrets import MASK, masked
 from pitfall.records.text import head_and_tail
 from pitfall.store.disk import atomic, ndjson, runs
 
@@ -41,13 +42,31 @@ def read(root: str, log: str, ids: set[str]) -> dict[str, Evidence]:
 
 
 def erase(root: str, ids: set[str]) -> None:
+    """Removes the rows of these entries."""
     unwanted = {entry_id.encode() for entry_id in ids}
+    _rewrite(root, lambda line: b"" if _id_of(line) in unwanted else line)
+
+
+def unsay(root: str, openings: set[str]) -> None:
+    """In what models were told, masks each of these texts and the rest of its line."""
+    unwanted = re.compile(f"(?:{'|'.join(map(re.escape, openings))}).*")
+
+    def without_them(line: bytes) -> bytes:
+        row = ndjson.row(line) if b'"said":' in line else None
+        if not (row and unwanted.search(said := str(row.get("said")))):
+            return line
+        return ndjson.encode([row | {"said": unwanted.sub(MASK, said)}])
+
+    if openings:
+        _rewrite(root, without_them)
+
+
+def _rewrite(root: str, change: Callable[[bytes], bytes]) -> None:
     folder = os.path.join(root, "evidence")
     for name in atomic.names_in(folder):
         lines = (atomic.read(os.path.join(folder, name)) or b"").splitlines(keepends=True)
-        kept = [line for line in lines if _id_of(line) not in unwanted]
-        if len(kept) != len(lines):
-            atomic.replace(os.path.join(folder, name), b"".join(kept))
+        if (changed := list(map(change, lines))) != lines:
+            atomic.replace(os.path.join(folder, name), b"".join(changed))
 
 
 def expire(root: str, today: date, days: int) -> None:
@@ -68,11 +87,11 @@ def expire(root: str, today: date, days: int) -> None:
 
 
 def _masked(item: Evidence) -> Evidence:
-    """What was told is made of masked text already, and is kept exactly."""
+    """The row without secrets. What was told is made of masked text, and is kept exactly."""
     cleaned: Evidence = masked(item._replace(said=""))
     return cleaned._replace(said=item.said)
 
 
 def _id_of(line: bytes) -> bytes:
-    """Every row starts with its id, which spares parsing those that nobody asked for."""
+    """A row's id, read from the start of its line without parsing the rest."""
     return line[:120].removeprefix(b'{"id":"').partition(b'"')[0]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pitfall.store.disk import atomic, ndjson
@@ -14,11 +15,9 @@ _LATEST_BYTES = 1024 * 1024
 def append(root: str, project_id: str, row: Mapping[str, Any]) -> None:
     """Files the row under its own day. One that cannot be written is a little less evidence."""
     name = f"{row['time'][:10]}.{writer_name(root)}.ndjson"
-    try:
+    with suppress(OSError):
         path = os.path.join(root, "runs", project_id, name)
         atomic.append_lines(path, ndjson.encode([row]), durable=False)
-    except OSError:
-        return
 
 
 def latest(root: str, project_id: str) -> list[bytes]:
@@ -33,39 +32,54 @@ def latest(root: str, project_id: str) -> list[bytes]:
             continue
         if (room := room - len(pieces[-1])) <= 0:
             break
-    return b"\n".join(reversed(pieces)).splitlines()
+    # A sync tool's copy of a file, or git's merge of one, repeats its lines.
+    return list(dict.fromkeys(b"\n".join(reversed(pieces)).splitlines()))
 
 
 def ids_on(root: str, project_id: str, day: str) -> set[str]:
     """The ids of the calls that are filed under a day. Every line starts with its id."""
     paths = (path for path in _files(root, project_id) if os.path.basename(path)[:10] == day)
-    lines = (line for path in paths for line in (atomic.read(path) or b"").splitlines())
+    lines = (line for path in paths for line in _lines(path))
     return {line[7:15].decode("ascii", "replace") for line in lines}
 
 
 def stamp(root: str, project_id: str) -> str:
-    """A text that changes whenever the project gains runs."""
-    paths = _files(root, project_id)
-    return " ".join([str(len(paths)), *(str(os.path.getsize(path)) for path in paths[-4:])])
+    """A text that changes whenever the project gains or loses runs. It is "0" if there are none."""
+    size = 0
+    for path in _files(root, project_id):
+        with suppress(OSError):  # it has just expired
+            size += os.path.getsize(path)
+    return str(size)
 
 
 def erase(root: str, project_id: str, texts: Collection[str], until: str | None = None) -> None:
-    """Removes the project's lines that hold any of `texts`, from the days up to `until`."""
+    """Removes the project's lines that hold any of `texts` and are not later than `until`."""
     unwanted = [ndjson.encode([{"": text}])[5:-3] for text in texts]
+
+    def is_unwanted(line: bytes) -> bool:
+        if not any(text in line for text in unwanted):
+            return False
+        return until is None or str((ndjson.row(line) or {}).get("time", "")) <= until
+
     for path in _files(root, project_id):
-        if until is None or os.path.basename(path)[:10] <= until:
-            lines = (atomic.read(path) or b"").splitlines(keepends=True)
-            kept = [line for line in lines if not any(text in line for text in unwanted)]
-            if not kept:
-                atomic.remove(path)
-            elif len(kept) < len(lines):
-                atomic.replace(path, b"".join(kept))
+        lines = _lines(path)
+        kept = [line for line in lines if not is_unwanted(line)]
+        if len(kept) < len(lines):  # an empty file stays, since git cannot merge a deleted one
+            atomic.replace(path, b"".join(kept))
 
 
 def projects(root: str) -> list[str]:
+    """The ids of the projects that have a folder of runs."""
     return atomic.names_in(os.path.join(root, "runs"))
 
 
 def _files(root: str, project_id: str) -> list[str]:
-    folder = os.path.join(root, "runs", project_id)
-    return [os.path.join(folder, x) for x in atomic.names_in(folder) if x.endswith(".ndjson")]
+    try:
+        with os.scandir(os.path.join(root, "runs", project_id)) as found:
+            return sorted(x.path for x in found if x.name.endswith(".ndjson") and x.is_file())
+    except OSError:
+        return []
+
+
+def _lines(path: str) -> list[bytes]:
+    return (atomic.read(path) or b"").splitlines(keepends=True)

@@ -9,10 +9,11 @@ from pitfall.store.disk import atomic
 
 KEPT = ("evidence", "runs")
 CACHED = ("cache/sessions", "cache/heartbeat")
+_BOOKKEEPING = ("id", "time", "session", "checkout", "proof")
 
 
 def paths(root: str, folders: Iterable[str] = KEPT) -> list[str]:
-    """Of the files at any depth in these folders, relative to the store."""
+    """The paths of the files at any depth in these folders, relative to the store."""
     return sorted(
         os.path.relpath(os.path.join(place, name), root).replace(os.sep, "/")
         for folder in folders
@@ -26,7 +27,7 @@ def rows(root: str, path: str) -> list[Any]:
 
 
 def rewrite(root: str, path: str, change: Callable[[Any], Any]) -> int:
-    """Under the lock. Returns how many rows changed; the others keep their bytes."""
+    """Applies `change` to each row of a file, under the lock. Returns how many rows changed."""
     written, changed = [], 0
     for data, row in _pieces(root, path):
         if (new := change(row)) != row:
@@ -40,7 +41,7 @@ def rewrite(root: str, path: str, change: Callable[[Any], Any]) -> int:
 
 
 def with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A record or JSON data with `change` made to every text at any depth, except its ids."""
+    """A record or JSON data with `change` made to every text at any depth, except ids and times."""
     if isinstance(value, str):
         return change(value)
     if hasattr(value, "_fields"):
@@ -49,14 +50,16 @@ def with_texts(value: Any, change: Callable[[str], str]) -> Any:
         return type(value)(with_texts(item, change) for item in value)
     if isinstance(value, Mapping):
         return {
-            key if key.isidentifier() else change(key): x if key == "id" else with_texts(x, change)
+            key if key.isidentifier() else change(key): x
+            if key in _BOOKKEEPING
+            else with_texts(x, change)
             for key, x in value.items()
         }
     return value
 
 
 def texts_in(value: Any) -> list[str]:
-    """Those that `with_texts` would change."""
+    """The texts in a record or in JSON data that `with_texts` would pass to its `change`."""
     found: list[str] = []
 
     def note(text: str) -> str:

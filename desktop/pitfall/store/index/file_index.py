@@ -192,16 +192,19 @@ def _keep_file(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
 
 
 def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | None, str, str]:
-    """Returns its row for the table of words."""
+    """Indexes a lesson, and returns its row for the table of words."""
+    is_answered = any(fix.is_an_answer or fix.state == "held" for fix in lesson.fixes)
+    only_learned = lesson.author == "hook" and not (lesson.content or is_answered)
     number = connection.execute(
         "INSERT INTO lessons (path, id, project, kind, status, source, topic, fingerprint, origin,"
-        " merged_into, importance, created, category, has_words, forbids, of_machine)"
-        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        " merged_into, importance, created, category, has_words, forbids, of_machine,"
+        " only_learned)"
+        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         [
             *(lesson.path, lesson.id, lesson.project, lesson.kind, lesson.status, lesson.source),
             *(topic_key(lesson.topic), fingerprint(lesson), lesson.origin, lesson.merged_into),
             *(lesson.importance, lesson.created, lesson.category),
-            *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause),
+            *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause, only_learned),
         ],
     ).lastrowid
     connection.execute("INSERT INTO lesson_data VALUES (?, ?)", [number, pack(lesson)])

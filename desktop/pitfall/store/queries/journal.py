@@ -19,7 +19,7 @@ class Entries:
         return self.get(entry_id) is not None
 
     def get(self, entry_id: str) -> Entry | None:
-        """As it was last stated."""
+        """The entry with that id, as it was last stated."""
         found = self._load("id = ? ORDER BY rowid DESC LIMIT 1", [entry_id])
         return found[0] if found else None
 
@@ -36,7 +36,7 @@ class Entries:
         unlinked: bool = False,
         limit: int | None = None,
     ) -> list[Entry]:
-        """Oldest first; with `limit`, the newest that many. `until` is not included.
+        """The matching entries, oldest first; with `limit`, the newest. `until` is not included.
 
         `lesson` includes the lessons merged into it. `unlinked` keeps those with no lesson.
         """
@@ -56,9 +56,9 @@ class Entries:
         found = self._load(newest, [*values, -1 if limit is None else limit])
         return list({entry.id: entry for entry in reversed(found)}.values())
 
-    def that_told(self, lesson: str) -> list[Entry]:
-        """The briefings that held a lesson."""
-        return self._load("kind = 'briefing' AND instr(told, ?)", [lesson])
+    def that_told(self, lessons: set[str]) -> list[Entry]:
+        """The briefings that held any of these lessons."""
+        return [x for x in self._load("kind = 'briefing'", []) if not lessons.isdisjoint(x.told)]
 
     def session_starts(self, project: str, limit: int) -> list[str]:
         """The times at which the project's latest sessions began, newest first."""

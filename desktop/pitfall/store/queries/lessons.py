@@ -27,7 +27,7 @@ class Lessons:
         return found[0] if found else None
 
     def get(self, prefix: str) -> Lesson:
-        """By id, or by a prefix that only one id has."""
+        """The lesson with that id, or with the only id that starts so. Raises NotFound."""
         wanted = prefix.strip().lower()
         if wanted.isascii() and (exact := self.find(wanted)):
             return exact
@@ -52,7 +52,7 @@ class Lessons:
         return [row[0] for row in self._index.rows(sql, [prefix, f"{prefix}~", *values], needs)]
 
     def many(self, ids: Iterable[str]) -> list[Lesson]:
-        """In the order given, without those that do not exist."""
+        """The lessons with these ids, in the order given, without those that do not exist."""
         wanted = list(ids)
         found = {x.id: x for x in self._load(f"id {_IN_LIST}", [json.dumps(wanted)], [ALL_LESSONS])}
         return [found[lesson_id] for lesson_id in wanted if lesson_id in found]
@@ -76,7 +76,7 @@ class Lessons:
         return int(self._index.rows(sql, values, needs)[0][0])
 
     def by_signature(self, signature: str, projects: Choice = None) -> list[Lesson]:
-        """Oldest first. For a merged lesson, its survivor."""
+        """The lessons with that signature, oldest first. A merged one gives its survivor."""
         where, values, needs = _filter(project=projects)
         matching = f"number IN (SELECT number FROM signatures WHERE signature = ?) AND +{where}"
         found = [self.survivor(x) for x in self._current(matching, [signature, *values], needs)]
@@ -112,8 +112,8 @@ class Lessons:
         """Files that carry the id of another lesson."""
         return self._load("1", [], [ALL_LESSONS], copies=True)
 
-    def twins(self) -> list[list[Lesson]]:
-        """Captured lessons of one project with one signature, learned apart on two machines."""
+    def sharing_a_cause(self) -> list[list[Lesson]]:
+        """Groups of captured lessons with one project and signature, as two machines learn them."""
         groups = self._index.rows(
             "SELECT group_concat(id, ' ') FROM signatures JOIN lessons USING (number)"
             " WHERE signature IN (SELECT signature FROM signatures GROUP BY 1 HAVING count(*) > 1)"
@@ -167,14 +167,24 @@ class Lessons:
 
         self._index.database.attempt(work)
 
-    def uncleared(self) -> list[Lesson]:
-        """Those in force that have words, and that `clear` has not had since they last changed."""
-        return self._load("has_words AND NOT is_cleared AND +status = 'active'", [], [ALL_LESSONS])
+    def unchecked(self, only_learned: bool) -> list[str]:
+        """The ids of the active lessons with words that changed since `note_checked` had them.
 
-    def clear(self, lessons: Sequence[Lesson]) -> None:
-        """Notes in the index that nothing in these versions could wait for a person."""
+        With `only_learned`, those that have recurred and hold nothing but the learner's fixes,
+        the commonest first. Without it, all that someone has written in.
+        """
         sql = (
-            "UPDATE lessons SET is_cleared = 1 WHERE path = ?1"
+            "SELECT id, (SELECT total(sessions) FROM counts WHERE lesson = id AND kind = 'failure')"
+            " AS met FROM lessons INDEXED BY lessons_unchecked WHERE has_words AND NOT is_checked"
+            " AND only_learned = ?1 AND status = 'active' AND NOT is_copy AND (NOT ?1 OR met > 1"
+            " OR id IN (SELECT merged_into FROM lessons WHERE merged_into != '')) ORDER BY met DESC"
+        )
+        return [key for key, _ in self._index.rows(sql, [only_learned], [ALL_LESSONS, LOGS])]
+
+    def note_checked(self, lessons: Sequence[Lesson]) -> None:
+        """Notes in the index that whatever the gate holds of these versions has its conflict."""
+        sql = (
+            "UPDATE lessons SET is_checked = 1 WHERE path = ?1"
             " AND (SELECT version FROM files WHERE files.path = ?1) = ?2"
         )
 
@@ -182,7 +192,8 @@ class Lessons:
             with self._index.database.writing() as connection:
                 connection.executemany(sql, [(x.path, x.version) for x in lessons])
 
-        self._index.database.attempt(work)
+        if lessons:
+            self._index.database.attempt(work)
 
     def matching(
         self, expression: str, projects: Choice, statuses: Choice, kinds: Choice, limit: int = -1

@@ -1,11 +1,13 @@
 """Reading the records that are few enough to load whole: projects and conflicts."""
 
+import json
+
 from pitfall.records.conflict import Conflict
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.project import Project
 from pitfall.store.index.file_index import CONFLICTS, PROJECTS
 from pitfall.store.index.packing import unpack_conflict, unpack_project
-from pitfall.store.index.scopes import Index
+from pitfall.store.index.scopes import ALL_LESSONS, Index
 
 _IN_FOLDER = "SELECT data FROM files WHERE folder = ? AND problem = ''"
 
@@ -28,11 +30,20 @@ class Conflicts:
         self._index = index
 
     def all(self) -> list[Conflict]:
-        """Oldest first, ruled ones included."""
+        """Every conflict, oldest first, ruled ones included."""
         if self._index.is_locked:
             self._index.update(CONFLICTS)
         rows = self._index.rows(_IN_FOLDER, [CONFLICTS], [CONFLICTS])
         return sorted((unpack_conflict(data) for (data,) in rows), key=lambda c: (c.created, c.id))
+
+    def count_of_the_held(self) -> int:
+        """How many open conflicts are about something that the gate holds of an active lesson."""
+        held = [x.b.lesson for x in self.all() if x.is_open and x.kind == "risky-fix"]
+        sql = (
+            "SELECT count(*) FROM json_each(?) WHERE EXISTS"
+            " (SELECT 1 FROM lessons WHERE lessons.id = value AND +status = 'active')"
+        )
+        return int(self._index.rows(sql, [json.dumps(held)], [ALL_LESSONS])[0][0])
 
     def get(self, prefix: str) -> Conflict:
         wanted = prefix.strip().lower()
