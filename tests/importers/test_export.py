@@ -75,7 +75,7 @@ def test_everything_survives_the_round_trip(store, elsewhere, samples, project, 
     report = import_path(elsewhere, file)
 
     assert meaning(elsewhere) == meaning(store)
-    assert (report.skipped, report.conflicts, len(conflicts.disputes(elsewhere))) == ([], 2, 2)
+    assert (report.skipped, report.conflicts, len(conflicts.disputes(elsewhere))) == ([], 3, 3)
     for either in (store, elsewhere):
         assert import_path(either, file).batch == ""
     assert meaning(elsewhere) == meaning(store)

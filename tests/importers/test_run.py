@@ -101,7 +101,7 @@ def test_a_cancelled_run_is_completed_by_the_next(store, dsh_home):
     assert part.cancelled
     assert 0 < seen[0][0] < seen[0][1]
     assert [*part.added, *rest.added] == whole.added
-    assert len(conflicts.disputes(store)) == 1
+    assert [x.hold for x in conflicts.disputes(store)] == ["", "publishes or deploys"]
 
 
 def test_what_was_forgotten_does_not_come_back(store, dsh_home, stored):

@@ -3,7 +3,6 @@
 # ruff: noqa: E501
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -20,28 +19,15 @@ from pitfall.memory.reports.self_check import verify
 from pitfall.memory.search.query import search
 from pitfall.records.change import HOOK, PERSON
 from pitfall.records.lesson import Example, Fix, Lesson
+from tests.support.old_stores import FIXTURES, copied, holds, rows_in
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
+FIXTURE = FIXTURES / "format-1"
 
 
 @pytest.fixture
 def store(home):
-    with open_store(shutil.copytree(FIXTURE / "store", home / ".pitfall")) as store:
+    with open_store(copied(FIXTURE, home)) as store:
         yield store
-
-
-def lines_in(folder):
-    logs = (FIXTURE / "store" / folder).iterdir()
-    return [json.loads(line) for log in logs for line in log.read_bytes().splitlines()]
-
-
-def holds(found, expected):
-    """A later release may add keys."""
-    if isinstance(expected, dict):
-        return all(holds(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(holds, found, expected))
-    return found == expected
 
 
 def test_every_record_reads_as_it_was_written(store):
@@ -51,14 +37,16 @@ def test_every_record_reads_as_it_was_written(store):
         expected = json.loads(line)
         record = found.pop((expected.pop("in"), expected["id"]))
         assert holds(record, expected), expected
-    assert found == {}
+    # The one addition: its `pip install pyyaml` names a package that no manifest here does.
+    ((kind, key),) = found
+    assert (kind, found[kind, key]["kind"]) == ("conflicts", "risky-fix")
 
 
 def test_the_logs_are_whole(store):
     entries = store.entries.select()
-    assert {entry.id for entry in entries} == {row["id"] for row in lines_in("journal")}
-    assert store.evidence(entries).keys() == {row["id"] for row in lines_in("evidence")}
-    assert verify(store) == (len(lines_in("audit")), [])
+    assert {entry.id for entry in entries} == {row["id"] for row in rows_in(FIXTURE, "journal")}
+    assert store.evidence(entries).keys() == {row["id"] for row in rows_in(FIXTURE, "evidence")}
+    assert verify(store) == (len(rows_in(FIXTURE, "audit")) + 1, [])  # and that one conflict
 
 
 def test_opening_changes_no_file(store):
@@ -91,11 +79,13 @@ def test_it_can_still_be_searched_judged_and_undone(store):
     assert verify(store).ok
 
 
-def test_old_guesses_are_judged_again_and_their_counts_are_not_shown(store):
+def test_old_guesses_are_judged_again_and_their_counts_are_not_shown(store, shop):
+    (shop / "requirements.txt").write_text("PyYAML\n")
+    (project,) = (x for x in store.projects.all() if x.name == "shop")
     judged = {
         each.fix.command: ((each.standing, each.reason), each.score)
         for lesson in store.lessons.select()
-        for each in Gate(store).fixes(lesson)
+        for each in Gate(store, project, str(shop)).fixes(lesson)
     }
 
     assert judged["uv run pytest -q"] == (("proven", "rule"), (0, 0))

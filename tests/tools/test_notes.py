@@ -63,11 +63,12 @@ def test_recall_covers_every_kind_of_this_project(store, call, shop, blog):
     call("memory_save", topic="tests", content="Prefer pytest fixtures", scope="user")
     call("learn", memory="The blog has no pytest", cwd=blog)
     found = call("recall", query="how do I run pytest?")["items"]
-    assert sorted(item["kind"] for item in found) == ["fact", "note", "pitfall"]
+    assert sorted(item["source"] for item in found) == ["capture", "learn", "recipe", "save"]
+    assert {item["kind"] for item in found} == {"fact", "note", "pitfall"}
     assert len(contents(call, "pytest", limit=2)) == 2
     assert contents(call, 'NEAR("zebra" OR *') == []
     configure(store, {"projectScoped": False}, PERSON)
-    assert len(contents(call, "pytest")) == 4
+    assert len(contents(call, "pytest")) == 5
 
 
 def test_ids_round_trip_between_the_tools(call):
@@ -125,7 +126,7 @@ def test_reflect_groups_ranks_drops_repeats_and_flags_disputes(store, call, shop
     headings = [line for line in text.splitlines() if line.startswith("## ")]
     assert headings[0] == "## Root cause: Program not found or wrong one chosen"
     assert sorted(headings[1:]) == ["## Notes", "## Topic: test-runner"]
-    assert result["count"] == 4
+    assert result["count"] == 5  # with the recipe
     assert "hit in 3 sessions; fix worked 3 of 3 times" in text
     assert "- DISPUTED, awaiting the user's ruling: Use pytest [" in text
     assert "unittest" not in text
@@ -165,6 +166,27 @@ def test_recall_puts_the_answer_to_a_question_first(store, call, shop):
     first, *others = contents(call, "how do I run the tests")
     assert "uv run pytest" in first
     assert "The theme is dark" not in others
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("how do I run the tests", "Test with"),
+        ("How do I test this?", "Test with"),
+        ("怎么运行测试", "Test with"),
+        ("测试怎么跑？", "Test with"),
+        ("how do I set up a new worktree", "To set up"),
+        ("如何安装依赖", "To set up"),
+    ],
+)
+def test_recall_answers_with_the_recipes_first(store, call, shop, question, first):
+    session(shop, "s1", ("uv sync --all-extras", "", 0), ("uv run pytest", "3 passed", 0))
+    for number in range(70):
+        text = f"Run the tests, run tests {number}: 运行测试, 安装依赖, set up a new worktree"
+        remembering.note(store, text, PERSON, importance=1.0)
+    found = contents(call, question)
+    assert found[0].startswith(first)
+    assert any("uv sync --all-extras" in text for text in found[:2])
 
 
 def test_recall_finds_this_projects_failures_that_are_no_lesson(call, shop, blog):

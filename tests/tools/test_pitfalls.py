@@ -1,10 +1,13 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from pitfall.memory.lessons.conflicts import disputes
 from pitfall.memory.lessons.edit import set_status
 from pitfall.memory.lessons.rulings import adjudicate
 from pitfall.memory.lessons.save import save
+from pitfall.memory.opening import refresh
 from pitfall.memory.projects import project_at, set_mode
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Lesson
@@ -55,11 +58,12 @@ def test_an_isolated_project_is_out_of_reach(store, call, blog):
 def test_advice_can_be_added_to_a_captured_pitfall_by_its_id(call, shop):
     hit_and_fix(shop)
     (before,) = call("pitfall_list")["lessons"]
-    result = call("pitfall_remember", **PORT | {"advice": "Use make test."}, signature=before["id"])
+    advice = "Test with `uv run pytest`."
+    result = call("pitfall_remember", **PORT | {"advice": advice}, signature=before["id"])
     (after,) = call("pitfall_list")["lessons"]
     assert (result["action"], after["id"]) == ("updated", before["id"])
     assert (after["category"], after["occurrences"]) == (before["category"], 1)
-    assert after["advice"].startswith("Use make test.")
+    assert after["advice"] == advice
 
 
 def test_a_signature_of_the_models_own_names_one_pitfall(call):
@@ -68,6 +72,32 @@ def test_a_signature_of_the_models_own_names_one_pitfall(call):
     assert titles(call) == ["Busy port"]
     assert call("pitfall_resolve", id="net:port", status="muted")["id"] == first["id"]
     assert titles(call, status="muted") == ["Busy port"]
+
+
+def test_a_signature_that_is_not_known_saves_a_new_pitfall(call):
+    result = call("pitfall_remember", signature="0123abcd4567ef89", advice="Use port 3100.")
+    assert (result["action"], titles(call)) == ("created", ["Use port 3100."])
+    again = call("pitfall_remember", signature="0123abcd4567ef89", advice="Use port 3200.")
+    assert (again["id"], titles(call)) == (result["id"], ["Use port 3200."])
+    assert "0123abcd" not in json.dumps(call("recall", query="port"))
+
+
+def test_recipes_are_listed_only_when_asked_for(call, shop):
+    hit_and_fix(shop)
+    assert titles(call) == ["`pytest` is not on the PATH"]
+    assert titles(call, category="recipe") == ["Test with `uv run pytest`."]
+
+
+def test_no_tool_returns_another_projects_episode(call, shop, blog):
+    for folder, word in ((shop, "ours"), (blog, "theirs")):
+        failure = (f"./frob build {word}.txt", "frob: error: no profile is set", 1)
+        session(folder, word, failure, (f"./frob build {word}.txt --fast", "ok", 0))
+    said = [call("pitfall_list", status="unconfirmed", scope="all")]
+    said += [call(name, session="theirs") for name in ("pitfall_review", "pitfall_summary")]
+    said += [call(name, query="frob profile") for name in ("recall", "reflect")]
+    assert len(said[0]["lessons"]) == 2
+    assert "ours.txt --fast" in json.dumps(said)
+    assert "theirs.txt" not in json.dumps(said)
 
 
 def test_advice_against_a_persons_is_held(store, call):
@@ -89,9 +119,19 @@ def test_refusals_keep_the_older_shape(call):
     assert "No lesson has the id" in call("pitfall_resolve", id="nope")["error"]
 
 
-def test_a_held_fix_reaches_no_tool(store, call, shop):
+@pytest.fixture
+def dispute(store, shop):
+    """Over the learner's risky fix, which waits for a person once its pitfall has recurred."""
+    hit_and_fix_riskily(shop, "s0")
+    refresh(store)
+    assert disputes(store) == []
     hit_and_fix_riskily(shop)
+    refresh(store)
     (dispute,) = disputes(store)
+    return dispute
+
+
+def test_a_held_fix_reaches_no_tool(call, dispute):
     said = [call(name) for name in ("pitfall_list", "pitfall_review", "pitfall_summary")]
     said += [call(name, query="certificate curl") for name in ("recall", "reflect")]
     assert all(dispute.b.lesson.id in json.dumps(result) for result in said)
@@ -99,9 +139,7 @@ def test_a_held_fix_reaches_no_tool(store, call, shop):
     assert "`-k" not in json.dumps(said)
 
 
-def test_no_tool_disposes_of_a_held_fix_or_of_the_verdict_on_it(store, call, shop):
-    hit_and_fix_riskily(shop)
-    (dispute,) = disputes(store)
+def test_no_tool_disposes_of_a_held_fix_or_of_the_verdict_on_it(store, call, dispute):
     key = dispute.b.lesson.id
     for op in ("forget", "invalidate"):
         assert "disputed" in call("memory_edit", op=op, id=key)["message"]

@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -177,16 +178,20 @@ def test_a_trap_of_another_system_is_not_briefed(pitfall, shop, pull):
 def test_a_risky_one_needs_its_own_approval_again_when_it_changes(pitfall, shop, pull, text):
     pull("setup.md", f"---\nid: b2\nrisk: ''\n---\nSet-up: {text}")
     assert pitfall.json("trust")["lessons"][0]["state"] == "held"
-    assert ("Set-up" in told(shop), pitfall.json("list", "--status", "all")) == (False, [])
+    assert ("Set-up" in told(shop), len(pitfall.json("conflicts"))) == (False, 1)
     pitfall("trust", "b2")
     pull("setup.md", f"---\r\nid: b2\r\n---\r\n\r\nSet-up: {text}\r\n")
-    assert "Set-up" in told(shop)
+    assert ("Set-up" in told(shop), pitfall.json("conflicts")) == (True, [])
     pull("setup.md", f"---\nid: b2\n---\nSet-up: {text} Twice.")
     assert "Set-up" not in told(shop)
+    pitfall("adjudicate", pitfall.json("conflicts")[0]["id"], "keep-b")
+    assert "Twice" in told(shop)
+    pull("setup.md", f"---\nid: b2\n---\nSet-up: {text} Thrice.")
+    assert ("Set-up" in told(shop), len(pitfall.json("conflicts"))) == (False, 1)
 
 
 def test_the_authors_approval_does_not_travel(pitfall, shop, tmp_path):
-    hit_and_fix_riskily(shop)
+    hit_and_fix_riskily(shop), hit_and_fix_riskily(shop, "s2")
     pitfall("adjudicate", pitfall.json("conflicts")[0]["id"], "keep-b")
     pitfall("share", pitfall.json("list")[0]["id"])
     assert pitfall.json("trust", "--store", tmp_path / "other")["lessons"][0]["state"] == "held"
@@ -308,3 +313,86 @@ def test_a_promoted_one_is_told_once_to_teammates_too(pitfall, shop, pull):
     assert "tox" not in told(shop)
     assert "tox" in told(shop, agent="helper")
     assert "pitfall demote" in pitfall.run("wrong-fix", key).err
+
+
+def test_every_door_says_that_a_line_comes_from_the_repository(pitfall, shop, pull):
+    pull("pytest.md", PYTEST), pull("indent.md", INDENT)
+    pitfall("trust")
+    failure = {"arguments": {"command": "pytest"}, "output": NOT_FOUND, "exit_code": 127}
+    tools = {
+        "pitfall_list": {},
+        "recall": {"query": "tox tabs"},
+        "reflect": {"query": "tox tabs"},
+        "memory_read": {"scope": "project"},
+    }
+    texts = [told(shop), told(shop, "call", tool="bash", **failure), pitfall("export")]
+    texts += [pitfall("tool", name, json.dumps(given)) for name, given in tools.items()]
+    for text in texts:
+        lines = [x for x in text.replace("\\n", "\n").splitlines() if "`tox`" in x or "Tabs" in x]
+        assert lines
+        assert [line for line in lines if "From the repository: " not in line] == []
+
+
+@pytest.fixture
+def branch(shop, tmp_path):
+    """The shared folder of a second worktree of the shop."""
+    own = shop / ".git" / "worktrees" / "branch"
+    own.mkdir(parents=True)
+    (own / "commondir").write_text("../..\n")
+    (tmp_path / "branch" / folder.FOLDER).mkdir(parents=True)
+    (tmp_path / "branch" / ".git").write_text(f"gitdir: {own}\n")
+    return tmp_path / "branch" / folder.FOLDER
+
+
+def test_two_worktrees_on_different_branches_are_each_told_their_own(pitfall, shop, pull, branch):
+    pull("indent.md", INDENT), pull("pytest.md", PYTEST), pull("main.md", "Main is frozen.")
+    pitfall("trust")
+    (branch / "indent.md").write_text(INDENT.replace("Tabs", "Spaces"))
+    (branch / "pytest.md").write_text(PYTEST.replace("tox", "nox"))
+    (branch / "topic.md").write_text("The cart is being rewritten.")
+    own = {shop: {"Tabs", "`tox`", "frozen"}, branch.parent: {"Spaces", "`nox`", "rewritten"}}
+    words = set().union(*own.values())
+    failure = {"arguments": {"command": "pytest"}, "output": NOT_FOUND, "exit_code": 127}
+
+    def heard(text):
+        return {word for word in words if word in text}
+
+    def tool(top, name, **given):
+        return pitfall("tool", name, json.dumps(given), "--project", top)
+
+    for top in [*own, *own]:
+        assert heard(told(top, session=f"in-{top.name}") or told(top)) == own[top]
+    for top in [*own, *own]:
+        hint = told(top, "call", session=f"in-{top.name}", tool="bash", **failure)
+        assert heard(hint) == own[top] & {"`tox`", "`nox`"}
+        assert heard(tool(top, "recall", query="indent pytest main cart")) == own[top]
+        assert heard(tool(top, "memory_read", scope="project")) == own[top] & {"Tabs", "Spaces"}
+
+
+def test_a_wrong_mark_holds_in_a_worktree_with_another_version(pitfall, shop, pull, branch):
+    pull("pytest.md", PYTEST)
+    pitfall("trust")
+    pitfall.run("wrong-fix", pitfall.json("list")[0]["id"])
+    (branch / "pytest.md").write_text(PYTEST.replace("on the PATH", "found"))
+    assert ["tox" in told(top) for top in (branch.parent, shop, branch.parent)] == [False] * 3
+
+
+def test_a_changed_file_can_be_approved_beside_a_fix_that_was_marked_wrong(pitfall, shop, pull):
+    pull("pytest.md", PYTEST)
+    pitfall("trust")
+    pitfall.run("wrong-fix", pitfall.json("list")[0]["id"])
+    pull("pytest.md", PYTEST.replace("tox", "sudo pytest"))
+    pitfall("trust", "aaaa1111")
+    assert ["sudo pytest" in told(shop), "tox" in told(shop)] == [True, False]
+
+
+def test_a_file_that_only_one_worktree_holds_risky_leaves_the_other_told(
+    pitfall, shop, pull, branch
+):
+    pull("pytest.md", PYTEST)
+    pitfall("trust")
+    (branch / "pytest.md").write_text(PYTEST.replace("tox", "sudo pytest"))
+    failure = {"arguments": {"command": "pytest"}, "output": NOT_FOUND, "exit_code": 127}
+    assert "sudo" not in told(branch.parent) + told(branch.parent, "call", tool="bash", **failure)
+    assert "`tox`" in told(shop)
+    assert "`tox`" in told(shop, "call", tool="bash", **failure)

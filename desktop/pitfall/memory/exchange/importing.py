@@ -92,9 +92,7 @@ def take_in(
         if wrote:
             time.sleep(_PAUSE)
     if intake.has_written:
-        waiting = store.conflicts.count_of_the_held()
         raise_holds(store, actor=intake.actor)
-        intake.disputes += store.conflicts.count_of_the_held() - waiting
     names = {key: project.name for key, project in incoming.projects.items()}
     batch = intake.actor.batch if intake.has_written else ""
     counts = (intake.known, intake.disputes)
@@ -118,7 +116,7 @@ def _fit(gate: Gate, arrival: Arrival, incoming: ImportBatch) -> Arrival | None:
     except Refused as error:
         incoming.skip(arrival.where, str(error))
     else:
-        return arrival._replace(lesson=read[0], conflicts=read[1:])
+        return arrival._replace(lesson=read[0]._replace(tally=lesson.tally), conflicts=read[1:])
     return None
 
 
@@ -241,6 +239,9 @@ class _Intake:
         self._lessons[lesson.id] = lesson
         self._by_mark |= dict.fromkeys(_marks(lesson), lesson.id)
         self._bring(conflicts, lesson)
+        if lesson.status == "active":  # `raise_holds` opens these once all is written
+            brought = {x.b.fix for x in conflicts if x.is_open and x.kind == "risky-fix"}
+            self.disputes += sum(x.is_due and x.fix not in brought for x in self.gate.holds(lesson))
         self._count(arrival, lesson)
 
     def _combine(self, arrival: Arrival, stored: Lesson) -> None:

@@ -50,7 +50,9 @@ class Plan:
             if most is not None and len(self.put) >= most:
                 self.is_complete = False
             elif old or not store.changes.is_buried(digest(origin)):
-                copy = _in_place_of(copy, old)._replace(reviewed=seen)
+                is_unchanged = old and old.extra.get(VERSION) == copy.extra[VERSION]
+                reviewed = seen or (old.reviewed if old and is_unchanged else "")
+                copy = _in_place_of(copy, old)._replace(reviewed=reviewed)
                 if offer.state == "held":  # so it may not yet take the place of anything
                     self._keep(copy._replace(signatures=(), extra={**copy.extra, _HELD: True}))
                 else:
