@@ -6,6 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 from pitfall.records.change import Change
@@ -52,9 +53,18 @@ def erase_after_sync(index: Index, forgettings: list[Change]) -> None:
     for forgetting in forgettings:
         if forgetting.op == "forget":
             _erase_files(index, _ids(forgetting) - present, forgetting.about, forgetting.time)
+            _erase_marked_runs(index.root, forgetting)
     index.database.scrub()
     for forgetting in forgettings:
         index.mark(f"erased/{forgetting.id}")
+
+
+def run_marks(lesson: Lesson) -> list[str]:
+    """Tombstones by which another copy of the store finds the runs of the lesson's remedies.
+
+    The sync that brings it the `forget` also takes away the lesson's text.
+    """
+    return sorted(digest(lesson.project, "run", text) for text in _commands_of(lesson))
 
 
 def erase_scratch(root: str) -> None:
@@ -107,14 +117,32 @@ def _erase_runs(
     for entry in (entry for entry in entries if entry.kind == "failure"):
         texts[entry.project].add(entry.id[:8])
     for lesson in versions:
-        said = [x for fix in lesson.fixes for x in (fix.command, *fix.steps)]
-        said += [part.what for fix in lesson.fixes for part in fix.parts if part.kind != "folder"]
-        pieces = [piece.strip() for text in said for piece in text.split("…")]
         for key in runs.projects(root) if lesson.project == GLOBAL else [lesson.project]:
             texts[key].update(map(digest, lesson.signatures))
-            texts[key].update(piece for piece in pieces if len(piece) >= _RARE)
+            texts[key].update(_commands_of(lesson))
     for key in texts.keys() & runs.projects(root):
         runs.erase(root, key, {""} if key == whole_project else texts[key], until)
+
+
+def _commands_of(lesson: Lesson) -> set[str]:
+    texts = [text for fix in lesson.fixes for text in (fix.command, *fix.steps)]
+    texts += [part.what for fix in lesson.fixes for part in fix.parts if part.kind != "folder"]
+    pieces = (piece.strip() for text in texts for piece in text.split("…"))
+    return {piece for piece in pieces if len(piece) >= _RARE}
+
+
+def _erase_marked_runs(root: str, forgetting: Change) -> None:
+    """Erases the runs that start with a command that is among the tombstones."""
+    marks = set(forgetting.tombstones)
+    for key in runs.projects(root):
+        rows = (
+            row for path in traces.paths(root, [f"runs/{key}"]) for row in traces.rows(root, path)
+        )
+        texts = {text for row in rows for text in traces.texts_in(row)}
+        starts = {x for text in texts for x in accumulate(text.split(), "{} {}".format)}
+        found = [x for x in starts if any(digest(k, "run", x) in marks for k in (key, GLOBAL))]
+        if found:
+            runs.erase(root, key, found, forgetting.time)
 
 
 def _erase_fix_values(index: Index, ids: set[str], whole_project: str) -> None:

@@ -17,7 +17,7 @@ from tests.support.command_line import session
 from tests.support.remembering import fact, files_holding, note
 
 MISSING = ("zanzibar check", "bash: line 1: zanzibar: command not found", 127)
-UNKNOWN = ("./zanzibar build", "error: no profile is set for zanzibar", 1)
+UNKNOWN = ("./frob build", "error: no profile is set for zanzibar", 1)
 BYSTANDER = ("cargo test --workspace", "ok", 0)
 HASH = "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"
 
@@ -38,7 +38,7 @@ def busy(store, shop):
     """A store that has briefed, hinted, asked and stopped, all with one word in it."""
     for name in ("s1", "s2"):
         session(shop, name, MISSING, ("npx zanzibar check", "ok", 0), BYSTANDER)
-    session(shop, "s3", UNKNOWN, ("./zanzibar build --fast", "ok", 0))
+    session(shop, "s3", MISSING, UNKNOWN, ("./frob build --for zanzibar", "ok", 0))
     send(shop, "start")
     assert send(shop, "before", "zanzibar check")
     refresh(store)

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from pitfall.hook import handle
+from pitfall.locations import store_root
+from pitfall.memory.live import dispatch
 from pitfall.records.ids import new_id
 from tests.support.command_line import pitfall as pitfall
 from tests.support.command_line import session
@@ -21,7 +23,9 @@ def work(shop):
 
 
 def told(shop, store=None):
-    return handle({"event": "start", "session": new_id(), "cwd": str(shop)}, store)
+    return dispatch.handle(
+        store_root(store), {"event": "start", "session": new_id(), "cwd": str(shop)}
+    )
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Raising conflicts, and showing those that wait for a person."""
 
+import time
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from pitfall.memory.gate import Gate, holds
@@ -16,7 +18,8 @@ from pitfall.store.store import Store
 
 _LABELS = ("topic", "title", "category", "context", "tags")
 _MAX_OF_THE_LEARNER = 50  # open conflicts, beyond which the learner's held fixes wait their turn
-_AT_ONCE = 25
+_AT_ONCE = 50  # lessons
+_SECONDS = 3
 
 
 class Party(NamedTuple):
@@ -97,7 +100,7 @@ def dispute_of(gate: Gate, conflict: Conflict) -> Dispute | None:
 
 
 def show(store: Store) -> list[Dispute]:
-    """`disputes`, for a door that cannot keep them until the ruling: files note what was shown."""
+    """The disputes, noting in their files what was shown, so that a later ruling can go by id."""
     found = disputes(store)
     changed = [d for d in found if d.hashes != hashes_shown(d.conflict)]
     if changed:
@@ -141,49 +144,48 @@ def freeze(
 def raise_holds(store: Store, lessons: Iterable[Lesson] | None = None, actor: Actor = HOOK) -> None:
     """Opens a conflict for whatever the gate holds of these lessons and has none yet.
 
-    Without `lessons`, it looks at those that are new or have changed. A lesson that has only the
-    learner's fixes waits until it has recurred and Conflicts has room; the commonest go first.
+    Without `lessons`, it looks at those that are new or have changed, for a few seconds at most.
+    One that has only the learner's fixes waits until it has recurred and Conflicts has room.
     """
+    gate, deadline = Gate(store), time.monotonic() + _SECONDS
     if lessons is not None:
-        _raise(store, [lesson for lesson in lessons if lesson.status == "active"], actor)
+        _raise(gate, [lesson for lesson in lessons if lesson.status == "active"], actor)
         return
-    _raise(store, store.lessons.many(store.lessons.unchecked(only_learned=False)), actor)
-    room = _MAX_OF_THE_LEARNER - store.conflicts.count_of_the_held()
-    waiting = store.lessons.unchecked(only_learned=True) if room > 0 else []
-    while waiting and room > 0:
-        room, waiting = (
-            room - _raise(store, store.lessons.many(waiting[:room]), actor),
-            waiting[room:],
-        )
+    for only_learned in (False, True):
+        room = _MAX_OF_THE_LEARNER - store.conflicts.count_of_the_held() if only_learned else inf
+        waiting = store.lessons.unchecked(only_learned) if room > 0 else []
+        while waiting and room > 0 and time.monotonic() < deadline:
+            some = waiting[: int(min(room, _AT_ONCE))]
+            room -= _raise(gate, store.lessons.many(some), actor)
+            del waiting[: len(some)]
 
 
-def _raise(store: Store, lessons: list[Lesson], actor: Actor) -> int:
+def _raise(gate: Gate, lessons: list[Lesson], actor: Actor) -> int:
     """Returns how many conflicts it opened."""
-    gate = Gate(store)
     found = [(lesson, gate.holds(lesson)) for lesson in lessons]
     due = [(lesson, hold) for lesson, held in found for hold in held if hold.is_due]
-    opened = 0
-    for start in range(0, len(due), _AT_ONCE):
-        with store.locked():
-            opened += _open(gate, due[start : start + _AT_ONCE], actor)
-    store.lessons.note_checked([x for x, held in found if all(hold.is_due for hold in held)])
+    opened = _open(gate, due, actor) if due else 0
+    gate.store.lessons.note_checked([x for x, held in found if all(hold.is_due for hold in held)])
     return opened
 
 
 def _open(gate: Gate, due: list[tuple[Lesson, Hold]], actor: Actor) -> int:
-    store = gate.store
-    conflicts, survivors = store.conflicts.all(), store.lessons.survivor_ids()
-    sides = (x.b for x in conflicts if x.is_open and x.kind == "risky-fix")
-    known = {(survivors.get(side.lesson, side.lesson), side.fix) for side in sides}
-    new = [(lesson, hold) for lesson, hold in due if (lesson.id, hold.fix) not in known]
-    for lesson, hold in new:
-        side = _held_party(gate, lesson, hold).side()
-        # Whichever machine raises it writes the same file, so that a sync is clean.
-        key, created = digest(*side[:3]), lesson.updated or lesson.created
-        earlier = next((x for x in conflicts if x.id == key), Conflict())
-        conflict = Conflict(key, "risky-fix", lesson.project, created, None, side)
-        conflict = conflict._replace(path=earlier.path, version=earlier.version)
-        store.commit("conflict", actor, put=[conflict], reason=hold.reason, about=lesson.id)
+    store, new, reasons = gate.store, [], set()
+    with store.locked():
+        stored, survivors = {x.id: x for x in store.conflicts.all()}, store.lessons.survivor_ids()
+        sides = (x.b for x in stored.values() if x.is_open and x.kind == "risky-fix")
+        known = {(survivors.get(side.lesson, side.lesson), side.fix) for side in sides}
+        for lesson, hold in (x for x in due if (x[0].id, x[1].fix) not in known):
+            side = _held_party(gate, lesson, hold).side()
+            # Whichever machine raises it writes the same file, so that a sync is clean.
+            key, created = digest(*side[:3]), lesson.updated or lesson.created
+            earlier = stored.get(key, Conflict())
+            conflict = Conflict(key, "risky-fix", lesson.project, created, None, side)
+            new.append(conflict._replace(path=earlier.path, version=earlier.version))
+            reasons.add(hold.reason)
+        if new:
+            reason = "; ".join(sorted(reasons))
+            store.commit("conflict", actor, put=new, reason=reason, about=new[0].b.lesson)
     return len(new)
 
 

@@ -9,11 +9,12 @@ from pitfall.records.errors import NotFound, Refused
 from pitfall.records.lesson import Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import tombstones
+from pitfall.store.erasing import run_marks
 from pitfall.store.store import Store
 
 
 def named(store: Store, prefix: str) -> Lesson:
-    """Also one that was undone or deleted, whose text is still in history/."""
+    """The lesson with that id or prefix, even one that was undone and is only in history/."""
     try:
         return store.lessons.get(prefix)
     except NotFound:
@@ -26,7 +27,7 @@ def named(store: Store, prefix: str) -> Lesson:
 
 
 def forget(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change:
-    """Erases their text everywhere: in what was merged into them, and in earlier copies too."""
+    """Erases the lessons' text everywhere, with what was merged into them and earlier copies."""
     if not lessons:
         raise Refused("Name a lesson to forget.")
     copies = [x for x in _earlier_copies(store, lessons) if actor.who == "person" or not x.personal]
@@ -46,7 +47,7 @@ def forget(store: Store, lessons: Sequence[Lesson], actor: Actor) -> Change:
 
 
 def forget_project(store: Store, project: Project, actor: Actor) -> Change:
-    """Its lessons, conflicts and evidence. Mining and import then skip all that came before."""
+    """Erases a project's lessons, conflicts, evidence and runs. Mining and import skip its past."""
     if actor.who != "person":
         raise Refused("Only a person can forget a project.")
     with store.locked():
@@ -70,7 +71,7 @@ def _earlier_copies(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
 
 
 def _last_versions(store: Store, ids: Iterable[str]) -> Iterator[Lesson]:
-    """Of lessons that have no file, and so no path."""
+    """The last version in history/ of each of these lessons, which have no file."""
     for key in ids:
         files = (f for change in store.changes.select(about=key) for f in change.files)
         last = next((file for file in files if file.id == key), None)
@@ -84,7 +85,7 @@ def _erase(
     ids, on_file = {lesson.id for lesson in lessons}, [x for x in lessons if x.path]
     copies = [copy for copy in store.lessons.copies() if copy.id in ids]
     moot = [conflict for conflict in store.conflicts.all() if conflict.b.lesson in ids]
-    marks = [mark for lesson in lessons for mark in tombstones(lesson)]
+    marks = [mark for lesson in lessons for mark in (*tombstones(lesson), *run_marks(lesson))]
     departed = store.changes.departed(f"lessons/{project.id}/" if project else "lessons/")
     marks += [*departed, project.id] if project else ids.intersection(departed)
     stored = store.projects.get(project.id) if project else None

@@ -11,7 +11,7 @@ from pitfall.memory.lessons import surplus
 from pitfall.records.change import Actor
 from pitfall.records.errors import Refused, Unreadable
 from pitfall.records.lesson import Lesson
-from pitfall.records.secrets import MASK, looks, masked, opaque_tokens_in, secrets_in
+from pitfall.records.secrets import MASK, has_opaque_token, looks, masked, secrets_in
 from pitfall.store import erasing
 from pitfall.store.disk import atomic, documents, history, traces
 from pitfall.store.disk.documents import Document
@@ -171,7 +171,7 @@ def _lean(content: Document | str) -> Document | str:
 
 def _may_hold_either(_: str, text: str) -> bool:
     """A quick test of a whole file for secrets and opaque tokens."""
-    return documents.may_hold_secret(text) or bool(opaque_tokens_in(text))
+    return documents.may_hold_secret(text) or has_opaque_token(text)
 
 
 def _files(store: Store, is_wanted: Callable[[str, str], bool]) -> Iterator[_File]:

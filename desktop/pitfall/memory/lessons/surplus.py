@@ -12,7 +12,7 @@ from typing import Any
 from pitfall.learn.command.parsed_call import arguments_of, parse_call
 from pitfall.records.call import Call
 from pitfall.records.lesson import SHARED, Fix, Lesson
-from pitfall.records.secrets import opaque_tokens_in, shortened
+from pitfall.records.secrets import has_opaque_token, opaque_tokens_in, shortened
 from pitfall.store.disk import traces
 
 _OLD_FILE = r"^cache/passes/|\.(?:marks|watches|guard|(?:_|s[\w-]*)\.(?:trail|started))$"
@@ -71,7 +71,7 @@ def _is_learned(fix: Fix) -> bool:
 
 def _cutting(captured: Iterable[str]) -> Callable[[Any], Any]:
     """A function that cuts, in any record or data, the opaque tokens that `captured` holds."""
-    texts = (re.sub(_ABSOLUTE_PATH, " ", text) for text in captured)
+    texts = (re.sub(_ABSOLUTE_PATH, " ", text) for text in captured if has_opaque_token(text))
     tokens = sorted(set().union(*map(opaque_tokens_in, texts)), key=len, reverse=True)
 
     def cut(text: str) -> str:

@@ -16,7 +16,16 @@ from pitfall.records.secrets.looks import MASK
 from pitfall.records.text import well_formed
 from pitfall.records.untrusted import without_escapes
 
-__all__ = ["MASK", "captured", "mask", "masked", "opaque_tokens_in", "secrets_in", "shortened"]
+__all__ = [
+    "MASK",
+    "captured",
+    "has_opaque_token",
+    "mask",
+    "masked",
+    "opaque_tokens_in",
+    "secrets_in",
+    "shortened",
+]
 
 _SHORTEST = 7
 _KEPT = 7  # characters of an opaque token
@@ -67,6 +76,11 @@ def opaque_tokens_in(value: Any) -> set[str]:
     tokens: set[str] = set()
     _masked(masked(value), "", tokens, _mask_and_cut)
     return tokens
+
+
+def has_opaque_token(text: str) -> bool:
+    """A quick test of whether `opaque_tokens_in` could find any."""
+    return any(by_randomness.opaque_spans(_without_colours(text)))
 
 
 def shortened(token: str) -> str:
