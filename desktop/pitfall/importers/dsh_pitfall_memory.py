@@ -126,7 +126,7 @@ def _example(row: files.Row) -> Example:
 
 
 def _failures(row: files.Row, observed: list[_Failure], undated: str) -> list[_Failure]:
-    """Those observed, then what the lesson counts beyond them, shared among its projects."""
+    """A lesson's observed failures, then those it only counts, shared among its projects."""
     folders = _folders(row)
     total = int(files.number(row, "occurrences", 1, 1, 10**9))
     failures = [x if x.folder in folders else x._replace(folder=folders[-1]) for x in observed]

@@ -53,7 +53,7 @@ def _not_utf8(path: Path, error: UnicodeDecodeError) -> Unreadable:
 
 
 def json_rows(path: Path, data: bytes, incoming: ImportBatch) -> Iterator[tuple[str, Row]]:
-    """Each object with its place. A damaged line costs only itself."""
+    """The objects of a file of JSON lines, each with its place. A damaged line is skipped."""
     for number, line in enumerate(data.splitlines(), 1):
         where = f"{path}, line {number}"
         try:

@@ -15,12 +15,12 @@ _MAX_FOLDERS_SEARCHED = 2000
 
 
 def lower_cased(folder: str) -> str:
-    """As dsh-pitfall-memory writes a folder."""
+    """A folder as dsh-pitfall-memory writes it."""
     return folder.replace("\\", "/").lower()
 
 
 def dashed(folder: str) -> str:
-    """As dsh-tool-memory writes a folder, between `--` and `--`."""
+    """A folder as dsh-tool-memory writes it, between `--` and `--`."""
     return re.sub(r"[^A-Za-z0-9._-]+", "-", folder.removeprefix("/"))
 
 
@@ -48,7 +48,7 @@ class Places:
         return bool(project and folder_of(self.store, project))
 
     def namesakes(self, written: Iterable[str], spelling: Spelling) -> list[str]:
-        """Those that end in the chosen project's name, as they do after a move."""
+        """The written folders that end in the chosen project's name, as after a move."""
         endings = (spelling(f"x/{self.chosen.name}")[1:],) if self.chosen else ()
         return [name for name in written if name.endswith(endings)]
 

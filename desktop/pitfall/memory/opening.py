@@ -59,7 +59,8 @@ def refresh_paths(store: Store, paths: set[str]) -> None:
     is_folder = any(p.startswith("lessons") and p.count("/") < 2 for p in paths)
     is_sync = any(p.startswith("audit/") and store.writer_name not in p for p in paths)
     if is_folder or is_sync or ("inbox" in paths and inbox.waiting(store.root)):
-        return refresh(store)
+        refresh(store)
+        return
     with suppress(Busy, Unusable, Stale):
         store.index.update_paths(documents)
         store.reindex([])
@@ -67,11 +68,8 @@ def refresh_paths(store: Store, paths: set[str]) -> None:
             refresh(store)
         elif len(documents) > _CHECKED_ONE_BY_ONE:
             store.scan()
-    return (
+    if documents or any(path.partition("/")[0] == "journal" for path in paths):
         _follow_up(store)
-        if documents or "journal" in {x.partition("/")[0] for x in paths}
-        else None
-    )
 
 
 def _follow_up(store: Store) -> None:

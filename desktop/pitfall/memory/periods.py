@@ -10,7 +10,7 @@ Period = Literal["session", "day", "week"]
 
 
 def week_of(day: date) -> str:
-    """Such as 2026-W53. Around New Year the ISO year is not the calendar's."""
+    """A day's ISO week, such as 2026-W53. Around New Year its year is not the calendar's."""
     year, week, _ = day.isocalendar()
     return f"{year}-W{week:02}"
 
@@ -20,7 +20,7 @@ def key_of(period: Period, day: date) -> str:
 
 
 def first_day(period: Period, key: str) -> date:
-    """A week may also be named by any of its days."""
+    """The first day of the period that `key` names. Any of its days also names a week."""
     try:
         day = date.fromisoformat(key.strip().upper())
         if not 1970 < day.year < 9999:

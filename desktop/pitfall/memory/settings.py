@@ -24,7 +24,7 @@ class Adjustment(NamedTuple):
 
 
 def settings_or_defaults(root: str) -> dict[str, Any]:
-    """Without opening the store. Opening it says what is wrong, if anything is."""
+    """The store's settings without opening it, or the defaults if they cannot be read."""
     try:
         return json_cache.settings(root)
     except (PitfallError, OSError):
@@ -32,7 +32,7 @@ def settings_or_defaults(root: str) -> dict[str, Any]:
 
 
 def configure(store: Store, values: Mapping[str, object], actor: Actor) -> Change | None:
-    """Values may be typed, or text as a person writes it. None restores the default."""
+    """Changes settings to typed values, or to text as a person writes it. None is the default."""
     checked = {}
     for name, value in values.items():
         setting = setting_named(name)
@@ -43,7 +43,7 @@ def configure(store: Store, values: Mapping[str, object], actor: Actor) -> Chang
 
 
 def adjustments(store: Store, change: Change) -> list[Adjustment]:
-    """None for a change of anything else, or one whose reason was too long to be kept whole."""
+    """The settings that a change altered. Empty if its reason was too long to be kept whole."""
     lines = store.changes.reason(change).splitlines() if change.op == "config" else []
     try:
         return [

@@ -11,7 +11,7 @@ def topic_key(topic: str) -> str:
 
 
 def fingerprint(lesson: Lesson) -> str:
-    """Equal for duplicates."""
+    """A hash of a lesson's words, which is equal for duplicates."""
     heading = lesson.title if lesson.kind == "pitfall" or not lesson.content else ""
     parts = (topic_key(lesson.topic), *map(normalise, (heading, lesson.symptom, lesson.content)))
     return sha256(well_formed("\0".join(parts)).encode())

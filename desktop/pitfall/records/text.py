@@ -8,7 +8,7 @@ def one_line(text: str) -> str:
 
 
 def clip(text: str, most: int) -> str:
-    """One line of at most `most` characters."""
+    """The text on one line of at most `most` characters."""
     line = one_line(text)
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
@@ -27,5 +27,5 @@ def normalise(text: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """Without lone surrogates, which JSON can carry and UTF-8 cannot."""
+    """The text without lone surrogates, which JSON can carry and UTF-8 cannot."""
     return text.encode("utf-8", "replace").decode()

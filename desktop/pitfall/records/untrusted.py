@@ -32,7 +32,7 @@ def without_escapes(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Without control characters, and the invisible ones that reorder or hide text."""
+    """The text without control characters, and the invisible ones that reorder or hide text."""
     if text.isprintable():
         return text
     return "".join(
@@ -43,7 +43,7 @@ def visible(text: str) -> str:
 
 
 def harmless(text: str, most: int) -> str:
-    """One line of tool output that cannot pose as another speaker."""
+    """The text on one line of at most `most` characters, unable to pose as another speaker."""
     line = clip(visible(text[: most * 4]), most * 2)
     lowered = line.lower()
     if not any(sign in lowered for sign in _SIGNS):
@@ -61,7 +61,7 @@ def as_code(text: str, most: int = 160) -> str:
 
 
 def code_span(line: str) -> str:
-    """One that its content cannot close."""
+    """The line as a Markdown span of code, which its content cannot close."""
     fence = "`"
     while fence in line:
         fence += "`"
@@ -69,7 +69,7 @@ def code_span(line: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """For a Markdown file: code stays code, and no HTML, link, image or heading comes alive."""
+    """The text for a Markdown file: code stays code; no HTML, link or heading comes alive."""
     lines = "\n".join(visible(line.expandtabs(4)) for line in text.splitlines())
     return re.sub(_MARKUP, _as_text, lines)
 

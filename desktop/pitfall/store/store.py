@@ -33,7 +33,7 @@ _FIRST_FILES = {
 
 
 class Store:
-    """For one thread. With `for_hook`, it never rebuilds the whole index for a read."""
+    """An open store, for one thread. With `for_hook`, no read rebuilds the whole index."""
 
     def __init__(self, root: str, *, for_hook: bool = False, cache_kb: int = 0) -> None:
         self.root = root
@@ -70,7 +70,7 @@ class Store:
 
     @contextmanager
     def locked(self, wait: float = 5.0, budget: float | None = None) -> Iterator[None]:
-        """Re-entrant. Raises Busy after `wait` seconds, or `budget` seconds of rebuilding."""
+        """Holds the lock; re-entrant. Raises Busy after `wait` seconds, or `budget` of indexing."""
         if self.index.is_locked:
             yield
             return
@@ -134,7 +134,7 @@ class Store:
         about: str = "",
         tombstones: Iterable[str] = (),
     ) -> Change:
-        """One audited change. Raises Stale if a record's file is no longer its `version`."""
+        """Writes records as one audited change. Raises Stale if one changed since it was read."""
         writes = []
         for document in put:
             path, data = documents.path_of(document), documents.render(document)
@@ -179,7 +179,7 @@ class Store:
                 evidence_files.append(self.root, log, [evidence])
 
     def evidence(self, entries: Iterable[Entry]) -> dict[str, Evidence]:
-        """By entry id, for those whose evidence is still kept."""
+        """The evidence that is still kept of these entries, by entry id."""
         found = {}
         for log, ids in self.entries.logs_of(entry.id for entry in entries).items():
             found.update(evidence_files.read(self.root, log, ids))

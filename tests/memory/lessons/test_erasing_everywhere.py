@@ -59,7 +59,7 @@ def test_forgetting_lessons(busy, shop):
 
 def test_forgetting_a_project(busy, shop):
     forget_project(busy, project_at(busy, str(shop)), PERSON)
-    assert files_holding(busy, "zanzibar") == files_holding(busy, "cargo") == []
+    assert files_holding(busy, "zanzibar") == files_holding(busy, BYSTANDER[0]) == []
 
 
 def test_erasing_a_text(busy, shop):

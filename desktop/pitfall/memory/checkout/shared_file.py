@@ -158,7 +158,7 @@ def is_inside(path: str) -> bool:
 
 
 def _cleaned(value: Any) -> Any:
-    """Without unknown keys, and with each text on one line and all of it visible."""
+    """A record without unknown keys, and with each text on one line and all of it visible."""
     if hasattr(value, "_fields"):
         return type(value)(*map(_cleaned, value))._replace(extra=NOTHING)
     if isinstance(value, tuple):

@@ -44,7 +44,7 @@ def as_json(store: Store, projects: Iterable[str] | None = None) -> dict[str, An
 
 
 def as_markdown(store: Store, projects: Iterable[str] | None = None) -> str:
-    """For each project: its rules, a card for every pitfall, then its facts and notes."""
+    """What is told in each project: its rules, a card for every pitfall, its facts and notes."""
     names, spoken = project_names(store), language(store.settings)
     by_project: dict[str, list[Lesson]] = {}
     for lesson in _oldest_first(store.lessons.select(projects, ["active", "resolved", "muted"])):

@@ -50,7 +50,7 @@ class ImportBatch:
 
 
 def identified(lesson: Lesson, plugin: str, *key: str) -> Lesson:
-    """With an id and an origin that are the same on every run."""
+    """The lesson with an id and an origin that are the same on every run."""
     name = digest(plugin, lesson.project, *masked(key))
     return lesson._replace(id=name, origin=f"{plugin}:{name}")
 

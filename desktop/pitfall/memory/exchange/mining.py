@@ -52,7 +52,7 @@ class MiningReport(NamedTuple):
 
 
 class Miner:
-    """One run. All of its changes share a batch, which one undo takes back."""
+    """One run of mining. All of its changes share a batch, which one undo takes back."""
 
     def __init__(self, store: Store, actor: Actor, most_notes: int | None = None) -> None:
         self._store, self._most_notes = store, most_notes
@@ -62,7 +62,7 @@ class Miner:
         self.has_left_notes = False  # the last log had more than `most_notes` allowed
 
     def learn(self, project: Project, start: Event, items: Iterable[Item]) -> None:
-        """From one log, which is read as a stream."""
+        """Learns from one session's log, which is read as a stream."""
         remarks: deque[Remark] = deque(maxlen=_MAX_NOTES_A_SESSION)
         title = f"session {start['session'].removeprefix('session-')[:8]}"
         forgotten = self._store.changes.buried_at(project.id)
@@ -88,7 +88,7 @@ class Miner:
         self._sessions.add((start["harness"], start["session"]))
 
     def report(self, previewed: Project | None) -> MiningReport:
-        """Previews another project's briefing if only others had pitfalls."""
+        """What the run found, with the briefing of `previewed` or of one that had pitfalls."""
         store, batch = self._store, self.actor.batch
         settle_all(store)
         repeats = store.entries.met_by_batch(batch)

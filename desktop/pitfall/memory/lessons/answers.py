@@ -68,7 +68,7 @@ def goes_against_a_fix(gate: Gate, lesson: Lesson, advice: str) -> bool:
 
 
 def _as_fix(lesson: Lesson, text: str) -> Fix:
-    """Its use is counted by the first command that it advises, other than the one that failed."""
+    """Advice as a fix, whose use is counted by its first command other than the failed one."""
     failed = lesson.example.command if lesson.example else ""
     command = next((x for x in safety.commands_in(text) if x not in failed), "")
     return answer(lesson, text)._replace(command=command)

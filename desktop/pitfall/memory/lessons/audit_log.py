@@ -36,7 +36,7 @@ def audit_rows(
     text: str = "",
     limit: int = 200,
 ) -> list[AuditRow]:
-    """Newest first. `text` is looked for in the subject, the reason and the ids."""
+    """The matching changes, newest first. `text` is looked for in subject, reason and ids."""
     most = None if text else limit
     changes = store.changes.select(
         op=op, who=who, about=about, since=since, until=until, limit=most
@@ -64,7 +64,7 @@ def versions(store: Store, change: Change) -> list[Versions]:
 
 
 def former_lesson(store: Store, file: FileChange) -> Lesson | None:
-    """As that change left it, or found it. None if it was forgotten, or is no lesson."""
+    """The lesson as a change left or found its file. None if it is forgotten, or no lesson."""
     data = history.read(store.root, file.after or file.before)
     try:
         document = documents.parse(file.path, data) if data else None

@@ -47,7 +47,7 @@ def edit(store: Store, lesson: Lesson, actor: Actor, reason: str = "", **fields:
 def set_status(
     store: Store, lessons: Sequence[Lesson], status: Status, actor: Actor, reason: str = ""
 ) -> Change | None:
-    """Resolves, mutes or activates; None if they were so already."""
+    """Resolves, mutes or activates the lessons. Returns None if they were so already."""
     if status not in ("active", "resolved", "muted"):
         raise Refused("The status must be active, resolved or muted.")
     changed = []
@@ -79,7 +79,7 @@ def invalidate(
 def mark_fix_wrong(
     store: Store, lesson: Lesson, fix_id: str, actor: Actor, reason: str = ""
 ) -> Change:
-    """The fix stays on file, so that it is never learned again. `fix_id` may be a prefix."""
+    """Marks the fix whose id starts so. It stays on file, so that it is never learned again."""
     require_right_to_change(store, lesson, actor)
     found = [fix for fix in lesson.fixes if fix_id and fix.id.startswith(fix_id)]
     if len(found) != 1:

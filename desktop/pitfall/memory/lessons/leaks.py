@@ -79,7 +79,7 @@ def erase_secrets(store: Store, actor: Actor) -> Leaks:
         return masked(traces.with_texts(masked(value), without_them))
 
     def cleaned_row(path: str, row: Any) -> Any:
-        if path.startswith("runs/"):
+        if _has_no_names(path):
             return traces.with_texts(row, cleaned)
         return surplus.evidence_without(cleaned(row)) if _is_evidence(path) else cleaned(row)
 
@@ -153,12 +153,16 @@ def _secrets_by_path(store: Store) -> dict[str, set[str]]:
             found[file.path] = secrets
     for path in traces.paths(store.root, traces.KEPT + traces.CACHED):
         rows = traces.rows(store.root, path)
-        # A run is a list of texts, none of which is the name of the next.
-        each = set(traces.texts_in(rows)) if path.startswith("runs/") else [rows]
+        each = set(traces.texts_in(rows)) if _has_no_names(path) else [rows]
         secrets = set().union(*map(secrets_in, each))
         if secrets or (_is_evidence(path) and any(surplus.evidence_without(x) != x for x in rows)):
             found[path] = secrets
     return found
+
+
+def _has_no_names(path: str) -> bool:
+    """True for a file of forms and folders, where no text is the name of the one beside it."""
+    return path.startswith("runs/") or path.endswith(".checkouts")
 
 
 def _is_evidence(path: str) -> bool:

@@ -41,7 +41,7 @@ def require_own(lesson: Lesson) -> None:
 
 
 def require_right_to_forget(store: Store, lesson: Lesson, actor: Actor) -> None:
-    """Also refuses if a person judged a fix, which would be learned again without the verdict."""
+    """Like `require_right_to_change`, and a model may not forget a person's verdict on a fix."""
     require_right_to_change(store, lesson, actor)
     if actor.who == "model" and any(fix.state == "wrong" or fix.risk for fix in lesson.fixes):
         raise Refused(
@@ -65,7 +65,7 @@ def _was_ruled_on(store: Store, lesson: Lesson) -> bool:
 
 
 def _was_muted_by_a_person(store: Store, lesson: Lesson) -> bool:
-    """True also for a lesson that came muted with an import."""
+    """True if the lesson is muted and no model did it, as when it came so with an import."""
     if lesson.status != "muted":
         return False
     return all(x.who != "model" for x in store.changes.select(op="mute", about=lesson.id, limit=1))

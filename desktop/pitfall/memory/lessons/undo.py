@@ -26,7 +26,7 @@ class Undone(NamedTuple):
 
 
 def undo(store: Store, target: str | None, actor: Actor) -> Undone:
-    """`target` begins a change's id or a batch's. None is the latest that a hook did not make."""
+    """Reverts the change or batch whose id starts with `target`, or the latest not a hook's."""
     if actor.who != "person":
         raise Refused("Only a person can undo a change.")
     store.scan()
@@ -48,7 +48,7 @@ def undo(store: Store, target: str | None, actor: Actor) -> Undone:
 
 
 def _undo_batch(store: Store, batch: str, actor: Actor) -> Undone:
-    """In short changes. Only the last says what it undoes, so an interrupted undo can go on."""
+    """Undoes it in short changes. Only the last names the batch, so one cut short can go on."""
     _require_not_undone(store, batch)
     changes = store.changes.select(batch=batch)
     left = [file for file in _net_effect(changes) if _version(store, file) != file.before]
@@ -135,7 +135,7 @@ def _reversal(store: Store, changed: list[FileChange]) -> list[Write]:
 
 
 def _reverting(store: Store, file: FileChange) -> Write | None:
-    """None if the file has changed since, or its earlier version was erased."""
+    """The write that restores a file. None if it changed since, or its old version is erased."""
     earlier = history.read(store.root, file.before) if file.before else None
     if _version(store, file) != file.after or (file.before and not earlier):
         return None

@@ -66,7 +66,7 @@ class Failures:
         self._known = {x.id: known[x.id] for x in reversed(entries) if x.id in known}
 
     def groups(self, query: str, project: str = "", in_output: bool = True) -> list[list[Failure]]:
-        """Those with every word of `query`. The latest comes first, in each group and of all."""
+        """The failures with every word of `query`, grouped by likeness, the latest first."""
         words = list(map(word_of, tokens.terms(query))) or normalise(query).split()
         return _grouped(
             one
@@ -85,7 +85,7 @@ def _failure(entry: Entry, evidence: Evidence, texts: dict[str, str]) -> Failure
 
 
 def _sharing(record: _Record, texts: dict[str, str]) -> _Record:
-    """With its repeated texts kept once. On Python 3.12, `sys.intern` would keep erased ones."""
+    """The record with repeated texts kept once. `sys.intern` would keep erased ones alive."""
     return record._make(texts.setdefault(x, x) if isinstance(x, str) else x for x in record)
 
 

@@ -37,7 +37,7 @@ class Question:
         return self._share(text) >= _LEAST_SHARE
 
     def best(self, start: Event, items: Iterable[Item]) -> list[SessionHit]:
-        """One hit, or none."""
+        """The session's message that holds most of the question, as a list of one hit or none."""
         best: list[SessionHit] = []
         for seq, item in enumerate(items):
             if item["event"] == "remark" and item["kind"] == "message":

@@ -42,7 +42,7 @@ class Survey(NamedTuple):
 
 
 def survey(store: Store, project: Project, top: str) -> Survey:
-    """Trusting a project approves the files that are shown then, unless they are risky."""
+    """The shared files of a working tree, each with its state."""
     own, approved = (set(versions_noted(project, key)) for key in (OWN, APPROVED))
     place = Place(store, project, top)
 
@@ -52,17 +52,18 @@ def survey(store: Store, project: Project, top: str) -> Survey:
         hold = (
             "" if shared.version in approved else holds.of_words(as_lesson(shared, project), place)
         )
-        is_risky = (
-            shared.forbids
-            or shared.risk
-            or holds.risk_in(f"{shared.heading}\n\n{shared.text}", place)
-        )
-        if hold and (is_trusted(project) or is_risky):
+        # Trusting a project approves the files that are shown then, unless they are risky.
+        if hold and (is_trusted(project) or _is_risky(shared, place)):
             return Offer(path, shared, "held", hold)
         return Offer(path, shared, "trusted" if is_trusted(project) else "untrusted")
 
     lessons, problems = shared_folder.read(top)
     return Survey(project, top, [offer(*each) for each in lessons.items()], problems)
+
+
+def _is_risky(shared: Shared, place: Place) -> bool:
+    said = f"{shared.heading}\n\n{shared.text}"
+    return bool(shared.forbids or shared.risk or holds.risk_in(said, place))
 
 
 def is_trusted(project: Project) -> bool:

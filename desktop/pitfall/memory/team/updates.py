@@ -69,7 +69,7 @@ def take_in(
 
 
 def _surveys(store: Store, project: Project, top: str) -> list[Survey]:
-    """Of every checkout that has been followed, with `top` last. A file in any keeps its copy."""
+    """A survey of each checkout that has been followed, with `top` last."""
     others = (other for other in _followed(store, project) if other != top)
     return [trust.survey(store, project, each) for each in (*others, top)]
 
@@ -82,7 +82,7 @@ def take_in_all(store: Store) -> None:
 
 
 def surveys(store: Store) -> Iterator[Survey]:
-    """Of each project on this machine that has the folder."""
+    """A survey of each project on this machine that has shared files."""
     for project in store.projects.all():
         top = project.mode != "ignored" and top_of(store, project)
         if top and os.path.lexists(os.path.join(top, shared_folder.FOLDER)):
@@ -90,18 +90,18 @@ def surveys(store: Store) -> Iterator[Survey]:
 
 
 def fresh_surveys(store: Store) -> list[Survey]:
-    """After taking in what pulls have brought."""
+    """Takes in what pulls have brought, and returns `surveys`."""
     take_in_all(store)
     return list(surveys(store))
 
 
 def survey_at(store: Store, project: Project, place: str) -> Survey:
-    """Of the working tree that the folder `place` is in."""
+    """A survey of the working tree that the folder `place` is in."""
     return trust.survey(store, project, checkout_at(place).top)
 
 
 def top_of(store: Store, project: Project) -> str | None:
-    """Of a project's checkouts, the one whose files changed last."""
+    """The project's checkout whose shared files changed last."""
     followed = list(_followed(store, project)) if trust.is_trusted(project) else []
     return followed[-1] if followed else folder_of(store, project)
 

@@ -66,7 +66,7 @@ def _input(command: re.Match[str], earliest: int) -> Iterator[re.Match[str]]:
 
 
 def _arguments(command: re.Match[str]) -> Iterator[re.Match[str]]:
-    """Those that pass a usual password rule, and each named value of a command that stores."""
+    """Where the strong-looking arguments are, and each named value of a command that stores."""
     for word in re.compile(_ARGUMENT).finditer(command.string, *command.span("rest")):
         value = word[word.lastindex or 0]
         is_variable = command["rest"].startswith("(") and word[4]  # unquoted, in a call
@@ -75,6 +75,6 @@ def _arguments(command: re.Match[str]) -> Iterator[re.Match[str]]:
 
 
 def _is_strong(value: str) -> bool:
-    """One word with three of these: small letters, capitals, digits, signs. Not an address."""
+    """True for a word, but no address, with three of: small letters, capitals, digits, signs."""
     kinds = sum(bool(re.search(kind, value)) for kind in ("[a-z]", "[A-Z]", "[0-9]", "[!@#$%^&*]"))
     return kinds >= 3 and len(value) >= 7 and not re.search(r"[\s{]|^arn:|\.[a-z]{2,}+$", value)

@@ -70,7 +70,7 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def spans_under(name: str, value: str) -> Iterator[tuple[int, int]]:
-    """For a value that a mapping or a list of arguments keeps apart from its name."""
+    """Where the secrets are in a value that a mapping or a list keeps apart from its name."""
     is_named = any(needle in name.lower() for needle in NEEDLES) and len(name) <= _LONGEST_NAME
     if is_named and weight(name) and _is_secret(weight(name), value, is_literal=True):
         yield 0, len(value)

@@ -87,7 +87,7 @@ def _is_base64(run: str) -> bool:
 
 
 def _is_random(run: str) -> bool:
-    """As a whole, or in its longest part: many services put a word before their keys."""
+    """True if the run is random as a whole or in its longest part, as after a service's prefix."""
     longest = max(re.split("[_/+-]", run), key=len)
     if len(set(run)) < _MIN_KINDS or not longest.lower().strip("0123456789abcdefx"):
         return False

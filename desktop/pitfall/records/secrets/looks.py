@@ -19,7 +19,7 @@ _EXTENSION = (
 
 
 def is_placeholder(value: str) -> bool:
-    """It stands for a value, like `$TOKEN`, `<password>` or what was masked before."""
+    """True if it stands for a value, like `$TOKEN`, `<password>` or what was masked before."""
     return not value[:1].isdigit() and bool(re.fullmatch(_PLACEHOLDER, value))
 
 

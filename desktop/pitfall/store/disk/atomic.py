@@ -62,14 +62,14 @@ def replace(path: str, data: bytes, *, durable: bool = True, mode: int | None = 
 
 
 def replace_users_file(path: str, data: bytes, mode_if_new: int | None = None) -> None:
-    """A link stays a link, and permissions stay."""
+    """Replaces a file outside the store. A link stays a link, and permissions stay."""
     target = os.path.realpath(path)
     mode = os.stat(target).st_mode & 0o7777 if os.path.exists(target) else mode_if_new
     replace(target, data, mode=mode)
 
 
 def remove_temporaries(folder: str) -> None:
-    """Those of `replace` that a crash left. Only for a folder that nobody is writing to."""
+    """Removes the drafts that a crash in `replace` left. Nobody may be writing to the folder."""
     for name in names_in(folder):
         if name[0] == "." and name[13:] == ".tmp":
             remove(os.path.join(folder, name))

@@ -14,7 +14,7 @@ _TAIL_BYTES = 8 * 1024
 
 
 def writer_of(path: str) -> str:
-    """Also for a sync tool's copy, such as `2026-01.<writer> (conflicted copy).ndjson`."""
+    """The writer in a log's name, even in `2026-01.<writer> (conflicted copy).ndjson`."""
     return path.partition(".")[2][:16]
 
 
@@ -24,7 +24,7 @@ def own_logs(root: str, writer: str) -> list[str]:
 
 
 def hash_of(row: Mapping[str, Any]) -> str:
-    """Over every key but `hash`, including those that a later release adds."""
+    """A record's hash, over every key but `hash`, including those that a later release adds."""
     content = {key: value for key, value in row.items() if key != "hash"}
     return sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode())
 

@@ -13,7 +13,7 @@ def _path(root: str, version: str) -> str:
 
 
 def keep(root: str, data: bytes, version: str = "") -> str:
-    """`version` is given for a hand-edited file whose secrets were masked in `data`."""
+    """Keeps `data` under its hash, or under `version` if it is that file with secrets masked."""
     version = version or sha256(data)
     if read(root, version) != data:
         atomic.replace(_path(root, version), data)

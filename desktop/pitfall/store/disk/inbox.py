@@ -25,14 +25,14 @@ def count(root: str) -> int:
 
 
 def leave(root: str, event: Mapping[str, Any], *, durable: bool = True) -> str:
-    """`event` must be masked already. Returns the path of its file."""
+    """Keeps an event, which must be masked already. Returns the path of its file."""
     path = os.path.join(root, "inbox", f"{time.time_ns():020}-{os.urandom(4).hex()}.json")
     atomic.replace(path, json.dumps(event).encode(), durable=durable)
     return path
 
 
 def take(root: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each with its path, oldest first, under the lock. It goes when the next is asked for."""
+    """The waiting events with their paths, oldest first. Each goes when the next is asked for."""
     for path in _paths(root):
         try:
             event = json.loads(atomic.read(path) or b"")

@@ -36,7 +36,7 @@ def to_mapping(record: Any, *, always: tuple[str, ...] = (), never: tuple[str, .
 def from_mapping(
     kind: type[Record], loaded: Mapping[Any, Any], path: str, never: tuple[str, ...] = ()
 ) -> Record:
-    """From what `yaml_text.load` gave. Names match in any letter case; unknown ones are kept."""
+    """A record from what `yaml_text.load` gave. Names match in any case; unknown ones are kept."""
     values: dict[str, Any] = {"extra": {}}
     declared = kind.__annotations__
     for key, value in loaded.items():

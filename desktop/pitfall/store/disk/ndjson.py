@@ -13,7 +13,7 @@ def encode(rows: Iterable[Mapping[str, Any]]) -> bytes:
 
 
 def row(line: bytes) -> dict[str, Any] | None:
-    """None for a torn or foreign line."""
+    """The object on a line, or None if the line is torn or foreign."""
     try:
         value = _decode(line.decode().removeprefix("\ufeff"))
         if b"\\u" in line:  # half a surrogate pair is valid JSON, but no text

@@ -71,7 +71,7 @@ def texts_in(value: Any) -> list[str]:
 
 
 def _pieces(root: str, path: str) -> Iterator[tuple[bytes, Any]]:
-    """Each row with its bytes. A line that a crash tore is given as text."""
+    """Each row of a file with its bytes. A line that a crash tore is given as text."""
     data = atomic.read(f"{root}/{path}") or b""
     for piece in [data] if path.endswith(".json") else data.splitlines(keepends=True):
         text = piece.decode("utf-8-sig", "replace")

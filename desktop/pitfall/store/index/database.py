@@ -60,13 +60,13 @@ class Database:
             self._attempting = False
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        """Only inside `attempt`."""
+        """Runs a statement and returns its rows. Call it only inside `attempt`."""
         assert self._connection
         return self._connection.execute(sql, parameters).fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """Only inside `attempt`."""
+        """A transaction that may write. Open it only inside `attempt`."""
         assert self._connection
         with self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")

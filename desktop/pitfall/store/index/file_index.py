@@ -43,7 +43,7 @@ class _Reading(NamedTuple):
 
 
 def index_folder(database: Database, root: str, folder: str, deadline: float | None = None) -> bool:
-    """`folder` is PROJECTS, CONFLICTS or "lessons/<project>". False if the deadline came first."""
+    """Indexes PROJECTS, CONFLICTS or "lessons/<project>". False if the deadline came first."""
     known = dict(database.rows("SELECT path, stamp FROM files WHERE folder = ?", [folder]))
     found = _stamps(root, folder)
     changed = [path for path, stamp in found.items() if not stamp or known.get(path) != stamp]
@@ -59,7 +59,7 @@ def index_folder(database: Database, root: str, folder: str, deadline: float | N
 
 
 def lesson_folders(database: Database, root: str) -> list[str]:
-    """Those on disk, and those that the index remembers."""
+    """The folders of lessons that are on disk, or that the index remembers."""
     on_disk = {f"lessons/{name}" for name in atomic.names_in(os.path.join(root, "lessons"))}
     remembered = {folder for (folder,) in database.rows("SELECT DISTINCT folder FROM files")}
     return sorted((on_disk | remembered) - {PROJECTS, CONFLICTS})
@@ -114,7 +114,7 @@ def _stamps(root: str, folder: str) -> dict[str, str]:
 
 
 def _state(root: str, path: str) -> tuple[int, ...] | None:
-    """None for no file, and empty for one that cannot be examined."""
+    """A file's times, size and inode. None for no file, and empty if it cannot be examined."""
     try:
         status = os.stat(f"{root}/{path}")
     except (FileNotFoundError, NotADirectoryError):
@@ -134,7 +134,7 @@ def _stamp(state: tuple[int, ...] | None) -> str:
 def _read(
     database: Database, root: str, path: str, state: tuple[int, ...] | None
 ) -> _Reading | None:
-    """None when the index is right already."""
+    """What the index must learn of a file, or None if it is right already."""
     if not is_document(path):
         return None
     rows = database.rows("SELECT stamp, version FROM files WHERE path = ?", [path])

@@ -71,7 +71,7 @@ class Index:
         self.database.attempt(lambda: self._update(scope, budget))
 
     def mark(self, scope: str) -> None:
-        """From now on the index `has` it."""
+        """Notes that the scope is indexed."""
 
         def work() -> None:
             with self.database.writing() as connection:

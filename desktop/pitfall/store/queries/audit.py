@@ -52,7 +52,7 @@ class Changes:
         until: str | None = None,
         limit: int | None = None,
     ) -> list[Change]:
-        """Newest first. `about` is the id of any record that the change touched."""
+        """The matching changes, newest first. `about` is the id of any record that one touched."""
         tests = {
             "op = ?": op, "who = ?": who, "batch = ?": batch, "time >= ?": since, "time < ?": until,
             "id IN (SELECT change FROM touched WHERE touched.id = ?)": about,
@@ -90,7 +90,7 @@ class Changes:
         return "".join(writer for (writer,) in self._index.rows(sql, [record_id], [LOGS]))
 
     def reason(self, change: Change) -> str:
-        """Empty if none was given, or its lesson was forgotten."""
+        """A change's reason. Empty if none was given, or its lesson was forgotten."""
         data = history.read(self._index.root, change.reason) if change.reason else None
         return (data or b"").decode("utf-8", "replace").partition("\n")[2]
 

@@ -19,7 +19,7 @@ SELECT id FROM (
 
 
 def pitfalls(index: Index, projects: list[str], latest: str, limit: int) -> list[str]:
-    """Those that may have a line: what someone wrote, then the commonest around `latest`."""
+    """The ids of pitfalls that may have a line: the written, then the commonest of late."""
     sql = _PITFALLS.format(where=one_of("project", projects))
     return [key for (key,) in index.rows(sql, [*projects, latest, limit], lessons_of(projects))]
 
@@ -85,17 +85,9 @@ def harnesses_that_hit(index: Index, lesson: str) -> list[str]:
 
 
 def failures_in(index: Index, session: str, in_lessons: bool) -> int:
-    """All of the session's, or only those that belong to a lesson."""
+    """How many failures the session has had: all, or only those that belong to a lesson."""
     sql = "SELECT count(*) FROM entries WHERE session = ? AND kind = 'failure' AND +lesson >= ?"
     return int(index.rows(sql, [session, " " if in_lessons else ""], [LOGS])[0][0])
-
-
-def pitfalls_holding(index: Index, project: str, text: str, limit: int) -> list[str]:
-    sql = (
-        "SELECT id FROM lessons JOIN lesson_data USING (number) WHERE project = ?"
-        " AND status = 'active' AND kind = 'pitfall' AND instr(data, ?) ORDER BY created LIMIT ?"
-    )
-    return [key for (key,) in index.rows(sql, [project, text, limit], lessons_of([project]))]
 
 
 def visited(index: Index, project: str) -> list[str]:

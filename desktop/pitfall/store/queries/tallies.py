@@ -39,7 +39,7 @@ def tallies(index: Index, ids: list[str]) -> dict[str, Tally]:
 
 
 def _sessions(index: Index, family: list[str]) -> int:
-    """One session may have hit several of them."""
+    """How many different sessions have hit any of these lessons."""
     sql = (
         "SELECT count(DISTINCT session) FROM entries"
         " WHERE lesson IN (SELECT value FROM json_each(?)) AND +kind = 'failure'"
