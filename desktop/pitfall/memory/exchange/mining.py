@@ -18,7 +18,7 @@ from pitfall.records.lesson import Lesson
 from pitfall.records.past import Item, Remark
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
-from pitfall.records.secrets import masked
+from pitfall.records.secrets import captured
 from pitfall.records.text import clip
 from pitfall.store.store import Store
 
@@ -52,7 +52,7 @@ class MiningReport(NamedTuple):
 
 
 class Miner:
-    """One run. All of its changes share a batch, which one undo takes back."""
+    """One run of mining. All of its changes share a batch, which one undo takes back."""
 
     def __init__(self, store: Store, actor: Actor, most_notes: int | None = None) -> None:
         self._store, self._most_notes = store, most_notes
@@ -62,7 +62,7 @@ class Miner:
         self.has_left_notes = False  # the last log had more than `most_notes` allowed
 
     def learn(self, project: Project, start: Event, items: Iterable[Item]) -> None:
-        """From one log, which is read as a stream."""
+        """Learns from one session's log, which is read as a stream."""
         remarks: deque[Remark] = deque(maxlen=_MAX_NOTES_A_SESSION)
         title = f"session {start['session'].removeprefix('session-')[:8]}"
         forgotten = self._store.changes.buried_at(project.id)
@@ -88,7 +88,7 @@ class Miner:
         self._sessions.add((start["harness"], start["session"]))
 
     def report(self, previewed: Project | None) -> MiningReport:
-        """Previews another project's briefing if only others had pitfalls."""
+        """What the run found, with the briefing of `previewed` or of one that had pitfalls."""
         store, batch = self._store, self.actor.batch
         settle_all(store)
         repeats = store.entries.met_by_batch(batch)
@@ -129,14 +129,14 @@ class Miner:
 def _note(project: Project, start: Event, title: str, remark: Remark) -> Lesson:
     opening, most = _NOTES[remark["kind"]]
     # Masked before it is cut, or half a secret would no longer look like one.
-    content = opening + clip(masked(remark["text"][: most * 4]), most)
+    content = opening + clip(captured(remark["text"][: most * 4]), most)
     return Lesson(
         id=new_id(),
         author="hook",
         source="mined",
         created=remark["time"] or times.now(),
         content=content,
-        context=clip(masked(title), 200),
+        context=clip(captured(title), 200),
         importance=_NOTE_IMPORTANCE,
         session=session_id(start["session"]),
         origin=f"{start['harness']}:{digest(start['session'], content)}",

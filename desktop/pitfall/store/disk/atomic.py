@@ -1,7 +1,8 @@
-"""Writing files so that a crash leaves the old or the new. Fit for the hook's short path."""
+"""Writing files so that a crash leaves the old or the new."""
 
 import os
 import time
+from contextlib import suppress
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _REPLACE_TRIES = 20
@@ -32,10 +33,8 @@ def read(path: str, most: int = -1) -> bytes | None:
 
 
 def remove(path: str) -> None:
-    try:  # noqa: SIM105 (contextlib is too dear for the short path)
+    with suppress(FileNotFoundError):
         os.remove(path)
-    except FileNotFoundError:
-        pass
 
 
 def open_private(path: str, flags: int) -> int:
@@ -63,14 +62,14 @@ def replace(path: str, data: bytes, *, durable: bool = True, mode: int | None = 
 
 
 def replace_users_file(path: str, data: bytes, mode_if_new: int | None = None) -> None:
-    """A link stays a link, and permissions stay."""
+    """Replaces a file outside the store. A link stays a link, and permissions stay."""
     target = os.path.realpath(path)
     mode = os.stat(target).st_mode & 0o7777 if os.path.exists(target) else mode_if_new
     replace(target, data, mode=mode)
 
 
 def remove_temporaries(folder: str) -> None:
-    """Those of `replace` that a crash left. Only for a folder that nobody is writing to."""
+    """Removes the drafts that a crash in `replace` left. Nobody may be writing to the folder."""
     for name in names_in(folder):
         if name[0] == "." and name[13:] == ".tmp":
             remove(os.path.join(folder, name))

@@ -14,7 +14,8 @@ from pitfall.records.lesson import MAX_LESSON_BYTES, Lesson
 from pitfall.records.phrases import as_data
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint, topic_key
-from pitfall.store.disk import atomic
+from pitfall.store.disk import atomic, documents
+from pitfall.store.index import tokens
 from pitfall.store.index.database import Database
 from pitfall.store.index.packing import pack
 
@@ -42,7 +43,7 @@ class _Reading(NamedTuple):
 
 
 def index_folder(database: Database, root: str, folder: str, deadline: float | None = None) -> bool:
-    """`folder` is PROJECTS, CONFLICTS or "lessons/<project>". False if the deadline came first."""
+    """Indexes PROJECTS, CONFLICTS or "lessons/<project>". False if the deadline came first."""
     known = dict(database.rows("SELECT path, stamp FROM files WHERE folder = ?", [folder]))
     found = _stamps(root, folder)
     changed = [path for path, stamp in found.items() if not stamp or known.get(path) != stamp]
@@ -58,7 +59,7 @@ def index_folder(database: Database, root: str, folder: str, deadline: float | N
 
 
 def lesson_folders(database: Database, root: str) -> list[str]:
-    """Those on disk, and those that the index remembers."""
+    """The folders of lessons that are on disk, or that the index remembers."""
     on_disk = {f"lessons/{name}" for name in atomic.names_in(os.path.join(root, "lessons"))}
     remembered = {folder for (folder,) in database.rows("SELECT DISTINCT folder FROM files")}
     return sorted((on_disk | remembered) - {PROJECTS, CONFLICTS})
@@ -113,7 +114,7 @@ def _stamps(root: str, folder: str) -> dict[str, str]:
 
 
 def _state(root: str, path: str) -> tuple[int, ...] | None:
-    """None for no file, and empty for one that cannot be examined."""
+    """A file's times, size and inode. None for no file, and empty if it cannot be examined."""
     try:
         status = os.stat(f"{root}/{path}")
     except (FileNotFoundError, NotADirectoryError):
@@ -133,7 +134,7 @@ def _stamp(state: tuple[int, ...] | None) -> str:
 def _read(
     database: Database, root: str, path: str, state: tuple[int, ...] | None
 ) -> _Reading | None:
-    """None when the index is right already."""
+    """What the index must learn of a file, or None if it is right already."""
     if not is_document(path):
         return None
     rows = database.rows("SELECT stamp, version FROM files WHERE path = ?", [path])
@@ -147,8 +148,6 @@ def _read(
     version = sha256(data)
     if rows and rows[0][1] == version:
         return _Reading(path, stamp, version) if rows[0][0] != stamp else None
-
-    from pitfall.store.disk import documents
 
     try:
         return _Reading(path, stamp, version, documents.parse(path, data))
@@ -193,18 +192,19 @@ def _keep_file(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
 
 
 def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | None, str, str]:
-    """Returns its row for the table of words."""
-    from pitfall.store.index import tokens
-
+    """Indexes a lesson, and returns its row for the table of words."""
+    is_answered = any(fix.is_an_answer or fix.state == "held" for fix in lesson.fixes)
+    only_learned = lesson.author == "hook" and not (lesson.content or is_answered)
     number = connection.execute(
         "INSERT INTO lessons (path, id, project, kind, status, source, topic, fingerprint, origin,"
-        " merged_into, importance, created, category, has_words, forbids, of_machine)"
-        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        " merged_into, importance, created, category, has_words, forbids, of_machine,"
+        " only_learned)"
+        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         [
             *(lesson.path, lesson.id, lesson.project, lesson.kind, lesson.status, lesson.source),
             *(topic_key(lesson.topic), fingerprint(lesson), lesson.origin, lesson.merged_into),
             *(lesson.importance, lesson.created, lesson.category),
-            *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause),
+            *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause, only_learned),
         ],
     ).lastrowid
     connection.execute("INSERT INTO lesson_data VALUES (?, ?)", [number, pack(lesson)])
