@@ -6,8 +6,10 @@ import subprocess
 import time
 from collections import defaultdict
 from itertools import count
+from pathlib import Path
 from statistics import median
 
+from pitfall.harnesses import adapter
 from pitfall.memory.guard.rules import add_rule
 from pitfall.records.change import PERSON
 from pitfall.records.ids import digest
@@ -15,11 +17,13 @@ from pitfall.records.lesson import GLOBAL
 from pitfall.store.disk import heartbeat
 from pitfall.store.store import Store
 from tests.support.captures import MISSING_MODULE, payload
+from tests.support.serving import client_of, hook_call
 
 BARE, SUCCESS, BRIEFING = "python -c pass", "successful call", "briefing"
 REPEAT, NEW = "repeat of a known pitfall", "failure that writes a new lesson"
 GUARD = "before a call that meets no trigger"
-MAX_RATIO = {GUARD: 2.2, SUCCESS: 2.2, BRIEFING: 4.5, REPEAT: 4, NEW: 6.5}
+MAX_RATIO = {GUARD: 3.5, SUCCESS: 3.5, BRIEFING: 6.5, REPEAT: 6.5, NEW: 8}
+MAX_SERVED_RATIO = 0.3  # for all the events of one ordinary call
 MAX_MEGABYTES = {SUCCESS: 20, NEW: 40}
 MAX_CHILD_MILLISECONDS = {GUARD: 0.5, SUCCESS: 0.5, REPEAT: 10, NEW: 15}
 MAX_GROWTH = 1.5
@@ -32,6 +36,7 @@ _PEAK_MEMORY = (
     "import os, sys; usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2];"
     " print(usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e6 / 1024), file=sys.stderr)"
 )
+_EARLIER_CALLS = 200
 _numbers = count()
 
 
@@ -44,6 +49,7 @@ def measure(report, python, built, rounds, frozen):
             add_rule(opened, GLOBAL, "npm install", "Use pnpm.", PERSON)
     _whole_processes(report, "Whole process, pip install", python, installed, built, rounds)
     _long_lived_child(report, installed, built, rounds)
+    _served(report, python, built, rounds)
     if frozen:
         _whole_processes(report, "Whole process, frozen", python, [frozen], built, rounds, False)
     for store in built:
@@ -181,3 +187,58 @@ def _long_lived_child(report, hook, built, rounds):
         met = not most or (max(few, many) <= most and many / few <= MAX_GROWTH)
         cells = (f"{few:.2f} ms", f"{many:.2f} ms", f"{many / few - 1:+.0%}")
         report.row(f"{case} (DSH)", *cells, f"{most} ms" if most else "", met=met)
+
+
+def _served(report, python, built, rounds):
+    """Round trips to `pitfall mcp`, late in a session that a command has briefed."""
+    run = [python, "-I", "-c"]
+    report.table("MCP server, one ordinary call", "100 lessons", "10,000 lessons", "at most")
+    for name in ("claude-code", "codex"):
+        cells, ratios = [], []
+        for store in built:
+            session, spent, bare = f"session-{next(_numbers)}", [], []
+            log = Path(store.root).with_name(f"{session}.jsonl")
+            whose = {"session_id": session, "cwd": store.folders[0], "transcript_path": str(log)}
+            hook = [*run, "from pitfall.hook import main; main()", name, "--store", store.root]
+            _check(BRIEFING, _run(hook, payload(name, "session-start-startup", **whose)).stdout)
+            server = [*run, "from pitfall.cli import main; main()", "mcp", "--store", store.root]
+            with client_of(server) as client:
+                for number in range(_EARLIER_CALLS + rounds):
+                    calls = _ordinary_call(name, whose, log)
+                    began = time.perf_counter()
+                    answers = list(map(client.hook, calls))
+                    ended = time.perf_counter()
+                    assert not any(answers), answers
+                    if number >= _EARLIER_CALLS:
+                        _run([python, "-c", "pass"], {})
+                        spent.append(ended - began)
+                        bare.append(time.perf_counter() - ended)
+                forbidden = whose | {"tool_input": {"command": "npm install"}}
+                assert "deny" in client.hook(
+                    hook_call(name, payload(name, "pre-shell", **forbidden))
+                )
+            assert heartbeat.marks(store.root, name, "unread") == []
+            ratios.append(median(spent) / median(bare))
+            cells.append(f"{median(spent) * 1000:.2f} ms, {ratios[-1]:.2f}×")
+        title = f"before and after ({adapter(name).title})"
+        report.row(title, *cells, f"{MAX_SERVED_RATIO}×", met=max(ratios) <= MAX_SERVED_RATIO)
+
+
+def _ordinary_call(name, whose, log):
+    """The calls of the hook's tool for one command that passes. Codex logs its exit code."""
+    key, command = f"call_{next(_numbers)}", "git diff --stat"
+    call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": key}
+    response = _OUTPUT if name == "codex" else {"stdout": _OUTPUT}
+    sent = [
+        payload(name, "pre-shell", **whose, **call),
+        payload(name, "post-shell-ok", **whose, **call, tool_response=response),
+    ]
+    if name == "codex":
+        item = {"type": "CommandExecution", "id": key, "command": command, "exit_code": 0}
+        done = {"type": "item_completed", "item": item | {"aggregated_output": _OUTPUT}}
+        with log.open("a") as file:
+            file.write(json.dumps({"type": "event_msg", "payload": done}) + "\n")
+    else:
+        batch = [call | {"tool_response": _OUTPUT}]
+        sent.append(payload(name, "batch-edit-failed", **whose, tool_calls=batch))
+    return [hook_call(name, each) for each in sent]

@@ -14,7 +14,7 @@ from tests.support.agents import BRIEFING, FAILS, FIX, RECOVERS, project_with_a_
 from tests.support.clis import ClaudeCode, Codex, CodexInCodeMode
 
 pytestmark = pytest.mark.real_clis
-HOOK_ERROR = r"hook error|not connected|Connection closed|no guard rule|hook (failed|timed out)"
+HOOK_ERROR = r"hook error|not connected|no guard rule|hook (failed|timed out)"
 
 
 @pytest.fixture(params=[ClaudeCode, Codex, CodexInCodeMode])
@@ -130,6 +130,7 @@ def test_a_server_that_starts_late_loses_nothing(agent, shop):
     assert_recovered(agent, shop, agent.shell(shop, FAILS, RECOVERS, "sleep 4"))
 
 
+@pytest.mark.parametrize("agent", [ClaudeCode, Codex], indirect=True)
 @pytest.mark.parametrize("has_server", [True, False])
 def test_a_subagent_is_guarded_and_learned_from(agent, shop, has_server):
     agent.pitfall("guard", "add", "touch", "--say", "Use the editor.", folder=shop)

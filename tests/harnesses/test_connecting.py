@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
 import yaml
 
+from pitfall import launchers
 from pitfall.harnesses import launching, named
 from pitfall.harnesses.connecting import (
     connect,
@@ -19,6 +21,7 @@ from pitfall.harnesses.connecting import (
 )
 from pitfall.harnesses.settings import jsonc
 from pitfall.harnesses.setups import setup_of
+from pitfall.harnesses.setups.base import Setup
 from pitfall.records.errors import NotFound, Refused, Unreadable
 from tests.support.captures import payload
 
@@ -57,7 +60,8 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell, li
 
 
 @pytest.fixture
-def root(home):
+def root(home, monkeypatch):
+    monkeypatch.setattr(Setup, "version", "")  # whatever harnesses this machine has stay out of it
     return str(home / "my 记忆 'store' $x")
 
 
@@ -322,3 +326,13 @@ def test_a_frozen_build_registers_its_own_programs(monkeypatch, tmp_path, home):
     program, *arguments = launching.hook_command("dsh", str(home / ".pitfall"))
     assert (Path(program).with_suffix(""), arguments) == (tmp_path / "pitfall-hook", ["dsh"])
     assert launching.is_our_hook([program])
+
+
+@pytest.mark.parametrize("place", ["/Volumes/Pitfall Memory", "/private/x/AppTranslocation/1/d"])
+def test_on_macos_a_path_that_will_vanish_is_refused(place, monkeypatch, home, root):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(sys, "executable", f"{place}/Pitfall Memory.app/Contents/MacOS/pitfall")
+    for register in (partial(connect, "gemini"), partial(launchers.set_autostart, on=True)):
+        with pytest.raises(Refused, match="drag it to Applications"):
+            register(root)
+    assert files_in(home) == {}

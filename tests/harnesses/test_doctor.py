@@ -5,12 +5,15 @@ import time
 
 import pytest
 
+from pitfall.harnesses import adapter
 from pitfall.harnesses.connecting import connect
-from pitfall.harnesses.doctor.checks import examine
+from pitfall.harnesses.doctor.checks import broken_links, examine
 from pitfall.harnesses.setups import setup_of
+from pitfall.hook.events import receive
+from pitfall.records import times
 from pitfall.records.errors import Refused
 from pitfall.store.disk import heartbeat
-from tests.support.captures import payload, place_log, write_claude_log
+from tests.support.captures import CAPTURES, payload, place_log, write_claude_log
 
 
 @pytest.fixture
@@ -140,6 +143,51 @@ def test_sessions_that_sent_no_event_mean_that_capture_has_stopped(root, home, s
 
     backdate(home / ".pitfall" / "cache" / "heartbeat" / "claude-code.event", 120)
     assert "2 minutes ago" in failures(root)["claude-code", "last event"].detail
+
+
+@pytest.mark.parametrize("step", ["An idle session's note", ("make", 0, "done")])
+def test_a_session_that_goes_on_unheard_is_found_but_not_one_that_idles(root, home, shop, step):
+    connect("claude-code", root)
+    start_a_session(shop)
+    for path in (".claude/settings.json", ".pitfall/cache/heartbeat/claude-code.event"):
+        backdate(home / path, 3600)
+    opening = {"type": "user", "message": {"content": "Go"}}
+    opening["timestamp"] = times.from_epoch(time.time() - 3700)
+    write_claude_log(home, "one", shop, [opening, step], start=time.time())
+    assert bool(failures(root)) == isinstance(step, tuple)
+
+
+def _renamed(value, names):
+    if isinstance(value, dict):
+        return {key + "2" * (key in names): _renamed(x, names) for key, x in value.items()}
+    return value
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [
+        ("claude-code", "stdout"),
+        ("claude-code", "command"),
+        ("gemini", "llmContent"),
+        ("qwen", "llmContent"),
+        ("copilot", "textResultForLlm"),
+        ("opencode", "exit"),
+        ("pi", "content"),
+    ],
+)
+def test_results_in_a_new_shape_are_found_until_one_can_be_read(root, shop, name, field):
+    if name in ("claude-code", "gemini"):
+        passed = payload(name, "post-shell-ok", cwd=str(shop))
+    else:
+        lines = (CAPTURES / name / "events.jsonl").read_text("utf-8").splitlines()
+        passed = json.loads(next(line for line in lines if "total 3" in line))
+    connect(name, root)
+    for _ in range(3):
+        receive(adapter(name), root, _renamed(passed, [field]))
+    (link,) = broken_links(root)
+    assert (link.subject, link.check) == (name, "results")
+    receive(adapter(name), root, passed)
+    assert heartbeat.marks(root, name, "unread") == []
 
 
 def test_the_store_s_troubles_are_named(root, home):

@@ -7,6 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitfall.harnesses import adapter, installable
+from pitfall.hook.events import receive
+from pitfall.memory.briefing.promoted import END, START, read_by_harness
+from pitfall.records.event import has_failed
 from tests.support.captures import CAPTURES, LOGS, payload, place_log
 
 
@@ -55,7 +58,7 @@ def test_a_payload_is_one_event(events, harness, name, expected):
 
 @pytest.mark.parametrize(
     ("harness", "name"),
-    [("claude-code", "prompt"), ("claude-code", "subagent-stop"), ("gemini", "pre-compress")],
+    [("claude-code", "prompt"), ("gemini", "pre-compress")],
 )
 def test_some_payloads_mean_nothing(events, harness, name):
     assert events(harness, name) == []
@@ -66,6 +69,20 @@ def test_some_payloads_mean_nothing(events, harness, name):
 )
 def test_another_host_s_call_is_not_taken_for_claude_code_s(events, theirs):
     assert events("claude-code", "post-shell-ok", **theirs) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "reads_agents_file"),
+    [("CLAUDE.md", False), ("code/CLAUDE.local.md", False), (".claude/CLAUDE.md", True)],
+)
+def test_claude_code_skips_agents_md_for_a_file_of_its_own_above(home, file, reads_agents_file):
+    shop = home / "code" / "shop"
+    for path in (home / file, shop / "AGENTS.md"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{START}\n- Use uv. <!-- abc -->\n{END}\n" * (path.parent == shop))
+    sent = payload("claude-code", "session-start-startup", cwd=str(shop))
+    (received,) = receive(adapter("claude-code"), str(home / ".pitfall"), sent)
+    assert ("abc" in read_by_harness(str(shop), received.event["reads"])) == reads_agents_file
 
 
 def test_gemini_s_wrapping_is_no_part_of_the_output(events):
@@ -94,9 +111,10 @@ def test_the_sweep_finds_each_failure_that_reached_no_hook_once(events, home, ha
     place_log(home, harness)
     failed = {"tool_use_id": "toolu_3_0"} if harness == "claude-code" else {}
     events(harness, "post-shell-failed", **log, **failed)
-    swept, turn_end = events(harness, "stop", **log)
+    *late, turn_end = events(harness, "stop", **log)
+    (swept,) = filter(has_failed, late)
     assert (swept["tool"], swept["is_error"], swept["silent"]) == ("edit", True, True)
-    assert events(harness, "stop", **log) == [turn_end]
+    assert [event["event"] for event in events(harness, "stop", **log)] == [turn_end["event"]]
 
 
 def test_a_resumed_session_s_past_is_left_to_mining(events, home):

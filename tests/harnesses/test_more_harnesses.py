@@ -33,6 +33,7 @@ from tests.support.captures import CAPTURES, MISSING_MODULE, place_log
 
 each_harness = pytest.mark.parametrize("name", ["opencode", "copilot", "qwen", "pi"])
 each_plugin = pytest.mark.parametrize("name", ["opencode", "pi"])
+each_host = pytest.mark.parametrize("host", ["opencode", "opencode2", "pi"])
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 HOST = Path(__file__).parents[1] / "support" / "plugin_host.mjs"
 RECOVERY = [(FAILS, MISSING_MODULE, 1), (RECOVERS, "total 3", 0)]
@@ -185,34 +186,34 @@ def test_another_plugin_of_our_name_is_left_alone(name, store):
     assert not disconnect(name).changed
 
 
-def session(name, folder, steps, change=("", "")):
+def session(host, folder, steps, change=("", "")):
     """What the model reads: its prompt, then each result."""
-    (file,) = setup_of(name).files("")
+    (file,) = setup_of(host.rstrip("2")).files("")
     module = folder.parent / "plugin.mjs"
     module.write_text(file.text().replace(*change), encoding="utf-8")
-    command = [shutil.which("node"), HOST, name, module, json.dumps(steps)]
+    command = [shutil.which("node"), HOST, host, module, json.dumps(steps)]
     return json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
 
 
 @needs_node
-@each_plugin
-def test_a_plugin_briefs_hints_and_stops(name, home, shop):
-    connect(name, str(home / ".pitfall"))
+@each_host
+def test_a_plugin_briefs_hints_and_stops(host, home, shop):
+    connect(host.rstrip("2"), str(home / ".pitfall"))
     forbid(shop, "touch")
-    assert FIX not in session(name, shop, RECOVERY)[0]
-    prompt, hinted, stopped = session(name, shop, [RECOVERY[0], ("touch a", "", 0)])
+    assert FIX not in session(host, shop, RECOVERY)[0]
+    prompt, hinted, stopped = session(host, shop, [RECOVERY[0], ("touch a", "", 0)])
     assert FIX in prompt.partition(BRIEFING)[2]
     assert FIX in hinted.partition(MISSING_MODULE)[2]
     assert stopped.startswith(STOPPED)
 
 
 @needs_node
-@each_plugin
+@each_host
 @pytest.mark.parametrize("change", [("python", "gone"), ("import main", "import nothing")])
-def test_a_plugin_whose_hook_is_broken_changes_nothing(name, change, home, shop):
-    connect(name, str(home / ".pitfall"))
+def test_a_plugin_whose_hook_is_broken_changes_nothing(host, change, home, shop):
+    connect(host.rstrip("2"), str(home / ".pitfall"))
     forbid(shop, "touch")
-    assert session(name, shop, [("touch a", "ran", 0)], change) == ["Prompt.", "ran"]
+    assert session(host, shop, [("touch a", "ran", 0)], change) == ["Prompt.", "ran"]
 
 
 @pytest.fixture
@@ -310,6 +311,68 @@ def test_opencode_s_database_is_only_read_and_a_broken_one_is_named(store, home)
     database.write_text("not a database, " * 20)
     (problem,) = mine(store).problems
     assert "not a database" in problem
+
+
+@pytest.mark.parametrize("source", ["hook", "log"])
+def test_opencode_2_s_calls_have_their_outcomes(source, store, home, shop):
+    place_log(home, "opencode", shop, "opencode/2.2.5/database.sql")
+    sent = payloads("opencode", shop, "2.2.5/events.jsonl")
+    events = (event for each in sent for event in adapter("opencode").events(each, store.root))
+    calls = logged("opencode") if source == "log" else calls_in(events)
+    failed, passed = running(FAILS, calls), running(RECOVERS, calls)
+    assert (failed["exit_code"], passed["exit_code"], passed["output"]) == (1, 0, "total 3\n")
+    assert failed["output"].endswith("No module named 'shoplib'\n")
+    files = [(x["tool"], has_failed(x)) for x in calls if "file_path" in x["arguments"]]
+    assert files == [("read", True), ("read", False), ("edit", False), ("edit", True)]
+    assert running("tail -f /dev/null", calls)["timed_out"]
+    assert not any(call.get("unread") for call in calls)
+
+
+def test_a_database_of_both_versions_of_opencode_gives_each_session_once(
+    store, home, project, shop
+):
+    with closing(sqlite3.connect(place_log(home, "opencode", shop))) as database:
+        database.executescript((CAPTURES / "opencode/2.2.5/database.sql").read_text("utf-8"))
+        columns = "id, parent_id, directory, title, time_created, time_updated"
+        database.execute(f"INSERT INTO session_v2 SELECT {columns} FROM session")
+        database.commit()
+    report = mine(store)
+    assert (report.sessions, report.skipped_rows, report.problems) == (2, 0, ())
+
+
+@pytest.mark.parametrize(
+    ("report", "output"),
+    [
+        ("Output: no\nError: (none)", "no"),
+        (
+            "Output (stdout and stderr combined): a\nError: b\nExecution Error: (none)",
+            "a\nError: b",
+        ),
+        ("Output (stdout and stderr combined): (empty)\nExecution Error: ENOENT", "ENOENT"),
+        ("Printed: no", "Command: make\nDirectory: (root)\nPrinted: no"),
+    ],
+)
+def test_qwen_s_output_is_found_under_either_label_or_kept_whole(report, output, store, shop):
+    said = f"Command: make\nDirectory: (root)\n{report}\nExit Code: 2\nSignal: (none)"
+    (event,) = adapter("qwen").events(payloads("qwen", shop)[2] | {"error": said}, store.root)
+    assert (event["output"], event["exit_code"]) == (output, 2)
+
+
+def test_qwen_s_timeout_is_five_seconds_in_either_unit(store):
+    (path,) = connect("qwen", store.root).files
+    groups = json.loads(Path(path).read_bytes())["hooks"].values()
+    assert {group["hooks"][0]["timeout"] for (group,) in groups} == {5000}
+
+
+@pytest.mark.parametrize(
+    ("variables", "shell"),
+    [({}, "cmd"), ({"MSYSTEM": "MINGW64"}, "bash"), ({"COMSPEC": "C:/pwsh.exe"}, "pwsh")],
+)
+def test_on_windows_qwen_s_commands_are_of_the_shell_that_it_runs(variables, shell, monkeypatch):
+    asked, qwen, pi = payloads("qwen", "")[1], adapter("qwen"), adapter("pi")
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr("os.environ", variables)
+    assert (qwen.asked(asked)["tool"], qwen.shell(), pi.shell()) == (shell, shell, "bash")
 
 
 # As Cursor's documentation has them. Cursor has not been run.

@@ -129,4 +129,6 @@ def test_a_denial_that_reached_no_hook_comes_once_and_before_the_next_call(store
     first, second, *_, own = hear("post-shell-ok")
     assert (first, second) == ("npx tsc", "npx jest")
     assert hear("post-shell-ok") == [own]
-    assert hear("stop")[:2] == ["echo broken; exit 3", "echo plain; exit 4"]
+    swept = hear("stop")
+    assert {"echo broken; exit 3", "echo plain; exit 4"} <= set(swept)
+    assert "npx jest" not in swept

@@ -60,7 +60,9 @@ def test_a_folder_that_cannot_be_written_is_named(linux, home):
 def test_macos_gets_a_bundle_and_a_launch_agent(home, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     contents = Path(launchers.install_launcher(str(home / AWKWARD)), "Contents")
-    program = plistlib.loads((contents / "Info.plist").read_bytes())["CFBundleExecutable"]
+    about = plistlib.loads((contents / "Info.plist").read_bytes())
+    program = about["CFBundleExecutable"]
+    assert about["LSArchitecturePriority"][0] == "arm64"
     assert shlex.split((contents / "MacOS" / program).read_text("utf-8"))[-1] == str(home / AWKWARD)
 
     launchers.set_autostart(str(home), on=True)

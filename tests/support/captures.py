@@ -42,7 +42,8 @@ def place_log(home, name, folder="/home/dev/shop", source=""):
         target.unlink(missing_ok=True)
         with closing(sqlite3.connect(target)) as database:
             database.executescript(f"BEGIN; {data.decode()} COMMIT;")
-            database.execute("UPDATE session SET directory = ?", [str(folder)])
+            table = "session_v2" if b"session_v2" in data else "session"
+            database.execute(f"UPDATE {table} SET directory = ?", [str(folder)])
             database.commit()
     else:
         target.write_bytes(data)

@@ -1,4 +1,4 @@
-// Stands in for OpenCode or pi: loads a plugin, runs one session and prints what the model reads.
+// Stands in for OpenCode 1, OpenCode 2 or pi: loads a plugin, runs one session and prints what the model reads.
 // Arguments: the harness, the plugin, and a JSON list of [command, output, exit code].
 import { pathToFileURL } from 'node:url'
 
@@ -8,9 +8,8 @@ const steps = JSON.parse(script)
 const read = []
 
 if (harness === 'opencode') {
-  const [load, ...others] = Object.values(plugin)
-  if (others.length) throw new Error('OpenCode takes every export for a plugin.')
-  const hooks = await load({ directory: process.cwd() })
+  const hooks = await plugin.default.server({ directory: process.cwd() })
+  await plugin.default.setup({}) // as late releases of version 1 do
   const [sessionID, system] = [`s${process.pid}`, ['Prompt.']]
   await hooks['experimental.chat.system.transform']({ sessionID }, { system })
   read.push(...system)
@@ -26,6 +25,32 @@ if (harness === 'opencode') {
     }
   }
   await hooks.dispose()
+} else if (harness === 'opencode2') {
+  const hooks = {}
+  const hook = async (name, handler) => { hooks[name] = handler }
+  const close = await plugin.default.setup({
+    location: { directory: '/' },
+    tool: { hook },
+    session: { hook, get: async () => ({ location: { directory: process.cwd() } }) },
+    mcp: { transform: async (edit) => edit(new Map()) },
+    event: { subscribe: () => [] },
+  })
+  const [sessionID, system] = [`s${process.pid}`, [{ type: 'text', text: 'Prompt.' }]]
+  const joined = (parts) => parts.map((part) => part.text).join('\n')
+  await hooks.context({ sessionID, system })
+  read.push(joined(system))
+  for (const [number, [command, text, exit]] of steps.entries()) {
+    const call = { tool: 'shell', sessionID, id: `${number}`, input: { command } }
+    const done = { ...call, status: 'completed', result: { content: [{ type: 'text', text }], metadata: { exit } } }
+    try {
+      await hooks['execute.before'](call)
+      await hooks['execute.after'](done)
+      read.push(joined(done.result.content))
+    } catch (error) {
+      read.push(error.message)
+    }
+  }
+  await close()
 } else {
   const handlers = {}
   plugin.default({ on: (name, handler) => { handlers[name] = handler }, registerTool() {} })

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import anyio
 from mcp import Client, StdioServerParameters
@@ -9,7 +10,9 @@ from mcp import Client, StdioServerParameters
 from pitfall.harnesses.launching import server_command
 from pitfall.memory.settings import configure
 from pitfall.records.change import PERSON
+from tests.support.captures import payload
 from tests.support.command_line import hit_and_fix
+from tests.support.serving import client_of, hook_call
 
 READ_ONLY = {"pitfall_list", "pitfall_review", "recall", "reflect", "memory_read"}
 
@@ -30,6 +33,7 @@ def test_a_client_calls_all_thirteen(store, shop):
     hit_and_fix(shop)
 
     async def conversation(client):
+        assert client.protocol_version == "2026-07-28"
         called = set()
 
         async def call(name, **arguments):
@@ -84,3 +88,29 @@ def test_errors_reach_the_model_and_the_server_goes_on(store, shop):
     talk(store, shop, conversation, mode="legacy")  # the handshake that harnesses use
     store.reindex()
     assert store.lessons.count() == 5
+
+
+def test_it_can_be_discovered_and_names_its_versions_to_a_later_client(store):
+    def meta(version):
+        given = {"protocolVersion": version, "clientCapabilities": {}}
+        return {"_meta": {f"io.modelcontextprotocol/{key}": x for key, x in given.items()}}
+
+    with client_of(server_command(store.root)) as client:
+        found = client.ask("server/discover", meta("2026-07-28"))["result"]
+        assert (found["resultType"], found["ttlMs"]) == ("complete", 0)
+        error = client.ask("tools/list", meta("2099-01-01"))["error"]
+        assert (error["code"], error["data"]["supported"]) == (-32022, found["supportedVersions"])
+        assert list(client.ask("tools/list", {})["result"]) == ["tools"]
+
+
+def test_a_slow_tool_holds_up_no_event_and_once_cancelled_is_not_answered(store, shop):
+    slow = (
+        "import threading; from pitfall import cli, tools;"
+        "tools.call = lambda *_: threading.main_thread().join() or {}; cli.main()"
+    )
+    with client_of([sys.executable, "-c", slow, "mcp"]) as client:
+        for key in ("cancelled", "awaited"):
+            client.send("tools/call", {"name": "mine_sessions"}, id=key)
+        assert client.hook(hook_call("codex", payload("codex", "pre-shell", cwd=str(shop)))) == ""
+        client.send("notifications/cancelled", {"requestId": "cancelled"})
+        assert [answer["id"] for answer in client.remaining_answers()] == ["awaited"]

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QProgressBar
 from shiboken6 import isValid
 
+from pitfall import launchers
 from pitfall.harnesses.connecting import survey
 from pitfall.ui.setup.task import Progress
 from tests.support.past_session import write_past_session
@@ -36,6 +37,14 @@ def test_a_harness_that_is_found_can_be_connected_and_disconnected(home, open_ap
     assert "Claude Code is connected" in person.reads()
     person.click("Disconnect Claude Code")
     assert connected() == []
+
+
+def test_the_first_run_offers_a_menu_entry_and_starting_at_login(open_app):
+    person = open_app()
+    person.click("Add to menu")
+    person.click("Start at login")
+    assert (launchers.lacks_launcher(), launchers.autostart_is_on()) == (False, True)
+    assert "Keep it at hand" not in person.reads()
 
 
 def test_connecting_to_a_store_that_is_not_the_usual_one_is_pointed_out(open_app, tmp_path):

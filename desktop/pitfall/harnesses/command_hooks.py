@@ -14,6 +14,7 @@ from pitfall.records.ids import digest
 
 HOOK_TOOL = "hook"  # of the MCP server, which does not list it
 LATER_OUTCOME = ":finished"  # ends the id of a background command's second event
+_EPISODE_CALLS = 20  # how far after a failure its fix may come
 
 
 class CommandHooks(Installed):
@@ -129,14 +130,8 @@ class CommandHooks(Installed):
         is_marked, seen = bool(self.served) and trail.has_begun("swept"), trail.seen()
         calls = list(self._logged(trail, trail.new_rows("swept")))
         missed = [self._key(call) not in seen for call in calls]
-        # Told after later calls, a pass could be taken for their fix. So it is told only if it
-        # follows a failure that was missed too, or if nothing later was heard.
-        last_heard = max((n for n, is_missed in enumerate(missed) if not is_missed), default=-1)
-        follows_failure = False
-        for place, call in enumerate(calls):
-            follows_failure = missed[place] and (follows_failure or has_failed(call))
-            is_in_order = is_marked and (follows_failure or place > last_heard)
-            if missed[place] and (has_failed(call) or is_in_order):
+        for call, is_told in zip(calls, _to_tell(calls, missed, is_marked), strict=True):
+            if is_told:
                 yield self._late(call, trail)
         closing: Event = {"event": kind, "silent": True}
         ran = [call for call in calls if is_shell(call) and call["exit_code"] is not None]
@@ -152,6 +147,22 @@ class CommandHooks(Installed):
         if time := times.read(call.pop("time", "")):
             call["time"] = time
         return call | {"silent": True}
+
+
+def _to_tell(calls: list[Event], missed: list[bool], is_marked: bool) -> Iterator[bool]:
+    """For each call of a sweep, whether the memory is told of it now.
+
+    A missed failure is. Out of its place a pass could be taken for a fix, so it is told only if
+    nothing later was heard, or behind a missed command that failed. There even the calls that were
+    heard come again, since one of them may be the fix; their ids keep them from counting twice.
+    """
+    last_heard = max((place for place, is_missed in enumerate(missed) if not is_missed), default=-1)
+    episode_end = -1
+    for place, call in enumerate(calls):
+        is_lost_failure = missed[place] and has_failed(call)
+        yield is_lost_failure or (is_marked and (place > last_heard or place <= episode_end))
+        if is_lost_failure and call["exit_code"]:
+            episode_end = place + _EPISODE_CALLS
 
 
 def _before(call: Event) -> str:
