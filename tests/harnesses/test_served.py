@@ -165,6 +165,24 @@ def test_the_sweep_recovers_the_fix_and_the_lapse_is_told(heard, turn, root, sto
     assert broken_links(root) == []
 
 
+@pytest.mark.parametrize(
+    ("source", "unguarded"), [("unified_exec_startup", 1), ("user_shell", None)]
+)
+def test_a_command_that_the_person_typed_is_no_lapse(source, unguarded, root, home):
+    codex, log = adapter("codex"), home / "rollout.jsonl"
+    list(codex.events(payload("codex", "session-start-startup", transcript_path=str(log)), root))
+    item = {
+        "type": "CommandExecution",
+        "id": "1",
+        "command": "ls",
+        "exit_code": 0,
+        "source": source,
+    }
+    log.write_text(json.dumps({"payload": {"type": "item_completed", "item": item}}) + "\n")
+    *_, turn_end = codex.events(payload("codex", "stop", transcript_path=str(log)), root)
+    assert turn_end.get("unguarded") == unguarded
+
+
 def test_a_pass_that_was_missed_is_no_fix_for_a_later_failure(turn, shop):
     assert turn("s1", RECOVERY[::-1], [1]) is None, "and only served hooks warn"
     assert FIX not in hook.handle({"event": "start", "session": "next", "cwd": str(shop)})

@@ -54,7 +54,7 @@ class CommandHooks(Installed):
     def trail(self, payload: Json, root: str) -> Trail:
         """The log of the agent that a payload is from."""
         log = text(payload, "agent_transcript_path") or text(payload, "transcript_path")
-        return Trail(root, log)
+        return Trail(root, log, session=text(payload, "session_id") if self.served else "")
 
     def event_name(self, payload: Json) -> str:
         """Which of `hooks` a payload is for."""
@@ -134,7 +134,8 @@ class CommandHooks(Installed):
             if is_told:
                 yield self._late(call, trail)
         closing: Event = {"event": kind, "silent": True}
-        ran = [call for call in calls if is_shell(call) and call["exit_code"] is not None]
+        agents_own = (call for call in calls if is_shell(call) and not call.get("by_user"))
+        ran = [call for call in agents_own if call["exit_code"] is not None]
         if is_marked and ran:
             closing["unguarded"] = sum(_before(call) not in seen for call in ran)
         yield closing

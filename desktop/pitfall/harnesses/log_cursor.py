@@ -34,11 +34,16 @@ def _read_from(path: str, offset: int) -> bytes:
 class Trail:
     """One log, and our marks for it in the store's cache. Each named reader has its own place."""
 
-    def __init__(self, root: str, log: str, name: str = "") -> None:
-        """`name` tells the log from others, if its file's name does not."""
+    def __init__(self, root: str, log: str, name: str = "", session: str = "") -> None:
+        """`name` tells the log from others, if its file's name does not.
+
+        The logs of one `session` share what is `seen`, since a subagent's may copy its parent's.
+        """
         self.log = log = "" if "\0" in log else log
         self._folder = os.path.join(root, "cache", "trails")
         self._stem = os.path.join(self._folder, os.path.basename(name or log)[-100:])
+        session = os.path.basename(session.replace("\0", ""))[-100:]
+        self._shared = session and os.path.join(self._folder, session)
 
     def begin(self, *readers: str) -> None:
         """Starts new readers at the log's end. What it already holds is left to mining."""
@@ -78,15 +83,17 @@ class Trail:
         except OSError:
             return
 
+    def _path(self, name: str) -> str:
+        return f"{self._shared if name == 'seen' and self._shared else self._stem}.{name}"
+
     def _read(self, name: str) -> str:
-        return tail(f"{self._stem}.{name}", MAX_READ).decode("utf-8", "replace")
+        return tail(self._path(name), MAX_READ).decode("utf-8", "replace")
 
     def _write(self, name: str, content: str, mode: str) -> None:
         if not self.log:
             return
         try:
-            path = f"{self._stem}.{name}"
-            with open(path, mode, encoding="utf-8", opener=atomic.open_private) as file:
+            with open(self._path(name), mode, encoding="utf-8", opener=atomic.open_private) as file:
                 file.write(content)
         except OSError:
             return  # a store that cannot be written can still brief

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import cache
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import NoReturn
@@ -37,16 +38,21 @@ def in_own_process(seconds: float, job: Job) -> str:
     if sys.platform == "win32":
         return on_worker(seconds, job)
 
-    def interrupt(*_: object) -> None:
-        raise Overdue
-
-    signal.signal(signal.SIGALRM, interrupt)
+    _listen_for_alarms()
     # The alarms go on, in case cleaning up blocks too.
     signal.setitimer(signal.ITIMER_REAL, seconds, seconds / 4)
     try:
         return job()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@cache
+def _listen_for_alarms() -> None:
+    def interrupt(*_: object) -> None:
+        raise Overdue
+
+    signal.signal(signal.SIGALRM, interrupt)
 
 
 class _Worker:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from traceback import format_exception
 from typing import TYPE_CHECKING
 
 from pitfall.harnesses.fields import Json, is_shell, text
@@ -13,7 +12,7 @@ from pitfall.harnesses.interface import Harness, Installed
 from pitfall.hook.deadline import Overdue, in_own_process, on_worker
 from pitfall.memory.live import dispatch
 from pitfall.memory.live.received import Received
-from pitfall.records.event import Event
+from pitfall.records.event import Event, has_failed
 from pitfall.store.disk import git_driver, heartbeat, json_cache
 
 if TYPE_CHECKING:
@@ -67,9 +66,10 @@ def receive(harness: Harness, root: str, payload: Json, more: bool = False) -> l
         heartbeat.beat(root, harness.name, "event")
         if event["event"] == "call" and isinstance(harness, Installed):
             _note_whether_read(root, event)
+        if event["event"] in ("start", "compact") or has_failed(event):
+            git_driver.install(root)  # before this machine changes a lesson
         has_tools = partial(_has_tools, harness, event.get("agent", ""))
         received.append(dispatch.receive(root, event, has_tools))
-    git_driver.install(root)
     return received
 
 
@@ -105,6 +105,8 @@ def note_error(harness: Harness, root: str, message: str) -> None:
     def note() -> str:
         trace = ""
         if error and json_cache.settings(root)["debug"]:
+            from traceback import format_exception  # a tenth of a hook process's time
+
             trace = "\n" + "".join(format_exception(error, limit=-4, chain=False))
         heartbeat.note_error(root, harness.name, message + trace)
         return ""

@@ -28,6 +28,7 @@ class Event(TypedDict, total=False):
     is_error: bool
     timed_out: bool
     cancelled: bool  # stopped or refused by the user
+    by_user: bool  # a command that the person typed, for which no hook runs
     unread: bool  # the result has a shape that the adapter does not know
     made: list[str]  # added by capture: names in the call of files that this session made
     is_slow: bool  # added by capture

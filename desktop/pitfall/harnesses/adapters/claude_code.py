@@ -87,7 +87,7 @@ class ClaudeCode(CommandHooks):
         log, agent = text(payload, "transcript_path"), text(payload, "agent_id")
         if log and agent:
             log = os.path.join(log.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
-        return Trail(root, text(payload, "agent_transcript_path") or log)
+        return super().trail(payload | {"transcript_path": log}, root)
 
     def events(self, payload: Json, root: str) -> Iterator[Event]:
         if not _is_foreign(payload):

@@ -128,6 +128,7 @@ def _executed(item: Json) -> Event:
     event["exit_code"] = fields.integer(item.get("exit_code"))
     event["cancelled"] = event["exit_code"] == -1 or item.get("status") == "declined"
     event["unread"] = event["exit_code"] is None and not event["cancelled"]
+    event["by_user"] = item.get("source") == "user_shell"
     return event
 
 
