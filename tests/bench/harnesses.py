@@ -5,6 +5,7 @@ It installs them as the opt-in tests do, and Pitfall Memory with pip, over 10,00
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -38,6 +39,7 @@ def main():
         installation = Installation(Path(scratch, "environment"))
         pitfall = installation.install(copy_sources(Path(scratch, "sources"))).program("pitfall")
         built = stores.build(Path(scratch, "built"))
+        subprocess.run(["git", "init", "-q", built.folders[0]], check=True)  # Codex wants one
         with open_store(built.root) as store:
             add_rule(store, GLOBAL, "touch", "Use the editor.", PERSON)
         for cli in (clis.ClaudeCode, clis.Codex):

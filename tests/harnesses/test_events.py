@@ -106,7 +106,7 @@ def test_codex_s_exit_code_comes_from_its_log(events, home, log, name, code):
 
 @pytest.mark.parametrize("harness", ["claude-code", "codex", "gemini"])
 def test_the_sweep_finds_each_failure_that_reached_no_hook_once(events, home, harness):
-    log = {"transcript_path": str(home / LOGS[harness][1])}
+    log = {"transcript_path": str(home / LOGS[harness][1]), "session_id": "s"}
     events(harness, "session-start-startup", **log)
     place_log(home, harness)
     failed = {"tool_use_id": "toolu_3_0"} if harness == "claude-code" else {}

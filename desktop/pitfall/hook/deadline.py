@@ -52,7 +52,8 @@ def _listen_for_alarms() -> None:
     def interrupt(*_: object) -> None:
         raise Overdue
 
-    signal.signal(signal.SIGALRM, interrupt)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, interrupt)
 
 
 class _Worker:
