@@ -23,7 +23,7 @@ from pitfall.harnesses.launching import hook_command
 from pitfall.harnesses.logs import Reading, logs_of
 from pitfall.harnesses.past_sessions import mine, session_hits, unmined
 from pitfall.harnesses.setups import setup_of
-from pitfall.memory.capture.prefilter import STOPPED
+from pitfall.memory.capture.calls import STOPPED
 from pitfall.memory.live import dispatch
 from pitfall.records.errors import Refused
 from pitfall.records.event import has_failed

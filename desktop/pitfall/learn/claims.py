@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pitfall.learn import remedies
-from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run
+from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run, plain_path
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Fix, Lesson
 
@@ -102,7 +102,7 @@ def _first_failure(lesson: Lesson) -> list[Run]:
     missing = next((word for word in words[:1] if f"missing:{word}" in lesson.signatures), "")
     if not (example and (example.job or missing)):
         return []
-    opening = example.job.removeprefix("./") or missing
+    opening = plain_path(example.job) or missing
     blamed = missing or (example.key if example.key in opening.split() else "")
     return [Run(opening, folder=example.folder, outcome="failed", blamed=blamed, time=when)]
 

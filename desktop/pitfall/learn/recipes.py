@@ -100,6 +100,12 @@ def standing(fix: Fix, record: Record, language: str) -> tuple[str, str]:
     return "", translate(" (passed in {n} sessions)", language, n=sessions) * (sessions > 1)
 
 
+def is_tried(fix: Fix, record: Record) -> bool:
+    """False if the record has nothing for or against a recipe, as for one that was imported."""
+    rivals = record.of_activity(fix.job, _MAX_CALLS)
+    return bool(rivals) or any(_runs_like(x, record) for x in fix.parts if x.kind == "step")
+
+
 def has_had(fix: Fix, record: Record, checkout: str) -> bool:
     """True for a set-up that this checkout has been through, or in which tests have run."""
     tested = (run for kind in ("test", "check") for run in record.of_activity(kind, _MAX_CALLS))

@@ -55,7 +55,7 @@ class Run(NamedTuple):
         return [mark for mark in self.marks.split() if mark.endswith("=")]
 
     def starts_with(self, words: str) -> bool:
-        return f"{self.opening} ".startswith(f"{words.removeprefix('./')} ")
+        return f"{self.opening} ".startswith(f"{plain_path(words)} ")
 
 
 _STORED = Run._fields.index("time")
@@ -97,7 +97,12 @@ def run_of(job: Job) -> Run:
     marks = {f"{name}=" for name in names if name.isidentifier()}
     marks.update(mark_of(word) for word in job.typed[len(job.launcher) :] if is_option(word))
     marks.update(_shell_marks(job))
-    return Run(opening.removeprefix("./"), " ".join(sorted(marks)), job.folder)
+    return Run(plain_path(opening), " ".join(sorted(marks)), job.folder)
+
+
+def plain_path(words: str) -> str:
+    """`./bin/x` as `bin/x`. `./x` stays, since `x` is a program on the PATH."""
+    return words[2:] if re.match(r"\./\S*/", words) else words
 
 
 def mark_of(option: str) -> str:
@@ -153,7 +158,7 @@ class Record:
 
     def starting(self, words: str) -> list[Run]:
         """The latest runs whose opening starts with these words, oldest first."""
-        runs = self._holding('["' + _escaped(words.removeprefix("./")))
+        runs = self._holding('["' + _escaped(plain_path(words)))
         return [run for run in runs if run.starts_with(words)]
 
     def marked(self, mark: str) -> list[Run]:

@@ -27,10 +27,11 @@ def of_tool(tool: str) -> str:
     return f"{system()}/{_SHELLS[tool]}" if tool in _SHELLS else system()
 
 
-def shells_of(harness: str, seen: list[tuple[str, str]]) -> list[str]:
-    """No harness names its shell at the start, so: those it was `seen` with, then its usual one."""
+def shells_of(store: Store, project_id: str, harness: str, usual: str = "") -> list[str]:
+    """The shells that a harness has lately used in a project, then its `usual` one."""
+    seen = for_hook.recent_environments(store.index, project_id)
     used = (where.partition("/") for name, where in seen if harness in ("", name))
-    usual = "pwsh" if system() == "windows" and harness != "claude-code" else "bash"
+    usual = usual or ("pwsh" if system() == "windows" else "bash")
     known = [shell for its_system, _, shell in used if shell and its_system == system()]
     return list(dict.fromkeys((*known, usual)))
 

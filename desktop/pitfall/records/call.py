@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pitfall.records.event import has_failed
+
 
 class Call(NamedTuple):
     id: str
@@ -18,3 +20,7 @@ class Call(NamedTuple):
     made: tuple[str, ...] = ()  # the names in it of files that the agent made in this session
     time: str = ""  # when it ended
     seconds: int = 0  # how long it took, if its start was announced
+
+    @property
+    def has_failed(self) -> bool:
+        return has_failed(self._asdict())

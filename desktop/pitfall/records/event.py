@@ -1,5 +1,6 @@
 """What a harness tells the hook, in the `generic` shape."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, TypedDict
 
 
@@ -30,11 +31,12 @@ class Event(TypedDict, total=False):
     cancelled: bool  # stopped or refused by the user
     by_user: bool  # a command that the person typed, for which no hook runs
     unread: bool  # the result has a shape that the adapter does not know
-    made: list[str]  # added by capture: names in the call of files that this session made
-    is_slow: bool  # added by capture
 
 
-def has_failed(event: Event) -> bool:
-    """Whether a call went wrong by itself, and not because the user stopped it."""
-    wrong = event.get("is_error") or event.get("exit_code") or event.get("timed_out")
-    return bool(wrong) and not event.get("cancelled")
+def has_failed(result: Mapping[str, Any]) -> bool:
+    """Whether a call went wrong by itself, and not because the user stopped it.
+
+    `result` is its event, or anything else with the same keys.
+    """
+    wrong = result.get("is_error") or result.get("exit_code") or result.get("timed_out")
+    return bool(wrong) and not result.get("cancelled")

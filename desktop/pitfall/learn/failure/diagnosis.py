@@ -11,7 +11,7 @@ from pitfall.learn.command.words import file_name, is_path, mentions
 from pitfall.learn.failure import error_line
 from pitfall.learn.failure.culprit import culprit, does_work, objects_to_call
 from pitfall.learn.failure.error_line import Complaint, Nature, Weight, find_complaint, spoken_lines
-from pitfall.learn.failure.error_words import has_failed, is_cut_off, may_have_failed, passed_jobs
+from pitfall.learn.failure.error_words import is_cut_off, may_have_failed, passed_jobs
 from pitfall.learn.failure.rules import Match, Rule, Rulebook, Words
 from pitfall.learn.failure.signature import message_signature, rule_signature, work_signature
 from pitfall.records.call import Call
@@ -64,7 +64,7 @@ def diagnose(call: Call, parsed: ParsedCall, rulebook: Rulebook) -> Diagnosis | 
     if call.cancelled or code == _INTERRUPT_EXIT or _harness_says("stopped", call, words):
         return Diagnosis("ordinary", "Stopped or refused by the user")
     timed_out = _ran_out_of_time(call, parsed, words)
-    failed = timed_out or has_failed(call)
+    failed = timed_out or call.has_failed
     lines = spoken_lines(parsed, call.output, failed, words)
     if not failed and lines[1:] and _work_passed(call, parsed):
         lines = [x for x in lines if error_line.is_signed(parsed, x) or words.find("idle run", x)]
@@ -105,7 +105,7 @@ def under_rule(failure: Diagnosis, rule: Rule) -> Diagnosis:
 
 
 def _harness_says(kind: str, call: Call, words: Words) -> bool:
-    return has_failed(call) and words.find(kind, f"{call.output[:300]}\n{call.output[-300:]}")
+    return call.has_failed and words.find(kind, f"{call.output[:300]}\n{call.output[-300:]}")
 
 
 def _ran_out_of_time(call: Call, parsed: ParsedCall, words: Words) -> bool:
@@ -114,7 +114,7 @@ def _ran_out_of_time(call: Call, parsed: ParsedCall, words: Words) -> bool:
         return call.timed_out  # a limit that the agent set is one that it expects to reach
     # With an exit code of its own it ended by itself, and the words are those of a test.
     was_killed = call.exit_code in _KILLED_EXITS and _harness_says("timeout", call, words)
-    was_left = is_cut_off(call.output) and (has_failed(call) or not parsed.only_looks)
+    was_left = is_cut_off(call.output) and (call.has_failed or not parsed.only_looks)
     return call.exit_code == _TIMEOUT_EXIT or was_killed or was_left
 
 

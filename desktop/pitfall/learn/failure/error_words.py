@@ -24,14 +24,10 @@ _MAX_OUTPUT, _END, _LAST_LINES = 9000, 300, 3
 _MAX_JOBS = 100  # a longer chain is not followed back
 
 
-def has_failed(call: Call) -> bool:
-    return bool(call.exit_code or call.is_error or call.timed_out)
-
-
 def may_have_failed(call: Call, parsed: ParsedCall, more_alarms: Iterable[str] = ()) -> bool:
     """False if there is nothing to diagnose. `more_alarms` are the needles of the user's rules."""
     output, jobs = call.output, parsed.jobs
-    if has_failed(call) or call.cancelled:
+    if call.has_failed or call.cancelled:
         return True
     if not parsed.is_shell:
         return output.lstrip()[:_END].lower().startswith(_ERROR_OPENINGS)
@@ -56,7 +52,7 @@ def is_cut_off(output: str) -> bool:
 def passed_jobs(call: Call, parsed: ParsedCall, failed_job: Job | None) -> list[bool]:
     """For each of `parsed.jobs`, whether it is known to have passed."""
     jobs = parsed.jobs
-    ended_well = not (has_failed(call) or call.cancelled or is_cut_off(call.output))
+    ended_well = not (call.has_failed or call.cancelled or is_cut_off(call.output))
     if not parsed.is_shell:
         return [ended_well and failed_job is None]
     passed = {each for at in range(len(jobs)) for each in _by_echo(call.output, parsed, at)}

@@ -18,7 +18,7 @@ _HALF_LIFE = 15  # sessions
 _SECONDS_OF_A_CALL = 30
 
 
-def pitfalls_in(gate: Gate, harness: str = "") -> list[Told]:
+def pitfalls_in(gate: Gate, harness: str = "", usual_shell: str = "") -> list[Told]:
     """The project's own and the global ones; then other projects', and the machine's."""
     store, project, settings = gate.store, gate.place.project, gate.store.settings
     lenders = [other.id for other in store.projects.all() if other.mode == "normal"]
@@ -27,7 +27,7 @@ def pitfalls_in(gate: Gate, harness: str = "") -> list[Told]:
     latest = next(iter(gate.place.session_starts), times.now())
     most = FIRST + settings["maxLessons"] + _SPARE_CANDIDATES
     own = store.lessons.many(for_hook.pitfalls(store.index, scope, latest, most))
-    shells = environment.shells_of(harness, for_hook.recent_environments(store.index, project.id))
+    shells = environment.shells_of(store, project.id, harness, usual_shell)
 
     def tell(lessons: Iterable[Lesson]) -> list[Told]:
         told = (

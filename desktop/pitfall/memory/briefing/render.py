@@ -58,6 +58,7 @@ def render(
     limit: int | None = None,
     reads: Iterable[str] = USUALLY_READ,
     pitfalls: list[Told] | None = None,
+    usual_shell: str = "",
 ) -> Briefing:
     """Whole items only, within `maxInjectBytes` and `limit`.
 
@@ -68,11 +69,11 @@ def render(
     settings = store.settings
     if project.mode == "ignored" or not (settings["enabled"] and settings["inject"]):
         return Briefing()
-    shell = environment.shells_of(harness, for_hook.recent_environments(store.index, project.id))[0]
+    shell = environment.shells_of(store, project.id, harness, usual_shell)[0]
     name, where = harmless(project.name, 40), environment.label(shell)
     heading = translate(_HEADING, spoken, project=name, environment=where)
     room = min(settings["maxInjectBytes"], limit or settings["maxInjectBytes"]) - _size(heading)
-    pitfalls = pitfalls_in(gate, harness) if pitfalls is None else pitfalls
+    pitfalls = pitfalls_in(gate, harness, usual_shell) if pitfalls is None else pitfalls
     facts = _facts(gate) if settings["factTools"] else []
     # Room for the topics is set aside, so that every fact is at least named.
     reserved = min(_size(_topics_item(facts, [], spoken).text) + 1, room // 4)
@@ -157,12 +158,12 @@ def _pitfall_items(gate: Gate, pitfalls: list[Told]) -> list[_Item]:
             line = line.replace(ROOT, f"{ROOT}/{folder}")
             wording = "In the repository {folder}: {line}"
             line = translate(wording, spoken, folder=as_code(f"{folder}/"), line=line)
-        items.append(_Item(_PITFALLS, _line(first._replace(line=line)), (first, *others)))
+        items.append(_Item(_PITFALLS, _line(first, line), (first, *others)))
     return items
 
 
-def _line(told: Told) -> str:
-    return f"- {told.line}{told.counts} [{told.id[:_SHORT_ID]}]"
+def _line(told: Told, line: str) -> str:
+    return f"- {line}{told.counts} [{told.id[:_SHORT_ID]}]"
 
 
 def recipes_in(gate: Gate) -> list[Told]:
@@ -194,7 +195,9 @@ def _recipe_items(gate: Gate, lines: list[Told], instructions: str) -> list[_Ite
         :_MAX_RECIPES
     ]
     heading = translate("What has worked here:", gate.language)
-    return [_Item(_RECIPES, _line(told), (told,), heading) for told in news if told in kept]
+    return [
+        _Item(_RECIPES, _line(told, told.line), (told,), heading) for told in news if told in kept
+    ]
 
 
 def _facts(gate: Gate) -> list[Told]:

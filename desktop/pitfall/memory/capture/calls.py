@@ -16,7 +16,7 @@ from pitfall.learn.values import text_of
 from pitfall.memory.capture.session_state import SessionState, checksum
 from pitfall.records import times
 from pitfall.records.call import Call
-from pitfall.records.event import Event
+from pitfall.records.event import Event, has_failed
 from pitfall.records.ids import digest, new_id, session_id
 from pitfall.records.lesson import ROOT
 from pitfall.records.secrets import captured, masked
@@ -46,8 +46,8 @@ def is_captured(tool: str, settings: Mapping[str, Any]) -> bool:
 
 def is_a_stop(event: Event) -> bool:
     """True if the event is only the harness's echo of the guard's stop."""
-    has_failed = event.get("exit_code") or event.get("is_error")
-    return bool(has_failed) and STOPPED in (event.get("output") or "")[:200]
+    is_refused = has_failed(event) or event.get("cancelled", False)
+    return is_refused and STOPPED in (event.get("output") or "")[:200]
 
 
 def call_id(event: Event) -> str:
@@ -218,7 +218,7 @@ def _as_failed(run: Run, failure: Diagnosis, state: SessionState) -> Run:
 
 def _blamed(run: Run, failure: Diagnosis) -> str:
     """The word or mark of the form that the error objects to, or nothing."""
-    rule, key, marks = failure.rule, failure.key.removeprefix("./"), run.marks.split()
+    rule, key, marks = failure.rule, record.plain_path(failure.key), run.marks.split()
     if rule and rule.misplaced:
         return record.MISPLACED * (record.MISPLACED in marks)
     if rule and rule.category == "shell":

@@ -11,6 +11,7 @@ from pitfall.learn.command.words import terms
 from pitfall.learn.episodes import Attempt
 from pitfall.learn.failure.diagnosis import Diagnosis, diagnose, worded_by_rule
 from pitfall.learn.failure.rules import Rulebook
+from pitfall.learn.record import plain_path
 from pitfall.memory.capture.calls import form_of
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import wording
@@ -88,7 +89,7 @@ def example_of(failed: Attempt, failure: Diagnosis) -> Example:
 def _job_named(failed: Attempt, failure: Diagnosis) -> str:
     """The form that fails, no further than the word that the error is about."""
     run = form_of(failure.job, failed.call.root)
-    words, key = run.opening.split(), failure.key.removeprefix("./")
+    words, key = run.opening.split(), plain_path(failure.key)
     if failure.never_ran and key in words:
         return " ".join(words[: words.index(key) + 1])
     return run.opening

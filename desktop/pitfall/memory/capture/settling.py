@@ -85,7 +85,7 @@ def _keep_recipes(store: Store, gate: Gate) -> None:
     put = [lesson for key, lesson in derived.items() if key not in stored]
     for old in (x for x in stored.values() if x.author == "hook" and x.fixes and not x.personal):
         new = derived.get(old.id)
-        if old.status == "active" and new is None:
+        if old.status == "active" and new is None and recipes.is_tried(old.fixes[0], place.record):
             put.append(old._replace(status="archived"))
         elif new and old.status in ("active", "archived") and not _still_serves(gate, old, new):
             updated = old._replace(status="active", content=new.content, fixes=new.fixes)

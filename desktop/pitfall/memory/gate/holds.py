@@ -17,7 +17,9 @@ from pitfall.memory.gate.place import Place
 from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Fix, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.records.sameness import is_approved
+from pitfall.records.untrusted import harmless
 
+_MAX_REASON = 120
 GUARD_RULE = Phrase("is a rule for the guard")
 AGAINST_A_FIX = Phrase("goes against a proven fix")
 FOR_ALL_PROJECTS = Phrase("gives a command to every project")
@@ -53,7 +55,8 @@ def of_advice(text: str, place: Place) -> str:
 def of_fix(lesson: Lesson, fix: Fix, place: Place) -> str:
     """Why a fix waits, if no person wrote or approved it."""
     if fix.state == "held":
-        return fix.risk or Phrase("looks risky")
+        is_plain = fix.risk and not safety.commands_in(fix.risk)  # an import may say anything
+        return harmless(fix.risk, _MAX_REASON) if is_plain else Phrase("looks risky")
     if fix.reason == SHARED:
         return of_words(lesson, place)
     if fix.is_an_answer or fix.reason == "model":

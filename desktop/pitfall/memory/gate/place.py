@@ -42,6 +42,14 @@ class Place:
         here = filter(None, map(self.as_checked_out, self.store.lessons.many(ids)))
         return [rule for rule in here if rule.forbids and (rule.personal or is_approved(rule))]
 
+    @cached_property
+    def wrong_fixes(self) -> list[str]:
+        """The commands of the project's fixes that a person has marked wrong."""
+        ids = for_hook.with_wrong_fixes(self.store.index, self.project.id)
+        lessons = self.store.lessons.many(ids)
+        wrong = (fix for lesson in lessons for fix in lesson.fixes if fix.state == "wrong")
+        return [command for fix in wrong for command in fix.steps or [fix.command]]
+
     def as_checked_out(self, lesson: Lesson) -> Lesson | None:
         """A shared lesson as this checkout's file has it; None if it has no such file."""
         if not (lesson.from_team and self.top):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ from pitfall.store.disk.settings import language as language_of
 from pitfall.store.store import Store
 
 _MAX_TITLE, _MAX_SYMPTOM, _MAX_TEXT = 240, 400, 4000
-_SHORT_COMMAND = 120
+_SHORT_COMMAND, _SHORT_WORD = 120, 3
 
 
 class Hold(NamedTuple):
@@ -220,11 +221,17 @@ class Gate:
     def _recipe(self, lesson: Lesson, told: Told, place: Place) -> Told:
         fix = lesson.fixes[0]
         obstacle, counts = recipes.standing(fix, place.record, self.language)
+        line = "" if obstacle else recipes.worded(fix, self.language)
         if place.top and not all(files.has(place.top, need) for need in fix.needs):
             obstacle = "gone"
+        elif holds.of_advice(line, place) or any(holds.risk_in(x.what, place) for x in fix.parts):
+            obstacle = "held"
+        elif self._is_forbidden(lesson, line, place):
+            obstacle = "forbidden"
+        elif any(x.what in wrong for x in fix.parts for wrong in place.wrong_fixes):
+            obstacle = "wrong"
         if obstacle:
             return told._replace(advice="", line="", standing="unconfirmed", reason=obstacle)
-        line = recipes.worded(fix, self.language)
         return told._replace(
             advice=line, line=line, counts=counts, standing="proven", reason=RECIPE, fix=fix
         )
@@ -235,15 +242,14 @@ class Gate:
         told = _blank(lesson)._replace(holds=_holds(lesson, hold, judged))
         if hold and not lesson.example:
             return told._replace(reason="held")
-        lesson = wording.in_language(lesson, self.store.root, language)
+        lesson = wording.by_its_rule(lesson, self.store.root, language)
         content = (
             "" if hold or self._is_forbidden(lesson, lesson.content, place) else lesson.content
         )
         best = next((each for each in judged if each.standing != "unconfirmed"), None)
         support = self.support(lesson, best and best.fix) if lesson.example else []
-        symptom = (
-            _plain(lesson.symptom) if lesson.personal else self.error_line(lesson.symptom, place)
-        )
+        is_typed = lesson.personal and not lesson.example
+        symptom = _plain(lesson.symptom) if is_typed else self.error_line(lesson.symptom, place)
         title = self._title(lesson, symptom, bool(hold), any(x.is_mixed for x in support), place)
         example = lesson.example or Example()
         told = told._replace(
@@ -278,7 +284,7 @@ class Gate:
             told = told._replace(
                 counts=told.counts + translate(" (back after it was resolved)", language)
             )
-        obstacle = told.line and _obstacle(lesson, told, support, place)
+        obstacle = told.line and _obstacle(lesson, told, judged, place)
         return told._replace(line="", counts="", reason=obstacle) if obstacle else told
 
     def _title(
@@ -286,7 +292,11 @@ class Gate:
     ) -> str:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
-        if is_held or (is_captured and not lesson.rule):
+        # An edit of something else does not vouch for the error that a title quotes.
+        said = lesson.symptom.split()
+        cut = {word for word in said if word not in symptom} if lesson.example else set()
+        quotes_more = any(word in lesson.title for word in cut if len(word) > _SHORT_WORD)
+        if is_held or (is_captured and not lesson.rule) or quotes_more:
             return wording.fact(lesson, symptom, self.language, is_mixed)
         if lesson.title and lesson.author == "hook" and holds.risk_in(lesson.title, place):
             return symptom
@@ -339,13 +349,27 @@ class Gate:
 def _blank(lesson: Lesson) -> Told:
     author = "team" if lesson.from_team else "person" if lesson.personal else lesson.author
     return Told(
-        *(lesson.id, lesson.kind, lesson.status, lesson.project, author, lesson.source),
-        *(lesson.session, lesson.severity, lesson.importance, lesson.created, lesson.updated),
-        lesson.tally,
+        id=lesson.id,
+        kind=lesson.kind,
+        status=lesson.status,
+        project=lesson.project,
+        author=author,
+        source=_name(lesson.source),
+        session=_name(lesson.session),
+        severity=lesson.severity,
+        importance=lesson.importance,
+        created=lesson.created,
+        updated=lesson.updated,
+        tally=lesson.tally,
         public_id=lesson.public_id,
-        root_cause=root_cause_of(lesson),
-        rule=lesson.rule,
+        root_cause=_name(root_cause_of(lesson)) or "unknown",
+        rule=_name(lesson.rule),
     )
+
+
+def _name(text: str) -> str:
+    """`text` if it is one plain word, as an import's or a pulled file's need not be."""
+    return text if re.fullmatch(r"[\w.-]{1,80}", text) else ""
 
 
 def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
@@ -358,11 +382,14 @@ def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
     return (*[Hold("", hold)] * bool(hold), *of_fixes)
 
 
-def _obstacle(lesson: Lesson, told: Told, support: list[claims.Support], place: Place) -> str:
+def _obstacle(lesson: Lesson, told: Told, judged: list[Judged], place: Place) -> str:
     """What the record or the checkout says against a captured pitfall, unless vouched for."""
     if lesson.personal or told.reason in ("person", "shared") or not lesson.example:
         return ""
-    latest = max(support, key=lambda each: each.failures[-1].time, default=None)
+    gone = {each.fix.id for each in judged if each.reason == "gone"}
+    if not told.has_remedy and any(fix.id in gone for fix in lesson.fixes[-1:]):
+        return "gone"  # what mended it belonged to another branch, so the failure may have too
+    latest = max(told.support, key=lambda each: each.failures[-1].time, default=None)
     is_unaided = lesson.tally.last_unaided > lesson.tally.last_seen
     if (
         is_unaided

@@ -85,12 +85,18 @@ def sentence(text: str, language: str) -> str:
     return text if text.endswith(_STOPS) else translate("{text}.", language, text=text)
 
 
-def in_language(lesson: Lesson, root: str, language: str) -> Lesson:
-    """With its rule's title and advice in that language, if it was captured in the other."""
+def by_its_rule(lesson: Lesson, root: str, language: str) -> Lesson:
+    """With its rule's title and advice in that language, and with what the rule allows to be told.
+
+    A lesson has them already, unless it was captured in the other language or by release 1.0.
+    """
     stored = "zh" if re.search("[\u4e00-\u9fff]", re.sub("`.*?`", "", lesson.title)) else "en"
-    rule = rulebook.load(root).named(lesson.rule) if lesson.rule and stored != language else None
+    is_complete = stored == language and lesson.tell_after
+    rule = None if is_complete or not lesson.rule else rulebook.load(root).named(lesson.rule)
     if rule is None or lesson.personal:
         return lesson
+    if not lesson.tell_after:
+        lesson = lesson._replace(tell=rule.tell, tell_after=rule.tell_after)
     pattern = re.sub(r"\\\{(\w+)\\\}", "(.*)", re.escape(rule.title[stored]))
     found = re.fullmatch(pattern, lesson.title)
     if not found:

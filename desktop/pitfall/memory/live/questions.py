@@ -58,10 +58,8 @@ def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, asked: list[str]) -
 def _cure_in(failure: Evidence) -> list[str]:
     """The calls that got past it. A tool other than the shell is named before its arguments."""
     cure = (call for call in failure.episode if call.get("in_fix"))
-    return [
-        str(x["command"]) if x["tool"] in ("bash", "pwsh") else f"{x['tool']} {x['command']}"
-        for x in cure
-    ]
+    calls = ((call.get("tool", ""), call.get("command", "")) for call in cure)
+    return [text if tool in ("bash", "pwsh") else f"{tool} {text}" for tool, text in calls]
 
 
 def _worded(gate: Gate, lesson: Lesson, told: Told, failure: Evidence) -> str:

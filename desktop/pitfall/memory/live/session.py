@@ -106,7 +106,8 @@ def _arm(
         with suppress(PitfallError):
             take_in(store, project, top, hook_store.LOCK_WAIT, _MAX_PULLED)
     gate = Gate(store, project, top)
-    pitfalls = [] if is_ignored else pitfalls_in(gate, received.event.get("harness", ""))
+    harness, shell = received.event.get("harness", ""), received.event.get("shell", "")
+    pitfalls = [] if is_ignored else pitfalls_in(gate, harness, shell)
     known = (
         Checkout("", [], stamp)
         if is_ignored
@@ -123,7 +124,8 @@ def _briefing(received: Received, gate: Gate, pitfalls: list[Told]) -> render.Br
         return render.Briefing()
     # Not every subagent is given the instruction files.
     reads = () if agent else event.get("reads", render.USUALLY_READ)
-    briefing = render.render(gate, event.get("harness", ""), event.get("limit"), reads, pitfalls)
+    harness, limit, shell = event.get("harness", ""), event.get("limit"), event.get("shell", "")
+    briefing = render.render(gate, harness, limit, reads, pitfalls, shell)
     # A resumed session still has its briefing, and needs another only if there is news.
     gist = digest(agent, gate.place.project.id, *sorted(briefing.told))
     if event["event"] == "start" and event.get("session") and gist in state.briefings:

@@ -67,7 +67,8 @@ def stop(received: Received, top: str, armed: Armed, call: Call) -> str:
 def follow_up(received: Received, origin: Origin, attempt: Attempt) -> None:
     """For the call after a stop. If it is the same call and passes, the stop was false."""
     parsed, failed = attempt.parsed, attempt.failure is not None
-    after = {"tool": parsed.tool, "command": clip(parsed.text, _MAX_COMMAND), "failed": failed}
+    text = "" if parsed.only_looks else clip(parsed.text, _MAX_COMMAND)
+    after = {"tool": parsed.tool, "command": text, "failed": failed}
     for noted in received.state.open_stops:
         received.state.followed.add("")
         key, lesson, command, said, repeat = _Stop._make(json.loads(noted))

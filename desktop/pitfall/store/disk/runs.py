@@ -10,6 +10,7 @@ from pitfall.store.disk.machine import writer_name
 
 # About five thousand calls. Reading no more keeps a briefing's cost the same in any store.
 _LATEST_BYTES = 1024 * 1024
+_ID_STARTS, _ID_ENDS = 7, 15  # every line starts with its id
 
 
 def append(root: str, project_id: str, row: Mapping[str, Any]) -> None:
@@ -32,15 +33,15 @@ def latest(root: str, project_id: str) -> list[bytes]:
             continue
         if (room := room - len(pieces[-1])) <= 0:
             break
-    # A sync tool's copy of a file, or git's merge of one, repeats its lines.
-    return list(dict.fromkeys(b"\n".join(reversed(pieces)).splitlines()))
+    # A sync tool's copy, git's merge and the sweep of a log can each repeat a call.
+    return list({line[:_ID_ENDS]: line for line in b"\n".join(pieces[::-1]).splitlines()}.values())
 
 
 def ids_on(root: str, project_id: str, day: str) -> set[str]:
-    """The ids of the calls that are filed under a day. Every line starts with its id."""
+    """The ids of the calls that are filed under a day."""
     paths = (path for path in _files(root, project_id) if os.path.basename(path)[:10] == day)
     lines = (line for path in paths for line in _lines(path))
-    return {line[7:15].decode("ascii", "replace") for line in lines}
+    return {line[_ID_STARTS:_ID_ENDS].decode("ascii", "replace") for line in lines}
 
 
 def stamp(root: str, project_id: str) -> str:
