@@ -3,12 +3,12 @@ import subprocess
 
 import pytest
 
-from pitfall.memory.capture.working_tree import top_for, top_of
+from pitfall.memory.capture.calls import top_for
 from pitfall.memory.projects import folder_of, project_at, project_named, register, set_mode
 from pitfall.records.change import PERSON
 from pitfall.records.ids import digest
 from pitfall.records.project import Alias, Project
-from pitfall.store.disk.checkouts import checkout_at
+from pitfall.store.disk.checkouts import checkout_at, top_of
 from pitfall.store.disk.remotes import plain_remote
 from tests.support.remembering import edit_by_hand, files_holding
 

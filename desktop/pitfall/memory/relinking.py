@@ -9,6 +9,7 @@ from pitfall.records.ids import new_id
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.text import well_formed
+from pitfall.store.disk import runs
 from pitfall.store.disk.checkouts import checkout_at
 from pitfall.store.store import Store
 
@@ -41,8 +42,9 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
         mode = strictest(project.mode, target.mode)
         target = target._replace(aliases=(*target.aliases, *added), mode=mode)
         emptied = [x._replace(aliases=()) for x in store.projects.all() if x.id == project.id]
-        # Evidence is filed under the old project, and `project forget` must still reach it.
-        stays = store.entries.select(kind="failure", project=project.id, limit=1)
+        # Evidence and runs are filed under the old project, where `project forget` must reach them.
+        failures = store.entries.select(kind="failure", project=project.id, limit=1)
+        stays = failures or project.id in runs.projects(store.root)
         kept, gone = (emptied, []) if stays else ([], emptied)
         store.commit("project", actor, put=[target, *kept, *lessons, *conflicts], delete=gone)
         return target
@@ -74,7 +76,7 @@ def unlink(store: Store, folder: str, actor: Actor) -> Project:
 
 
 def _another(store: Store, project: Project, name: str) -> Project:
-    """The folder may be gone, and the name may also be `project`'s own or a subfolder's."""
+    """The one project besides `project` with that name, id or folder, though the folder be gone."""
     folder = os.path.realpath(os.path.expanduser(name))
     found = [
         other

@@ -8,6 +8,7 @@ from pitfall.memory.lessons.forget import forget, forget_project
 from pitfall.memory.lessons.leaks import erase_from_evidence, erase_secrets, find_secrets
 from pitfall.memory.opening import refresh
 from pitfall.memory.projects import project_at
+from pitfall.memory.relinking import link
 from pitfall.memory.reports.self_check import verify
 from pitfall.records.change import PERSON
 from pitfall.records.journal import Entry, Evidence
@@ -106,3 +107,12 @@ def test_the_doctor_finds_nothing_in_what_this_release_keeps(store, tmp_path):
     refresh(store)
     assert find_secrets(store) == erase_secrets(store, PERSON) == (0, [])
     assert HASH in send(shop, "start", name="later")
+
+
+def test_the_runs_of_a_project_that_was_linked_to_another_can_be_forgotten(store, shop, tmp_path):
+    (tmp_path / "blog" / ".git").mkdir(parents=True)
+    session(shop, "s1", ("cargo test -p zanzibar", "ok", 0)), session(tmp_path / "blog", "s2")
+    old = project_at(store, str(shop))
+    link(store, old, "blog", PERSON)
+    forget_project(store, store.projects.get(old.id), PERSON)
+    assert files_holding(store, "zanzibar") == []

@@ -17,10 +17,10 @@ _FILE = Actor("file")
 
 
 def settle(store: Store) -> None:
-    """Takes the lock only if there is something to settle."""
+    """Settles what a sync left. It takes the lock only if there is something to settle."""
     git_driver.install(store.root)
     _settle_copies(store)
-    _merge_twins(store)
+    _merge_same_causes(store)
     for facts in store.lessons.sharing_a_topic():
         _settle_topic(store, [x for x in facts if BESIDE not in x.extra])
 
@@ -43,22 +43,22 @@ def _settle_copies(store: Store) -> None:
                 freeze(store, "sync-copy", original, newcomer, _FILE, copy=copy)
 
 
-def _merge_twins(store: Store) -> None:
-    for twins in store.lessons.sharing_a_cause():
-        first, *others = sorted(twins, key=lambda lesson: (lesson.created, lesson.id))
+def _merge_same_causes(store: Store) -> None:
+    for lessons in store.lessons.sharing_a_cause():
+        first, *others = sorted(lessons, key=lambda lesson: (lesson.created, lesson.id))
         others = [x for x in others if not x.personal and not _was_parted(store, x)]
         with suppress(Refused):
             edit.merge(store, first, others, HOOK)
 
 
 def _was_parted(store: Store, lesson: Lesson) -> bool:
-    """It was merged where it is now, and stands alone again on purpose."""
+    """True if the lesson was merged where it is now, and stands alone again on purpose."""
     ops = (change.op for change in store.changes.select(about=lesson.id))
     return next((op for op in ops if op in ("merge", "make-global")), "") == "merge"
 
 
 def _settle_topic(store: Store, facts: list[Lesson]) -> None:
-    """Each machine writes the same files here, so that their next sync is clean."""
+    """Settles facts of one topic. Each machine writes the same files, so their sync is clean."""
     facts.sort(key=lambda x: (x.author != "person", x.created, x.id))
     for other in facts[1:]:
         first = facts[0]
@@ -71,7 +71,7 @@ def _settle_topic(store: Store, facts: list[Lesson]) -> None:
 
 
 def _were_saved_apart(store: Store, one: Lesson, other: Lesson) -> bool:
-    """By two writers, and nobody has put them side by side since."""
+    """True if two machines saved the facts, and nobody has put them side by side since."""
     changes, ids = store.changes, {one.id, other.id}
     if changes.first_writer(one.id) == changes.first_writer(other.id):
         return False

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from pitfall.records.errors import NewerFormat
+from pitfall.records.secrets import mask
 from pitfall.store.disk import atomic, json_cache, ndjson
 
 _MAX_ERROR_BYTES = 64 * 1024
@@ -64,8 +65,6 @@ def harnesses(root: str) -> list[str]:
 
 def note_error(root: str, harness: str, message: str) -> None:
     """Keeps the message, masked, for the doctor."""
-    from pitfall.records.secrets import mask  # whose patterns an ordinary call need not compile
-
     path = _path(root, "errors.ndjson")
     row = {"time": time.time(), "harness": harness, "message": mask(message[:20_000])[:1000]}
     with suppress(OSError, NewerFormat):
