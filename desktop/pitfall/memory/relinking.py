@@ -6,6 +6,7 @@ from pitfall.memory.projects import project_at, register, strictest
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.ids import new_id
+from pitfall.records.lesson import RECIPE, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.text import well_formed
@@ -25,7 +26,9 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
         for problem in store.problems():
             if problem.path.startswith(f"lessons/{project.id}/"):
                 raise problem
-        lessons = [x._replace(project=target.id) for x in store.lessons.select([project.id])]
+        own = store.lessons.select([project.id])
+        repeated = [lesson for lesson in own if _is_a_recipe_of(store, target, lesson)]
+        lessons = [x._replace(project=target.id) for x in own if x not in repeated]
         for fact in (x for x in lessons if x.topic and x.status == "active"):
             for theirs in store.lessons.by_topic(target.id, fact.topic):
                 if theirs.status == "active" and fingerprint(theirs) != fingerprint(fact):
@@ -46,8 +49,16 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
         failures = store.entries.select(kind="failure", project=project.id, limit=1)
         stays = failures or project.id in runs.projects(store.root)
         kept, gone = (emptied, []) if stays else ([], emptied)
-        store.commit("project", actor, put=[target, *kept, *lessons, *conflicts], delete=gone)
+        store.commit(
+            "project", actor, put=[target, *kept, *lessons, *conflicts], delete=[*gone, *repeated]
+        )
         return target
+
+
+def _is_a_recipe_of(store: Store, target: Project, lesson: Lesson) -> bool:
+    """True for a recipe as it was learned, if `target` has its own for the same job."""
+    is_learned = lesson.source == RECIPE and lesson.author == "hook" and not lesson.personal
+    return is_learned and any(store.lessons.by_signature(x, [target.id]) for x in lesson.signatures)
 
 
 def unlink(store: Store, folder: str, actor: Actor) -> Project:

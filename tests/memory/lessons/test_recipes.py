@@ -85,3 +85,10 @@ def test_it_is_forgotten_with_its_runs_and_learned_only_from_new_ones(pitfall, s
 
 def test_it_stays_in_its_project(pitfall, key):
     assert pitfall.run("edit", key, "--global").is_refusal(1, "only in its project")
+
+
+def test_two_projects_that_are_linked_have_it_once(pitfall, shop, key, tmp_path):
+    (blog := tmp_path / "blog" / ".git").mkdir(parents=True)
+    work(blog.parent), work(blog.parent)
+    pitfall("project", "link", "shop", "--project", blog.parent)
+    assert ([row["id"] for row in pitfall.json("list")], told(shop).count(LINE)) == ([key], 1)
