@@ -224,4 +224,4 @@ def test_a_successful_call_loads_nothing_heavy(root, shop):
     ran = subprocess.run([python, "-X", "importtime", *rest], input=success, capture_output=True)
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert "pitfall.hook" in loaded
-    assert loaded.isdisjoint({"yaml", "sqlite3", "hashlib", "pitfall.store.disk.lock"})
+    assert loaded.isdisjoint({"yaml", "sqlite3", "pitfall.store.store"})

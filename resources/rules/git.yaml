@@ -11,9 +11,10 @@
     - tell me who you are
     - unable to auto-detect email
     - empty ident name
+    - no email was given
     - 身份未知
     - 请告诉我您是谁
-  pattern: '^(?:(?:Author|Committer) identity unknown|\*\*\* Please tell me who you are|fatal: (?:unable to auto-detect email address|empty ident name)|(?:作者|提交者)身份未知|\*\*\* 请告诉我您是谁)'
+  pattern: '^(?:(?:Author|Committer) identity unknown|\*\*\* Please tell me who you are|fatal: (?:unable to auto-detect email address|empty ident name|no email was given)|(?:作者|提交者)身份未知|\*\*\* 请告诉我您是谁)'
   title: {en: Git has no author name or e-mail address, zh: Git 没有配置作者姓名和邮箱}
   advice:
     en: Ask the user which identity to use, and set it for this repository only.

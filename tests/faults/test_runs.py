@@ -49,12 +49,12 @@ def passes(root, opening="uv run"):
 def test_runs_expire_with_the_evidence(store):
     for day in ("2026-01-01", "2026-03-01", "2026-03-02"):
         time = f"{day}T10:00:00.000Z"
-        runs.append(store.root, "shop", {"id": day, "time": time, "runs": [["make"]]})
+        runs.append(store.root, "shop", {"id": day[2:], "time": time, "runs": [["make"]]})
     happen(store)
     (log,) = Path(store.root, "journal").iterdir()
     log.rename(log.with_name(f"2026-03-02{log.name[10:]}"))
     evidence.expire(store.root, date(2026, 3, 3), 30)
-    assert [json.loads(x)["id"] for x in runs.latest(store.root, "shop") if x] == [
+    assert [json.loads(x)["time"][:10] for x in runs.latest(store.root, "shop") if x] == [
         "2026-03-01",
         "2026-03-02",
     ]

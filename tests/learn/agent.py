@@ -4,12 +4,15 @@ import tempfile
 from functools import cache
 from typing import NamedTuple
 
-from pitfall.learn.failure.attempt import Attempt
-from pitfall.learn.fix.choose import choose
-from pitfall.learn.fix.open_failures import OpenFailures
+from pitfall.learn import remedies
+from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.cures import cure_in
+from pitfall.learn.episodes import Attempt
+from pitfall.learn.failure.diagnosis import diagnose
 from pitfall.memory import rulebook
+from pitfall.memory.capture.trail import Trail
+from pitfall.records import times
 from pitfall.records.call import Call
-from pitfall.records.fix_wording import worded
 
 
 @cache
@@ -34,31 +37,34 @@ def used(tool, path, error="", **arguments):
     return Call("", tool, {"file_path": path, **arguments}, error, is_error=bool(error))
 
 
-def diagnosed(call, rules=None):
-    return Attempt.of(call, rules or shipped_rules()).failure
-
-
 class Learned(NamedTuple):
     text: str
     calls: list[int]
     reason: str
-    risk: str
+    concerns: list[str]
     portable: bool
-    is_told: bool
+    is_proven: bool
 
 
-def learned(calls, passed_in=None, cured_before=()):
-    """What the chooser makes of each failure whose job passed later, by its position."""
-    failures, found = OpenFailures(), {}
+def learned(calls, passed_in=None):
+    """The cure of each failure whose job passed later, by the failure's position."""
+    trail, found = Trail(), {}
     for number, call in enumerate(calls):
         call = call._replace(id=str(number), cwd=call.cwd or "/shop", root="/shop")
-        for episode in failures.follow(Attempt.of(call, shipped_rules())):
-            if episode.retries and (
-                choice := choose(episode.retries, passed_in or {}, cured_before)
-            ):
-                fix, numbers = choice.fix, list(map(int, choice.calls))
-                is_told = fix.standing == "proven" and not fix.risk
+        call = call._replace(time=times.now())
+        parsed = parse_call(call)
+        for episode, *_ in trail.follow(
+            Attempt(call, parsed, diagnose(call, parsed, shipped_rules()))
+        ):
+            if cure := episode.retries and cure_in(episode.retries, passed_in or {}):
+                fix = cure.fix
+                concerns = remedies.concerns(fix, episode.failed.parsed.text, lambda _: True)
                 found[int(episode.failed.call.id)] = Learned(
-                    worded(fix), numbers, fix.reason, fix.risk, fix.portable, is_told
+                    remedies.worded(fix),
+                    list(map(int, cure.calls)),
+                    fix.reason,
+                    [concern.reason for concern in concerns],
+                    fix.portable,
+                    fix.standing == "proven",
                 )
     return found

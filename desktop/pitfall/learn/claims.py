@@ -40,11 +40,12 @@ class Support(NamedTuple):
 
     @property
     def is_a_mishap(self) -> bool:
-        """It failed in one session, where the same form had often passed before."""
+        """It failed in one session, and the same form had passed in it, or often before."""
         first = self.failures[0]
-        earlier = sum(run.time < first.time for run in self.passes)
-        is_usual = earlier >= _MISHAP_PASSES and bool(self.claim.opening)
-        return is_usual and all(x.session == first.session for x in self.failures)
+        earlier = [run.session for run in self.passes if run.time <= first.time]
+        is_usual = len(earlier) >= _MISHAP_PASSES or first.session in earlier
+        is_once = all(run.session == first.session for run in self.failures)
+        return is_usual and is_once and bool(self.claim.opening)
 
 
 def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support]:

@@ -50,7 +50,7 @@ def cure_in(retries: Sequence[Retry], passed_in: Mapping[str, int]) -> Cure | No
         return None
     if all(each.part.kind == "drop" for each in explained):
         # What came in its place is half of the cure.
-        chosen += [each for each in deliberate if not each.steps and each not in chosen]
+        chosen += [x for x in deliberate if x.part.kind in ("add", "use") and x not in chosen]
     if not retry.failure.never_ran:
         risky = [x for x in deliberate if "remove" in x.cures and x not in chosen]
         chosen = risky + chosen
@@ -161,7 +161,8 @@ def _transfers(retry: Retry, chosen: list[Proposal]) -> bool:
     job, calls = retry.now, (retry.failed, *retry.between, retry.later)
     if retry.failed.parsed.is_remote or places.is_absolute(job.folder):
         return False
-    if job.is_scratch and not (job.script and retry.failure.rule) and job.activity != "test":
+    # A new test, or a script that met a known trap, fails as the next task's would.
+    if job.is_scratch and not (retry.failure.rule if job.script else job.activity == "test"):
         return False
     if any(x.part.kind == "folder" for x in chosen) and places.is_absolute(retry.was.folder):
         return False

@@ -180,10 +180,12 @@ def _stands_in(was: Job, now: Job) -> bool:
         return False
     if was.verb and name_parts(was.title) == name_parts(now.title):
         return True  # spelled otherwise
+    if now.typed and was.typed[1:] == now.typed:
+        return True  # without the wrapper that refused it
     if was.stack and now.stack and was.stack != now.stack:
         return False
     if was.verb and name_parts(was.verb) == name_parts(now.verb):
-        is_related = is_path(was.launcher[-1]) or bool(was.stack and now.stack)
+        is_related = is_path(was.launcher[-1]) or bool(now.stack and was.activity == now.activity)
         return is_related and was.operands == now.operands
     is_aimed_alike = was.activity not in programs.LOOKING or was.operands == now.operands
     return bool(was.purpose) and was.purpose == now.purpose and is_aimed_alike

@@ -174,9 +174,8 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
     for run in work:
         before = list(filter(_is_activation, run.after))
         # Of `source a || source b`, nobody can say which was needed.
-        for earlier in (
-            x for x in before if "=" in x.text or len(before) == 1 or x.outcome == "passed"
-        ):
+        is_single = sum(x.opening != "set" for x in before) == 1
+        for earlier in (x for x in before if "=" in x.text or is_single or x.outcome == "passed"):
             needed.setdefault(earlier.text, []).append(run)
     steps = []
     for text, runs in needed.items():
@@ -187,7 +186,7 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
         if is_usual and not any(x.time > runs[0].time and not x.is_prepared for x in without):
             steps.append((runs[-1].time, text))
     latest = [(text, "") for time, text in steps if time == max(steps)[0]]
-    if latest:
+    if any(not text.startswith("set ") for text, _ in latest):
         yield _recipe("shell", "", latest[:_MAX_STEPS])
 
 

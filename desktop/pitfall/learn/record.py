@@ -126,10 +126,8 @@ def _shell_marks(job: Job) -> Iterator[str]:
 
 def changes_environment(job: Job | Run) -> bool:
     """True for an install, an export or an activation, after which more may work than before."""
-    words = job.text.split()
-    is_activation = words[:1] in (["source"], ["."]) or not {"activate", "use"}.isdisjoint(
-        words[1:2]
-    )
+    first, second, *_ = (*job.text.split(), "", "")
+    is_activation = first in ("source", ".", "set") or second in ("activate", "use")
     is_export = job.text.startswith(("export ", "$env:"))
     return job.activity == "install" or (job.activity == "set-up" and (is_activation or is_export))
 

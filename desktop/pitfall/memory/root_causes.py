@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from pitfall.records.untrusted import plain_name
 from pitfall.locations import resource
 from pitfall.memory.rulebook import read_resource
 from pitfall.records.lesson import Lesson
@@ -17,7 +18,8 @@ _CAUSE_OF_CATEGORY = {
 
 
 def root_cause_of(lesson: Lesson) -> str:
-    return lesson.root_cause or _CAUSE_OF_CATEGORY.get(lesson.category, "unknown")
+    """Always one plain word, whatever an import or a pulled file has put there."""
+    return plain_name(lesson.root_cause) or _CAUSE_OF_CATEGORY.get(lesson.category, "unknown")
 
 
 def root_cause_label(cause: str, language: str = "en") -> str:

@@ -188,6 +188,17 @@ class Lesson(NamedTuple):
         is_sure = self.status == "active" and self.environmental and self.tell != "nothing"
         return "".join(self.signatures[:1]) if is_sure and is_of_the_system else ""
 
+    def is_a_way_round(self, fix: Fix) -> bool:
+        """True if the fix starts a refused job in another way, which the refusal did not ask."""
+        is_unasked = self.category == "sandbox" and fix.reason in ("unexplained", "twice")
+        return is_unasked and any(part.kind == "use" for part in fix.parts)
+
+    @property
+    def shunned(self) -> list[str]:
+        """The commands of its wrong fixes and its ways round a refusal. No recipe tells them."""
+        fixes = (fix for fix in self.fixes if fix.state == "wrong" or self.is_a_way_round(fix))
+        return [command for fix in fixes for command in fix.steps or [fix.command]]
+
     @property
     def headline(self) -> str:
         return self.title or self.topic or clip(self.content or self.symptom, 100)

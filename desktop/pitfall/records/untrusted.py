@@ -82,3 +82,8 @@ def _as_text(found: re.Match[str]) -> str:
 
 def quoted(output: str, most: int = 120) -> str:
     return as_code(harmless(output, most).replace("`", "'"), most)
+
+
+def plain_name(text: str) -> str:
+    """`text` if it is one plain word, and otherwise nothing."""
+    return text if re.fullmatch(r"[\w.-]{1,80}", text) else ""

@@ -1,4 +1,5 @@
 import pytest
+from pitfall.records.standing import score_of, standing_of
 
 from pitfall.memory.lessons import edit, twins
 from pitfall.memory.lessons.answers import save_answer
@@ -9,7 +10,6 @@ from pitfall.memory.lessons.review_queue import reason_for
 from pitfall.memory.lessons.undo import undo
 from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused, Stale
-from pitfall.records.standing import score_of, standing_of
 from tests.support.command_line import NOT_FOUND, hit_and_fix, hit_and_fix_riskily, session
 from tests.support.remembering import MODEL, file_of, pitfall
 

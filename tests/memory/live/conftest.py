@@ -2,8 +2,11 @@ import itertools
 
 import pytest
 
+from pitfall.memory import settings
+from pitfall.memory.gate import Gate
 from pitfall.memory.live import dispatch
 from pitfall.memory.opening import open_store
+from pitfall.records.change import PERSON
 
 NOT_FOUND = "bash: line 1: {}: command not found"
 
@@ -29,10 +32,15 @@ class Session:
     def edit(self, path):
         return self.send("call", tool="edit", arguments={"file_path": path}, output="")
 
-    def learn_pytest(self):
+    def learn_pytest(self, runner="uv run"):
         self.lack("pytest tests/a.py")
-        self.run("uv run pytest tests/a.py")
+        self.run(f"{runner} pytest tests/a.py")
         return self
+
+    @property
+    def pitfalls(self):
+        """The briefing up to its recipes."""
+        return self.briefing.partition("What has worked here:")[0]
 
 
 @pytest.fixture(autouse=True)
@@ -49,20 +57,26 @@ def session(store, shop):
 
 @pytest.fixture
 def lessons(store):
+    """Reads all but the recipes, oldest first."""
+
     def read():
         with open_store(store.root) as opened:
-            return sorted(opened.lessons.select(), key=lambda lesson: lesson.created)
+            found = (x for x in opened.lessons.select() if x.category != "recipe")
+            return sorted(found, key=lambda lesson: lesson.created)
 
     return read
 
 
 @pytest.fixture
+def told(store, lessons):
+    """The oldest lesson as the gate tells it."""
+    return lambda: Gate(store).tell(lessons()[0])
+
+
+@pytest.fixture
 def configure(store):
     def write(**values):
-        from pitfall.memory.settings import configure
-        from pitfall.records.change import PERSON
-
-        configure(store, values, PERSON)
+        settings.configure(store, values, PERSON)
 
     return write
 

@@ -9,9 +9,8 @@ from pitfall.memory.lessons import conflicts, edit
 from pitfall.memory.live import dispatch
 from pitfall.memory.opening import open_store
 from pitfall.records.change import PERSON
-from pitfall.records.standing import best_fix, score_of, standing_of
 
-ADVICE = "Before building, select a profile: run `frob use dev`."
+ADVICE = "Before building, select a profile: run `frob use s1`."
 UNKNOWN = "{}: error: no workspace profile is selected"
 
 
@@ -91,14 +90,14 @@ def test_a_session_that_was_asked_gets_no_reminder(session):
     assert ["nothing was saved" in text for text in told] == [False, True]
 
 
-def test_an_answer_is_told_audited_and_counted(answer, session, lessons, store):
+def test_an_answer_is_told_audited_and_counted(answer, session, told, store):
     assert answer(ADVICE)["action"] == "updated"
     agent = session()
-    agent.run("frob use dev && frob build")
+    agent.run("frob use s1 && frob build")
 
-    (lesson,) = lessons()
+    lesson = told()
     assert ADVICE in agent.briefing
-    assert (standing_of(lesson), score_of(lesson, best_fix(lesson)).worked) == ("written", 1)
+    assert (lesson.standing, lesson.tally.scores[lesson.fix.score_key].worked) == ("written", 2)
     assert ("fix", "model") in [(x.op, x.who) for x in store.changes.select()]
     assert len(store.entries.select(kind="answered")) == 1
 
@@ -132,8 +131,8 @@ def test_a_risky_answer_waits_for_a_person(advice, answer, session, store):
 
 
 def test_a_warning_against_a_risky_command_is_not_held(answer, session):
-    answer("Run `frob use dev`; never `rm -rf ~/.frob`.")
-    assert "frob use dev" in session().briefing
+    answer("Run `frob use s1`; never `rm -rf ~/.frob`.")
+    assert "frob use s1" in session().briefing
 
 
 def test_an_answer_gives_way_to_a_person(answer, session, store, lessons):
@@ -142,7 +141,7 @@ def test_an_answer_gives_way_to_a_person(answer, session, store, lessons):
     answer("Use the staging profile.")
 
     briefing = session().briefing
-    assert [word in briefing for word in ("local", "staging", "use dev")] == [True, False, False]
+    assert [word in briefing for word in ("local", "staging", "use s1")] == [True, False, False]
 
 
 def test_remembering_a_known_pitfall_adds_no_twin(answer, call, lessons):

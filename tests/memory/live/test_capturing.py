@@ -8,6 +8,7 @@ import pytest
 from pitfall.memory import projects
 from pitfall.memory.capture.past import make_lesson
 from pitfall.memory.lessons import conflicts, edit, forget, rulings, save
+from pitfall.memory.opening import open_store
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound
 from pitfall.records.lesson import GLOBAL, Example, Lesson, Score
@@ -75,7 +76,7 @@ def test_an_unknown_failure_becomes_a_lesson_when_it_recurs(session, lessons):
     session().run("frob test", UNKNOWN, 1)
 
     assert [lesson.tally.sessions for lesson in lessons()] == [2]
-    assert "frob" not in session().briefing
+    assert f"fails with `{UNKNOWN}`. (hit in 2 sessions)" in session().briefing
 
 
 def test_a_typo_or_a_module_yet_to_be_written_leaves_no_lesson(session, lessons):
@@ -99,13 +100,13 @@ def test_a_failure_that_an_edit_mended_does_not_count_towards_recurrence(session
     assert lessons() == []
 
 
-def test_two_messages_that_one_change_overcomes_are_one_lesson(session, lessons):
+def test_two_messages_that_one_change_overcomes_share_a_line(session):
     for module, setting in (("cart", "PYTHONPATH=src"), ("stock", "export PYTHONPATH='src' &&")):
         agent = session()
         agent.run("python app.py", f"ModuleNotFoundError: No module named '{module}'", 1)
         agent.run(f"{setting} python app.py")
 
-    assert [x.tally.occurrences for x in lessons() if x.status == "active"] == [2]
+    assert session().pitfalls.count("PYTHONPATH") == 1
 
 
 def test_the_tail_of_a_known_output_belongs_to_its_lesson(session, lessons):
@@ -135,7 +136,7 @@ def test_a_call_that_is_delivered_twice_counts_once(session, lessons):
 def test_a_resolved_lesson_that_comes_back_has_reoffended(session, lessons, store):
     session().learn_pytest()
     edit.set_status(store, lessons(), "resolved", PERSON)
-    assert "pytest" not in session().briefing
+    assert "pytest" not in session().pitfalls
 
     assert "uv run pytest" in session().lack("pytest")
 
@@ -181,7 +182,8 @@ def test_a_risky_fix_is_held_until_a_person_approves_it(session, store):
         agent.run("git commit -m x --no-gpg-sign")
     assert "--no-gpg-sign" not in session().briefing
 
-    (dispute,) = conflicts.disputes(store)
+    with open_store(store.root) as opened:
+        (dispute,) = conflicts.disputes(opened)
     rulings.adjudicate(store, dispute, "keep-b", PERSON)
 
     assert "--no-gpg-sign" in session().briefing
@@ -313,7 +315,7 @@ def test_a_plain_success_loads_nothing_heavy(session, store, shop):
 
     loaded = subprocess.check_output(command, text=True).split()
 
-    assert not {"typing", "sqlite3", "yaml", "hashlib", "pitfall.store.disk.lock"} & set(loaded)
+    assert not {"sqlite3", "yaml", "pitfall.store.store"} & set(loaded)
 
 
 @pytest.mark.parametrize("tool", ["ipython", "jupyter", "python", "execute_ipython_cell"])

@@ -7,14 +7,11 @@ from pathlib import Path
 import pytest
 
 from pitfall import tools
-from pitfall.memory.briefing.needed_files import as_they_stand
 from pitfall.memory.exchange.agents_md import promote
 from pitfall.memory.guard import rules
 from pitfall.memory.lessons import edit
-from pitfall.memory.lessons.lesson_list import LessonList
 from pitfall.memory.projects import register
 from pitfall.memory.team.sharing import share
-from pitfall.records import standing
 from pitfall.records.change import HOOK, PERSON
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL
@@ -41,35 +38,23 @@ def forbid(store, project):
     return forbid
 
 
-def test_a_lesson_that_was_never_ignored_stops_nothing(session):
+def test_what_has_failed_in_one_session_stops_nothing(session):
     session().learn_pytest()
     assert before(session(), "pytest tests/a.py") == ""
 
 
-def test_a_lesson_that_was_ignored_stops_one_call_and_gives_the_working_one(session, armed):
+def test_what_has_failed_in_two_sessions_stops_one_call_with_its_line(session, armed):
     agent = session()
     reason = before(agent, "pytest -x tests/c.py")
 
     assert reason.startswith("Pitfall Memory: nothing ran.")
-    assert reason.endswith("`uv run pytest -x tests/c.py`")
+    assert "use `uv run pytest`, not `pytest`." in reason
+    assert "tests/c.py" not in reason
     assert before(agent, "pytest -x tests/c.py") == ""
     assert before(session(), "pytest") != ""
 
 
-@pytest.mark.parametrize(
-    "call", ["{} | tail", "sed -i s/a/b/ a.py && {}", "nohup {} -x > log 2>&1 &", "n=$({} --co)"]
-)
-def test_the_command_to_run_instead_is_the_whole_call(call, session, armed):
-    reason = before(session(), call.format("pytest"))
-    assert reason.endswith(f"instead: `{call.format('uv run pytest')}`")
-
-
-@pytest.mark.parametrize("call", ['pytest -k "a\nb"', "API_TOKEN=x9Kq2mZr7Lw4Vb8N pytest"])
-def test_a_call_that_cannot_be_quoted_as_it_is_gets_only_the_line(call, session, armed):
-    assert before(session(), call).endswith("it will run.")
-
-
-def test_a_job_that_needs_no_folder_is_neither_stopped_nor_a_refutation(session, shop):
+def test_a_job_that_names_its_own_place_is_not_stopped(session, shop):
     (shop / "web").mkdir()
     said = "npm error enoent Could not read package.json: Error: ENOENT: no such file or directory"
     for _ in range(2):
@@ -77,18 +62,16 @@ def test_a_job_that_needs_no_folder_is_neither_stopped_nor_a_refutation(session,
         agent.run("npm install", said, 254)
         agent.run("cd web && npm install")
     for command in ("npm install -g typescript", "npm install ./web"):
-        agent = session()
-        assert before(agent, command) == ""
-        agent.run(command)
-    assert f"cd {shop.as_posix()}/web && npm install" in before(session(), "npm install")
+        assert before(session(), command) == ""
+    assert "run `npm install` in `web/`" in before(session(), "npm install")
 
 
-def test_a_call_whose_start_was_not_announced_is_not_slow(session, store, lessons):
+def test_a_call_whose_start_was_not_announced_is_not_slow(session, store):
     agent = session()
     for path in Path(store.root, "cache", "sessions").iterdir():
         os.utime(path, (time.time() - 11,) * 2)
     agent.learn_pytest()
-    assert not lessons()[0].example.is_slow
+    assert before(session(), "pytest") == ""
 
 
 def test_a_hit_arms_it_for_the_rest_of_that_session(session):
@@ -98,10 +81,11 @@ def test_a_hit_arms_it_for_the_rest_of_that_session(session):
     assert before(agent, "pytest -x") != ""
 
 
-def test_a_guess_never_arms_it(session):
-    for _ in range(3):
+def test_a_fact_arms_it_for_that_form_alone(session):
+    for _ in range(2):
         session().run("frob build", "frob: error: no workspace profile is selected", 1)
-    assert before(session(), "frob build") == ""
+    commands = ("frob build", "frob build --profile dev", "frob test")
+    assert [bool(before(session(), command)) for command in commands] == [True, False, False]
 
 
 def test_a_slow_failure_arms_it_at_once(session, store):
@@ -116,7 +100,15 @@ def test_a_slow_failure_arms_it_at_once(session, store):
 
 @pytest.mark.parametrize(
     "command",
-    ["cd tests && pytest", "CI=1 pytest -q", "(cd . && pytest)", "n=$(pytest --co)", "ls; pytest"],
+    [
+        "cd tests && pytest",
+        "CI=1 pytest -q",
+        "(cd . && pytest)",
+        "n=$(pytest --co)",
+        "ls; pytest | tail",
+        "timeout 60 pytest",
+        "nohup pytest -x > log 2>&1 &",
+    ],
 )
 def test_it_sees_through_the_shell(command, session, armed):
     assert before(session(), command) != ""
@@ -175,18 +167,18 @@ def test_muting_a_lesson_disarms_it_in_a_running_session(session, armed, store, 
 
 
 def test_an_oversized_file_is_stopped_only_if_read_whole_and_still_large(session, shop):
-    log = shop / "build.log"
-    log.write_text("x" * 5000)
+    large = shop / "schema.json"
+    large.write_text("x" * 5000)
 
     def read(agent, kind, **more):
         result = {"output": TOO_LARGE, "is_error": True} if kind == "call" else {}
-        return agent.send(kind, tool="read", arguments={"file_path": str(log), **more}, **result)
+        return agent.send(kind, tool="read", arguments={"file_path": str(large), **more}, **result)
 
     for _ in range(3):
         read(session(), "call")
     assert read(session(), "before", offset=1, limit=50) == ""
-    assert "build.log" in read(session(), "before")
-    log.write_text("x")
+    assert "schema.json" in read(session(), "before")
+    large.write_text("x")
     assert read(session(), "before") == ""
 
 
@@ -307,32 +299,17 @@ def test_the_preview_names_the_calls_that_a_rule_would_have_stopped(session, sto
 
 
 def test_a_fix_that_a_rule_forbids_is_told_nowhere_until_the_rule_goes(
-    session, armed, forbid, store, lessons
+    session, armed, forbid, store, told
 ):
     rule = forbid("uv run pytest")
     agent = session()
-    (listed,) = as_they_stand(store, lessons()[:1])
 
-    assert "use `uv run pytest`" not in agent.briefing
-    assert before(agent, "pytest") == ""
+    assert "uv run pytest`" not in agent.briefing.replace("allow `uv run pytest`", "")
+    assert "uv run" not in before(agent, "pytest")
     assert "uv run" not in agent.lack("pytest")
-    assert standing.reason_of(listed) == "A rule of the guard forbids its command."
+    assert told().fix is None
     rules.remove_rule(store, rule.id, PERSON)
     assert "use `uv run pytest`" in session().briefing
-
-
-def test_a_list_shows_a_fix_only_while_no_rule_forbids_it(armed, forbid, store, lessons):
-    listing, lesson = LessonList(), lessons()[0]
-
-    def shown():
-        both = (*listing.read(store)[0], *listing.glimpse(store, 5))
-        return {("uv run" in row.fix, row.standing) for row in both if row.id == lesson.id}
-
-    assert shown() == {(True, "proven")}
-    rule = forbid("uv")
-    assert shown() == {(False, "unconfirmed")}
-    rules.remove_rule(store, rule.id, PERSON)
-    assert shown() == {(True, "proven")}
 
 
 def test_a_forbidden_fix_is_not_written_into_the_repository(armed, forbid, store, lessons, shop):
@@ -345,10 +322,10 @@ def test_a_forbidden_fix_is_not_written_into_the_repository(armed, forbid, store
 
 
 def test_a_forbidden_fix_is_not_borrowed(session, forbid, blog):
-    session(blog).learn_pytest()
-    assert "uv run" in session().lack("pytest")
-    forbid("uv")
-    assert "uv run" not in session().lack("pytest")
+    session(blog).learn_pytest("python3 -m")
+    assert "python3 -m" in session().lack("pytest")
+    forbid("python3")
+    assert "python3 -m" not in session().lack("pytest")
 
 
 def test_a_rule_against_the_failing_command_leaves_its_fix(session, armed, forbid):

@@ -11,21 +11,33 @@ from pitfall.memory.live import dispatch
 SESSIONS = Path(__file__).parents[2] / "fixtures" / "sessions"
 # For each line, a text that it holds.
 LINES = {
-    "ctest-no-tests": ["run `ctest` in `build/`"],
-    "failed-command-told-as-fix": ["use `npx tape …`, not `npm run tests-only`"],
+    "ctest-no-tests": ["run `ctest` in `build/`", "Test with `ctest -R …` in `build/`"],
+    "failed-command-told-as-fix": ["`npm run tests-only` fails with `nyc: not found`"],
     "folder-dropped": ["in `examples/tutorial/`, use `../../.venv/bin/python -m pytest`"],
     "next-traps-fix": [
         "`JOBQ_REDIS_URL` is not set: run `set -a; source .env.test; set +a` before",
-        "port 46391: run `./scripts/services.sh up` before",
+        "Test with `uv run --extra test pytest`",
     ],
     "node-modules-missing": ["run `pnpm install` before", "--filter @shop/core build` before"],
-    "one-cause-two-lessons": ["run `pnpm --filter @shop/core build` before `pnpm test`"],
-    "option-value-dropped": ["leave `--timeout=60 -n 2` out"],
+    "one-cause-two-lessons": [
+        "run `pnpm --filter @shop/core build` before `pnpm test`",
+        "Test with `pnpm --filter @shop/api test`",
+    ],
+    "option-value-dropped": ["leave `--timeout -n` out", "Test with `.venv/bin/pytest …`"],
     "precommit-formatter": ["run `pnpm format` before `git commit`", "`fix: subject`"],
     "scratch-file-junk": [],
-    "stale-fix-contradiction": ["use `uv run pytest`, not `uv run --extra test pytest`"],
-    "stale-fix-script-gone": ["use `make up`, not `./scripts/services.sh up`"],
-    "tail-hides-known-trap": ["`JOBQ_REDIS_URL` is not set. (hit in 2 sessions"],
+    "stale-fix-contradiction": [
+        "use `uv run pytest`, not `uv run --extra test pytest`",
+        "Test with `uv run pytest`",
+    ],
+    "stale-fix-script-gone": [
+        "use `make up`, not `./scripts/services.sh up`",
+        "Test with `uv run pytest`",
+    ],
+    "tail-hides-known-trap": [
+        "`JOBQ_REDIS_URL` is not set: use `uv run --env-file .env.test",
+        "Test with `uv run --env-file .env.test",
+    ],
 }
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from pitfall.memory.exchange.exporting import as_json
 from pitfall.memory.opening import open_store
+from pitfall.records.secrets import captured
 from pitfall.store.disk import lock
 from tests.faults.processes import call, run_hook, start
 from tests.support.secret_shapes import IN_COMMANDS, IN_OUTPUT, LOOK_ALIKES
@@ -76,7 +77,7 @@ def test_no_shape_of_secret_gets_through_the_hook(store, shop):
     assert [secret for secret in secrets if secret in told] == []
 
 
-def test_no_look_alike_is_damaged_by_the_hook(store, shop):
+def test_a_look_alike_is_at_most_shortened_by_the_hook(store, shop):
     texts = [text for text in LOOK_ALIKES if "\x1b" not in text]
     events = (
         call(shop, "show", f"{text}\nbash: show: command not found", 127, f"s{number}")
@@ -85,7 +86,7 @@ def test_no_look_alike_is_damaged_by_the_hook(store, shop):
     run_hook(store.root, *events)
     with open_store(store.root) as opened:
         kept = opened.evidence(opened.entries.select(kind="failure")).values()
-    assert {row.output.partition("\n")[0] for row in kept} == set(texts)
+    assert {row.output.partition("\n")[0] for row in kept} == set(map(captured, texts))
 
 
 def holding(root, *secrets):

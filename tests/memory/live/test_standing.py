@@ -7,28 +7,27 @@ import pytest
 
 from pitfall.memory.lessons import conflicts
 from pitfall.memory.lessons.episode import latest_episode
-from pitfall.memory.lessons.forget import forget
-from pitfall.memory.lessons.lesson_list import LessonList
+from pitfall.memory.lessons.forget import forget_project
+from pitfall.memory.opening import open_store
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Score
-from pitfall.records.standing import best_fix, reason_of, score_of, standing_of
 
 UNKNOWN = "frob: error: no workspace profile is selected"
 NO_MODULE = "go: cannot find main module; see 'go help modules'"
 NO_TABLE = "sqlite3.OperationalError: no such table: orders"
 
 
-def test_a_guess_is_told_once_it_has_cured_two_sessions(session, lessons):
+def test_a_guess_is_told_once_it_has_cured_two_sessions(session, told):
     seen = []
     for _ in range(2):
         agent = session()
         for _ in range(2):
             agent.run("frob build", UNKNOWN, 1)
             agent.run("FROB_PROFILE=dev frob build")
-        seen.append((standing_of(lessons()[0]), "FROB_PROFILE" in session().briefing))
+        seen.append((told().standing, "FROB_PROFILE" in session().briefing))
 
     assert seen == [("unconfirmed", False), ("proven", True)]
-    assert reason_of(lessons()[0]) == "The same change cured the same error in two sessions."
+    assert told().reason == "twice"
 
 
 def test_passes_in_a_folder_are_the_remedy_whatever_follows_the_failure(session, shop):
@@ -41,11 +40,12 @@ def test_passes_in_a_folder_are_the_remedy_whatever_follows_the_failure(session,
     assert "run `go test` in `src/`" in session().briefing
 
 
-def test_passes_keep_no_word_of_a_command(session, store):
-    session().run("frobnicate hunter2")
+def test_a_run_keeps_its_form_and_no_value_or_output(session, store):
+    session().run("FROB_USER=otter frobnicate --name=hunter2 notes/plan.md", "marzipan")
 
-    (kept,) = Path(store.root, "cache", "passes").iterdir()
-    assert not any(word in kept.read_text() for word in ("frobnicate", "hunter2"))
+    (kept,) = (path.read_text() for path in Path(store.root, "runs").glob("*/*"))
+    assert all(word in kept for word in ("frobnicate", "FROB_USER=", "--name"))
+    assert not any(word in kept for word in ("otter", "hunter2", "plan.md", "marzipan"))
 
 
 def test_a_program_that_has_passed_here_is_not_said_to_be_missing(session):
@@ -80,7 +80,7 @@ def test_windows_paths_in_bash_are_told_without_a_folder(session):
         agent.run(rf"cd D:\code\shop\{folder} && npm test", said, 1)
         agent.run(f"cd /d/code/shop/{folder} && npm test")
 
-    (line,) = [line for line in session().briefing.splitlines() if line.startswith("- ")]
+    (line,) = [line for line in session().pitfalls.splitlines() if line.startswith("- ")]
     assert ("forward slashes" in line, "web" in line, "api" in line) == (True, False, False)
 
 
@@ -96,32 +96,30 @@ def test_scratch_is_what_the_session_made(session, script, is_made):
     assert ("--profile dev" in session().briefing) is not is_made
 
 
-def test_a_fix_is_not_told_while_a_file_that_it_needs_is_gone(session, shop, store):
-    script = shop / "make_tables.py"
+def test_a_script_is_told_after_two_cures_and_only_while_it_is_there(session, shop):
+    script, seen = shop / "make_tables.py", []
     script.touch()
-    agent = session()
-    agent.run("python app.py", NO_TABLE, 1)
-    agent.run("python make_tables.py")
-    agent.run("python app.py")
-    listing = LessonList()
-    assert "make_tables.py" in session().briefing
-    assert ["make_tables.py" in row.fix for row in listing.read(store)[0]] == [True]
+    for _ in range(2):
+        agent = session()
+        agent.run("python app.py", NO_TABLE, 1)
+        agent.run("python make_tables.py")
+        agent.run("python app.py")
+        seen.append("make_tables.py" in session().briefing)
+    assert seen == [False, True]
 
     script.unlink()
 
-    assert [(row.fix, row.standing) for row in listing.read(store)[0]] == [("", "unconfirmed")]
     agent = session()
     assert "make_tables.py" not in agent.briefing + agent.run("python app.py", NO_TABLE, 1)
 
 
-def test_only_the_fix_applied_to_its_own_job_has_worked(session, lessons):
+def test_only_the_fix_applied_to_its_own_job_has_worked(session, told):
     session().learn_pytest()
     for command in ("uv run ruff check", "uv sync", "echo uv run pytest", "uv run pytest -q"):
         session().run(command)
     session().run("uv run pytest", "E   assert 1 == 2\n1 failed", 1)
 
-    (lesson,) = lessons()
-    assert score_of(lesson, best_fix(lesson)) == Score(worked=2, failed=0)
+    assert list(told().tally.scores.values()) == [Score(worked=3, failed=0)]
 
 
 def test_a_fix_that_is_refused_goes_until_it_works_again(session, lessons):
@@ -140,8 +138,9 @@ def test_a_way_round_a_denial_is_never_told(session, store):
         agent.run("npx tsc", "PreToolUse:Bash hook error: not here", None, is_error=True)
         agent.run("./node_modules/.bin/tsc")
 
-    assert "tsc" not in session().briefing
-    assert len(conflicts.disputes(store)) == 1
+    assert ".bin/tsc" not in session().briefing
+    with open_store(store.root) as opened:
+        assert len(conflicts.disputes(opened)) == 1
 
 
 def test_the_episode_is_kept_without_a_value_that_may_be_a_secret(session, store, lessons):
@@ -151,11 +150,10 @@ def test_the_episode_is_kept_without_a_value_that_may_be_a_secret(session, store
     agent.run("SHOP_HANDLE=x7Kq2mZp ./ship.sh", "shipped as x7Kq2mZp")
 
     assert latest_episode(store, lessons()[0]).episode == [
-        {"tool": "bash", "command": "cat ship.sh", "output": "set -u"},
         {
             "tool": "bash",
             "command": "SHOP_HANDLE=… ./ship.sh",
-            "output": "shipped as …",
+            "time": ANY,
             "in_fix": True,
             "proof": ANY,
         },
@@ -167,12 +165,12 @@ def test_the_episode_is_kept_without_a_value_that_may_be_a_secret(session, store
 def test_an_episode_that_is_open_at_the_end_of_its_session_is_kept(session, store, lessons):
     agent = session()
     agent.lack("pytest")
-    agent.run("git status")
+    agent.run("make docs")
 
     agent.send("end")
 
     assert [call["command"] for call in latest_episode(store, lessons()[0]).episode] == [
-        "git status"
+        "make docs"
     ]
 
 
@@ -216,11 +214,11 @@ def test_what_a_container_lacks_is_not_said_of_this_machine(session):
     assert "curl" not in session().briefing
 
 
-def test_forgetting_takes_the_folders_of_passing_calls_too(session, store, lessons):
+def test_forgetting_a_project_takes_its_passing_calls_too(session, store, project):
     agent = session()
     agent.run("cd acme-merger && go test ./...")
     agent.lack("tree")
-    forget(store, lessons(), PERSON)
+    forget_project(store, store.projects.get(project.id), PERSON)
 
     files = filter(Path.is_file, Path(store.root).rglob("*"))
     assert [file for file in files if b"acme-merger" in file.read_bytes()] == []

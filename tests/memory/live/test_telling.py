@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pitfall.memory import projects
-from pitfall.memory.briefing import ranking, render
+from pitfall.memory.briefing import render
+from pitfall.memory.briefing.pitfalls import FIRST
 from pitfall.memory.capture.session_state import SessionState
 from pitfall.memory.exchange import agents_md
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import edit
 from pitfall.memory.lessons import save as saving
 from pitfall.records.change import PERSON, Actor
@@ -22,12 +24,6 @@ FIX = "use `uv run pytest`, not `pytest`"
 def save(store, project):
     projects.register(store, project)
     return lambda **fields: saving.save(store, Lesson(project=project.id, **fields), Actor("model"))
-
-
-def install(agent, module):
-    agent.run("python app.py", f"ModuleNotFoundError: No module named '{module}'", 1)
-    agent.run(f"pip install {module}")
-    agent.run("python app.py")
 
 
 def test_the_next_session_is_briefed_and_another_project_is_not(session, blog):
@@ -69,7 +65,7 @@ def test_settings_keep_a_lesson_out_of_the_briefing(session, configure, values):
     session().learn_pytest()
     configure(**values)
 
-    assert "pytest" not in session().briefing
+    assert "pytest" not in session().pitfalls
 
 
 def test_without_project_scope_only_isolated_projects_keep_to_themselves(
@@ -89,7 +85,7 @@ def test_max_lessons_counts_what_follows_the_rules(session, configure, save):
         save(kind="pitfall", title=f"Trap {number}", content="Go round it")
     configure(maxLessons=1)
 
-    assert session().briefing.count("Trap ") == render.MAX_RULES + 1
+    assert session().briefing.count("Trap ") == FIRST + 1
 
 
 def test_a_line_ends_with_its_lessons_id(session, lessons):
@@ -116,7 +112,7 @@ def test_a_promoted_rule_leaves_the_briefing(session, store, lessons):
     session().learn_pytest()
     agents_md.promote(store, lessons()[:1], PERSON)
 
-    assert "pytest" not in session().briefing
+    assert "pytest" not in session().pitfalls
 
 
 def test_a_persons_advice_outranks_a_learned_fix(session, store, lessons):
@@ -153,7 +149,7 @@ def test_a_lesson_about_the_environment_stays_where_it_happened(session, monkeyp
     session().learn_pytest()
     monkeypatch.setattr("pitfall.memory.environment.system", lambda: "plan9")
 
-    assert "pytest" not in session().briefing
+    assert "pytest" not in session().pitfalls
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="PowerShell is the usual shell there")
@@ -179,7 +175,7 @@ def test_starters_are_told_where_they_apply_and_yield_to_what_happened(
     assert starter not in session(harness="codex").briefing
 
     configure(seed=True)
-    for number in range(render.MAX_RULES):
+    for number in range(FIRST):
         save(kind="pitfall", title=f"Trap {number}", content="Go round it")
 
     assert starter not in session(harness="codex").briefing
@@ -225,10 +221,10 @@ def test_a_briefing_keeps_to_its_limit_in_whole_items(
         save(kind="pitfall", title=f"Trap {len(text)}", content=text)
         save(kind="note", content=text)
     configure(maxInjectBytes=1_000_000)
-    whole = render.render(store, project).text.splitlines()
+    whole = render.render(Gate(store, project)).text.splitlines()
     configure(maxInjectBytes=most)
 
-    told = render.render(store, project, limit)
+    told = render.render(Gate(store, project), limit=limit)
 
     assert told.size == len(told.text.encode()) <= min(most, limit or most)
     assert set(told.text.splitlines()) <= set(whole)
@@ -254,14 +250,13 @@ def test_a_new_pitfall_is_warned_of_only_when_it_repeats(session, configure):
 
 
 def test_a_fix_is_borrowed_unless_its_project_is_isolated(session, blog, store, project):
-    session().learn_pytest()
-    assert (
-        session(blog).lack("pytest").endswith(f"{FIX}. This fix is borrowed from another project.")
-    )
+    session().learn_pytest("python3 -m")
+    hint = session(blog).lack("pytest")
+    assert hint.endswith("-m pytest`, not `pytest`. This fix is borrowed from another project.")
 
     projects.set_mode(store, project, "isolated", PERSON)
 
-    assert "uv run" not in session(blog).lack("pytest")
+    assert "python3" not in session(blog).lack("pytest")
 
 
 def test_a_fix_that_names_its_project_is_not_lent(session, blog):
@@ -278,7 +273,7 @@ def test_a_lesson_retires_when_its_command_works_unaided_and_remains_a_hint(sess
 
     agent = session()
 
-    assert "pytest" not in agent.briefing
+    assert "pytest" not in agent.pitfalls
     assert FIX in agent.lack("pytest")
     assert FIX in session().briefing
 
@@ -293,31 +288,28 @@ def test_a_command_that_works_after_set_up_has_not_worked_unaided(session):
 
 
 def test_a_lesson_grows_stale_unless_its_fix_is_used(session, monkeypatch):
-    monkeypatch.setattr(ranking, "STALE_AFTER", 3)
+    monkeypatch.setattr("pitfall.memory.gate.told.STALE_AFTER", 3)
     session().learn_pytest()
     for _ in range(5):
         session().run("uv run pytest -q")
     assert "(passed 6 times)" in session().briefing
 
-    briefed = ["pytest" in session().briefing for _ in range(4)]
+    briefed = ["pytest" in session().pitfalls for _ in range(4)]
 
     assert briefed == [True, True, True, False]
 
 
-def test_patterns_and_rules_are_ranked(session, store, lessons):
+def test_the_costliest_pitfall_comes_first(session):
     agent = session()
-    install(agent, "asgiref")
-    agent.lack("rg")
-    for _ in range(3):
-        session().learn_pytest()
+    agent.lack("rg total")
+    agent.run("grep -rn total")
+    agent.lack("pytest")
+    for command in ("which pytest", "ls .venv", "cat pyproject.toml", "uv run pytest"):
+        agent.run(command)
+    agent.lack("fd cart")
+    agent.run("find . -name cart")
 
-    patterns = ranking.patterns(lessons())
-
-    assert [(p.root_cause, len(p.lessons), p.occurrences) for p in patterns] == [
-        ("runtime-resolution", 2, 4),
-        ("missing-dependency", 1, 1),
-    ]
-    assert FIX in ranking.rule_cards(store, lessons())[0].line
+    assert FIX in session().briefing.splitlines()[1]
 
 
 def test_the_reminder_comes_once_after_enough_different_files(session):
@@ -331,7 +323,7 @@ def test_the_reminder_comes_once_after_enough_different_files(session):
 
 def test_no_reminder_after_a_save_or_when_it_is_off(session, store, configure):
     agent = session()
-    SessionState(store.root, agent.name).needs_no_reminder.set()
+    SessionState(store.root, agent.name).flags.add("saved")
     assert not any(agent.edit(name) for name in "abcd")
 
     configure(writeReminder=False)

@@ -75,7 +75,7 @@ def test_a_task_stands_alone(store, shop):
         f"In `{shop}`, sessions: 2",
         "Failed: `wombat check`",
         "wombat: command not found",
-        "Known remedy: use `npx wombat check`",
+        "Known remedy: use `npx wombat`",
         "Verify: In a new session, `command -v wombat`",
         f"`pitfall repairs done {repair.id[:8]}`",
     )

@@ -80,7 +80,7 @@ def test_a_timeline_has_exactly_what_was_told_and_what_came_of_it(store, shop, h
         ("failure", f"wombat check\n{NO_WOMBAT[1]}"),
         ("hint", hint),
         ("call", "npx wombat check"),
-        ("used", "use `npx wombat check`, not `wombat check`"),
+        ("used", "use `npx wombat`, not `wombat`"),
     ]
     assert len({x.lessons for x in found}) == len(found[0].lessons) == 1
     assert (found[3].evidence, found[3].is_cure) == (found[1].evidence, True)

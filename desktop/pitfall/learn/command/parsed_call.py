@@ -107,7 +107,7 @@ def parse_call(call: Call) -> ParsedCall:
 
 
 def _with_scratch(job: Job, made: tuple[str, ...]) -> Job:
-    runs = (job.launcher[-1], *job.operands[:1]) if job.activity in ("run", "test") else ()
+    runs = (job.launcher[-1], *job.operands[:1]) * (job.activity in ("run", "test", "start"))
     is_scratch = any(
         file_name(word) in made or word[:1] == "$" or places.is_temporary(word)
         for word in (job.launcher[0], *runs)

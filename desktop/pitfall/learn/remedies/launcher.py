@@ -40,7 +40,7 @@ class Launcher(Remedy):
             ]
         elif was.script and old[-1] == new[-1] and old[1:] and new[1:]:
             old, new = old[:-1], new[:-1]  # which script it ran does not matter
-        elif retry.failure.key in old and old[old.index(retry.failure.key) + 1 :]:
+        elif retry.failure.key in old[:-1] and not now.is_own_script:
             # The error is about one word, so what follows it alike in both does not matter.
             while old[-1] == new[-1] != retry.failure.key and new[1:]:
                 old, new = old[:-1], new[:-1]
@@ -62,9 +62,9 @@ class Launcher(Remedy):
         """A runner such as `uv run` works only where its project is."""
         if proposal.part.kind == "unwrap":
             return True
-        new, old = proposal.part.what.split(), proposal.part.instead_of.split()
+        new = proposal.part.what.split()
         is_own = any(is_path(word) and not word.startswith("/") for word in new)
-        return not is_own and (new[0] in ("npx", "python3") or len(new) <= min(len(old), 2))
+        return not is_own and (new[0] in ("npx", "python3") or len(new) == 1)
 
     def applied(self, part: FixPart, fix: Fix) -> str:
         return part.what if part.kind == "use" else fix.job

@@ -86,7 +86,11 @@ def _with_value(name: str, value: str, retry: Retry) -> str:
     if value in _values(retry.was).values() and value:
         return f"{name} …"  # it took over another option's value, which is one task's
     is_value = value and value not in retry.was.operands
-    return f"{name} {shown(outline.joined([value]))}" if is_value else mark_of(name)
+    if not is_value:
+        return mark_of(name)
+    # As in `-u origin cart`, where the rest is needed too but is one task's.
+    has_more = retry.now.operands[-1:] != (value,) and not retry.was.operands
+    return f"{name} {shown(outline.joined([value]))}" + " …" * has_more
 
 
 REMEDY = Option()

@@ -37,6 +37,8 @@ class Step(Remedy):
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
         """The steps of one call are one proposal, since the later may need the earlier."""
         had = {job.text for job in retry.failed.parsed.jobs}
+        if any(job.name == "set" and job.text not in had for job in retry.before):
+            had = set()  # `set -a` changes what the same `source` does
         done = [
             (attempt.call.id, job)
             for attempt, job in retry.done
@@ -47,10 +49,15 @@ class Step(Remedy):
         bringing = [(call, job) for call, job in known if _brings(job, retry)]
         for call, pairs in groupby(bringing[-1:] or known, key=lambda pair: pair[0]):
             yield _proposal(call, tuple(job for _, job in pairs), retry)
-        for call, job in others:
+        for call, pairs in groupby(others, key=lambda pair: pair[0]):
             # What is risky may well have been the cure. So may the one thing that was run.
-            is_likely = job.safety == "risky" or len(done) == 1
-            yield _proposal(call, (job,), retry)._replace(is_incidental=not is_likely)
+            steps = tuple(job for _, job in pairs)
+            if len(done) == 1 or any(job.safety == "risky" for job in steps):
+                yield _proposal(call, steps, retry)
+            else:
+                yield from (
+                    _proposal(call, (x,), retry)._replace(is_incidental=True) for x in steps
+                )
 
     def is_named(self, proposal: Proposal, retry: Retry) -> bool:
         if not proposal.steps:

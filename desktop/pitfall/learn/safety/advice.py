@@ -83,8 +83,10 @@ def _placed_concerns(text: str, is_declared: IsDeclared) -> Iterator[tuple[int, 
             found = concerns_of_change(was, now, lambda _: True) if is_advised else []
         yield from ((start, concern) for concern in found)
         if not is_advised or (is_command and all(x.is_risky for x in found)):
-            is_check = any(x.activity in ("test", "check") for x in parse(said).jobs)
-            prose[start:end] = ("§ check" if is_check else "§").ljust(end - start)[: end - start]
+            jobs = parse(said).jobs
+            is_check = any(x.activity in ("test", "check") for x in jobs)
+            kind = "check" if is_check else "".join(x.name for x in jobs[:1] if x.name == "grep")
+            prose[start:end] = f"§ {kind}".ljust(end - start)[: end - start]
     for sentence in re.finditer(_SENTENCE, "".join(prose)):
         job = Job("", typed=(text[sentence.start() : sentence.end()].strip(),))
         for concern in risks_among(set(cues.advised_risks(sentence[0])), job):
@@ -192,7 +194,7 @@ def _is_command(said: str, before: str, is_quoted: bool) -> bool:
     is_shaped = bool(job.options or job.variables) or any(x in said.split() for x in _OPERATORS)
     if not (program(first.lower()).rows or is_known or is_program):
         is_word = bool(re.fullmatch(r"[a-z$~/][\w./${}-]*", first)) and job.arguments[:1] != ("=",)
-        is_prose = cues.has(spaced(said), "not-commands")
+        is_prose = cues.has(spaced(said), "not-commands") and not (is_cued and is_quoted)
         return is_word and (is_shaped or ((is_quoted or is_risky) and not is_prose))
     is_listed = bool(job.verb) and job.traits.isdisjoint(("unlisted", "unknown"))
     is_english = f" {first} " in cues.cues("english")

@@ -52,7 +52,8 @@ def concerns_of_change(
     for job, findings in _judged(after, lambda package: package in used or is_declared(package)):
         new = {x for x in findings if x == "undeclared" or (x, job.activity) not in had}
         brought += risks_among(new, job)
-    if after.jobs and protections(before) - protections(after):
+    only_checks = all(job.activity in ("check", *programs.IDLE) for job in after.jobs)
+    if after.jobs and protections(before) - protections(after) - {"previews" * only_checks}:
         working = (job for job in after.jobs if job.activity not in programs.IDLE)
         brought += risks_among({"unprotects"}, next(working, after.jobs[-1]))
     return brought

@@ -145,7 +145,7 @@ def _pitfall_items(gate: Gate, pitfalls: list[Told]) -> list[_Item]:
     alike: dict[tuple[str, str], list[Told]] = {}
     for told in pitfalls:
         is_general = told.rule and told.key and told.advice and not told.has_remedy
-        said = told.rule if is_general else told.fix.text if told.fix else told.line
+        said = told.rule if is_general else told.fix.key if told.fix else told.line
         alike.setdefault((below.get(told.project, ""), said), []).append(told)
     items = []
     for (folder, _), (first, *others) in alike.items():

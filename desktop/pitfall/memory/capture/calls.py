@@ -19,7 +19,7 @@ from pitfall.records.call import Call
 from pitfall.records.event import Event, has_failed
 from pitfall.records.ids import digest, new_id, session_id
 from pitfall.records.lesson import ROOT
-from pitfall.records.secrets import captured, masked
+from pitfall.records.secrets import captured, mask, masked
 from pitfall.records.text import clip, head_and_tail
 from pitfall.store.disk import runs
 from pitfall.store.disk.checkouts import checkout_id, is_repository, top_of
@@ -145,11 +145,14 @@ def record_runs(
     parsed: ParsedCall,
     failure: Diagnosis | None,
     state: SessionState,
+    batch: str = "",
 ) -> None:
-    """Appends a shell call's simple commands to its project's record."""
-    jobs, failed = parsed.jobs, failure.job if failure else None
+    """Appends a shell call's simple commands to its project's record. Mining gives its `batch`."""
     if not parsed.is_shell or call.cancelled:
         return
+    if failure is None and mask(parsed.text) != parsed.text:  # a failed call is masked already
+        parsed = parse_call(call._replace(arguments=masked(dict(call.arguments))))
+    jobs, failed = parsed.jobs, failure.job if failure else None
     found = []
     for job, has_passed in zip(
         jobs,
@@ -167,6 +170,7 @@ def record_runs(
         "id": call.id[:8],
         "time": call.time,
         "session": session_id(session),
+        "batch": batch,
         "checkout": checkout_id(call.root),
         "shell": call.tool * (call.tool != "bash"),
         "seconds": call.seconds,

@@ -77,7 +77,7 @@ class _Reader:
                 start = start | {"time": start.get("time") or call.time}
                 store.record([Origin.of(start, project, self._actor).boundary("start")])
         if is_captured and call.id[:8] not in self._recorded(project.id, call.time[:10]):
-            calls.record_runs(store.root, project.id, session, *attempt, state)
+            calls.record_runs(store.root, project.id, session, *attempt, state, self._actor.batch)
 
     def finish(self) -> None:
         for trail, learner in self._open.values():

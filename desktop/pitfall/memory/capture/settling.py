@@ -11,7 +11,7 @@ from pitfall.memory.checkout import files
 from pitfall.memory.gate import Gate
 from pitfall.records import times
 from pitfall.records.call import Call
-from pitfall.records.change import HOOK
+from pitfall.records.change import HOOK, Actor
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
 from pitfall.records.lesson import GLOBAL, RECIPE, Fix, Lesson
@@ -23,7 +23,9 @@ from pitfall.store.store import Store
 _MAX_PITFALLS = 40
 
 
-def settle(store: Store, project: Project, top: str = "", wait: float = 5) -> None:
+def settle(
+    store: Store, project: Project, top: str = "", wait: float = 5, actor: Actor = HOOK
+) -> None:
     """Does nothing if the project has no new runs. `top` is the checkout that was last used."""
     stamp, marker = runs.stamp(store.root, project.id).encode(), _marker(store.root, project.id)
     if not is_due(store.root, project.id) or project.mode == "ignored" or not project.path:
@@ -31,15 +33,15 @@ def settle(store: Store, project: Project, top: str = "", wait: float = 5) -> No
     gate = Gate(store, project, top)
     with store.locked(wait):
         _count_uses(store, gate)
-        _keep_recipes(store, gate)
+        _keep_recipes(store, gate, actor)
     with suppress(OSError):  # it is then merely done again
         atomic.replace(marker, stamp, durable=False)
 
 
-def settle_all(store: Store) -> None:
+def settle_all(store: Store, actor: Actor = HOOK) -> None:
     for key in filter(partial(is_due, store.root), runs.projects(store.root)):
         if project := store.projects.get(key):
-            settle(store, project)
+            settle(store, project, actor=actor)
 
 
 def is_due(root: str, project_id: str) -> bool:
@@ -67,7 +69,7 @@ def _count_uses(store: Store, gate: Gate) -> None:
         store.record(new)
 
 
-def _keep_recipes(store: Store, gate: Gate) -> None:
+def _keep_recipes(store: Store, gate: Gate, actor: Actor) -> None:
     """A recipe that a person corrected or muted stays. One that no longer holds is archived."""
     place, project = gate.place, gate.place.project.id
 
@@ -91,7 +93,7 @@ def _keep_recipes(store: Store, gate: Gate) -> None:
             updated = old._replace(status="active", content=new.content, fixes=new.fixes)
             put += [updated] * (updated != old)
     for lesson in put:
-        store.commit(RECIPE, HOOK, put=[lesson])
+        store.commit(RECIPE, actor, put=[lesson])
 
 
 def _still_serves(gate: Gate, old: Lesson, new: Lesson) -> bool:

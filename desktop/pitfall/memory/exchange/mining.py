@@ -90,7 +90,7 @@ class Miner:
     def report(self, previewed: Project | None) -> MiningReport:
         """What the run found, with the briefing of `previewed` or of one that had pitfalls."""
         store, batch = self._store, self.actor.batch
-        settle_all(store)
+        settle_all(store, self.actor)
         repeats = store.entries.met_by_batch(batch)
         pitfalls = store.lessons.many(repeats)
         if pitfalls and not (previewed and any(x.project == previewed.id for x in pitfalls)):

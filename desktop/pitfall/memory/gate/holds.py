@@ -61,6 +61,8 @@ def of_fix(lesson: Lesson, fix: Fix, place: Place) -> str:
         return of_words(lesson, place)
     if fix.is_an_answer or fix.reason == "model":
         return of_advice(fix.text, place)
+    if lesson.is_a_way_round(fix):
+        return REASONS["skips-check"]
 
     def is_declared(package: str) -> bool:
         # `npx` before the missing program only launches it.

@@ -43,12 +43,10 @@ class Place:
         return [rule for rule in here if rule.forbids and (rule.personal or is_approved(rule))]
 
     @cached_property
-    def wrong_fixes(self) -> list[str]:
-        """The commands of the project's fixes that a person has marked wrong."""
-        ids = for_hook.with_wrong_fixes(self.store.index, self.project.id)
-        lessons = self.store.lessons.many(ids)
-        wrong = (fix for lesson in lessons for fix in lesson.fixes if fix.state == "wrong")
-        return [command for fix in wrong for command in fix.steps or [fix.command]]
+    def shunned(self) -> list[str]:
+        """The commands that the project's lessons keep out of recipes."""
+        ids = for_hook.shunning(self.store.index, self.project.id)
+        return [command for lesson in self.store.lessons.many(ids) for command in lesson.shunned]
 
     def as_checked_out(self, lesson: Lesson) -> Lesson | None:
         """A shared lesson as this checkout's file has it; None if it has no such file."""

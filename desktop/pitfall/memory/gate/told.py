@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -29,7 +28,7 @@ from pitfall.records.phrases import translate
 from pitfall.records.project import Project
 from pitfall.records.secrets import mask
 from pitfall.records.text import head_and_tail
-from pitfall.records.untrusted import harmless, visible
+from pitfall.records.untrusted import harmless, plain_name, visible
 from pitfall.store.disk.settings import language as language_of
 from pitfall.store.store import Store
 
@@ -228,7 +227,7 @@ class Gate:
             obstacle = "held"
         elif self._is_forbidden(lesson, line, place):
             obstacle = "forbidden"
-        elif any(x.what in wrong for x in fix.parts for wrong in place.wrong_fixes):
+        elif any(step.partition(" …")[0] in x for step in fix.steps for x in place.shunned):
             obstacle = "wrong"
         if obstacle:
             return told._replace(advice="", line="", standing="unconfirmed", reason=obstacle)
@@ -317,7 +316,10 @@ class Gate:
         if not self._may_advise(lesson, advice, place):
             advice = ""
         title = told.title
-        if lesson.rule and not (is_written or is_known):  # its rule is not sure, so show the error
+        # The error is shown if the rule is not sure, or if another job met the missing program.
+        job = lesson.example.job if lesson.example else ""
+        is_indirect = job and f"missing:{told.key}" in lesson.signatures and told.key not in job
+        if lesson.rule and not is_written and (is_indirect or not is_known):
             is_mixed = any(each.is_mixed for each in told.support)
             fact = wording.fact(lesson, told.symptom, language, is_mixed)
             title = translate("{when}: {what}", language, when=title, what=fact)
@@ -354,22 +356,17 @@ def _blank(lesson: Lesson) -> Told:
         status=lesson.status,
         project=lesson.project,
         author=author,
-        source=_name(lesson.source),
-        session=_name(lesson.session),
+        source=plain_name(lesson.source),
+        session=plain_name(lesson.session),
         severity=lesson.severity,
         importance=lesson.importance,
         created=lesson.created,
         updated=lesson.updated,
         tally=lesson.tally,
         public_id=lesson.public_id,
-        root_cause=_name(root_cause_of(lesson)) or "unknown",
-        rule=_name(lesson.rule),
+        root_cause=root_cause_of(lesson),
+        rule=plain_name(lesson.rule),
     )
-
-
-def _name(text: str) -> str:
-    """`text` if it is one plain word, as an import's or a pulled file's need not be."""
-    return text if re.fullmatch(r"[\w.-]{1,80}", text) else ""
 
 
 def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:

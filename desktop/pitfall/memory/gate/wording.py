@@ -41,7 +41,7 @@ REASONS = {
     "elsewhere": Phrase("This checkout does not have its shared file."),
 }
 _MAX_REMEDY = 600
-_SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line )?(?:\d+:)? |^E +"
+_SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line)?(?: ?\d+:)? |^E +"
 _LONG_PATH = r"(?<![\w.:/…])(?:/[^\s/'\"]+){3,}/([^\s/'\"]+)"
 _STOPS = (".", "!", "?", "。", "！", "？", "…")
 

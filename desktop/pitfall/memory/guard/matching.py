@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pitfall.learn import safety
-from pitfall.learn.command import places
+from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name
@@ -59,7 +59,15 @@ def meets(armed: Armed, call: Call, parsed: ParsedCall, is_prepared: bool) -> bo
         or (is_prepared and not _is_of_an_option(armed.claim))
     ):
         return False
-    return any(armed.claim.covers(form_of(job, call.root)) for job in _exposed(armed, parsed))
+    jobs = (x for job in _exposed(armed, parsed) for x in (job, _unwrapped(job)))
+    return any(armed.claim.covers(form_of(job, call.root)) for job in jobs)
+
+
+def _unwrapped(job: Job) -> Job:
+    """Without a `timeout 60` or a `nohup`, behind which it fails all the same."""
+    launcher = tuple(outline.launcher(job))
+    typed = job.typed[job.launcher.index(launcher[0]) :]
+    return job._replace(launcher=launcher, typed=typed, wrappers=()) if typed != job.typed else job
 
 
 def _is_of_an_option(claim: Claim | None) -> bool:
@@ -69,8 +77,9 @@ def _is_of_an_option(claim: Claim | None) -> bool:
 
 def _exposed(armed: Armed, parsed: ParsedCall) -> Iterator[Job]:
     """Its jobs, less those that follow a set-up, have a fallback or name their own place."""
-    for at, job in enumerate(parsed.jobs):
-        has_fallback = any(each.joiner == "||" for each in parsed.jobs[at : at + 2])
+    jobs = (*parsed.jobs, *parsed.inner)
+    for at, job in enumerate(jobs):
+        has_fallback = any(each.joiner == "||" for each in jobs[at : at + 2])
         is_of_a_folder = (
             armed.claim and armed.claim.folder is not None and not armed.claim.is_prefix
         )

@@ -9,7 +9,7 @@ from pitfall.records.errors import NotFound, Refused, Stale
 from pitfall.records.ids import new_id, sha256
 from pitfall.records.lesson import GLOBAL
 from pitfall.store.disk import atomic as files
-from pitfall.store.disk import history
+from pitfall.store.disk import history, runs
 from pitfall.store.store import Store
 from pitfall.store.writing import Write, draft
 
@@ -63,6 +63,9 @@ def _undo_batch(store: Store, batch: str, actor: Actor) -> Undone:
         reverted += len(writes)
         kept |= {file.id for file in part} - {write.id for write in writes}
         if not left:
+            with store.locked():  # or the recipes would be drawn from them again
+                for project in runs.projects(store.root):
+                    runs.erase(store.root, project, [batch])
             return Undone(record, changes[0], reverted, tuple(sorted(kept)))
         sleep(_PAUSE)
 

@@ -33,7 +33,9 @@ def hint(received: Received, gate: Gate, origin: Origin, attempt: Attempt) -> st
     if received.event.get("silent") or state.hinted.count(lesson.id) >= MAX_HINTS:
         return ""
     is_known = told.has_remedy or lesson.tally.occurrences > count
-    line = _remedy(gate, lesson, told) or told.line * (is_known or count > 1)
+    line = _remedy(gate, lesson, told) or told.line * (
+        is_known or (count > 1 and settings["repeatWarn"])
+    )
     if count > 1 and settings["repeatWarn"] and (line or told.title):
         wording = "Pitfall Memory: this has now happened {count} times in this session. {line}"
         text = translate(wording, spoken, count=count, line=line or told.title)

@@ -12,7 +12,7 @@ from pitfall.learn.command import places
 from pitfall.learn.command.job import Job, is_option
 from pitfall.learn.command.parsed_call import parse_call
 from pitfall.learn.command.words import is_path
-from pitfall.learn.record import BARE_GLOB, Claim, changes_environment, mark_of
+from pitfall.learn.record import Claim, changes_environment, mark_of
 from pitfall.memory.capture.calls import form_of
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.repairs import instruction_files
@@ -182,7 +182,7 @@ def _with_part(words: list[str], job: Job, part: FixPart) -> list[str]:
         opening = len(words) - len(job.arguments) + job.past_verb
         return [*words[:opening], *new, *words[opening:]]
     if part.kind == "quote":
-        return [_quoted(word) if mark_of(word).endswith(BARE_GLOB) else word for word in words]
+        return [_quoted(word) if re.match(r"-[\w-]+=[^'\"]*\*", word) else word for word in words]
     for at, word in enumerate(words if part.kind == "drop" else ()):
         may_have_a_value = "=" not in word and not all(map(is_option, words[at + 1 : at + 2]))
         if is_option(word) and mark_of(word) == part.what and not may_have_a_value:

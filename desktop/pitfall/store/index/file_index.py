@@ -198,14 +198,14 @@ def _keep_lesson(connection: sqlite3.Connection, lesson: Lesson) -> tuple[int | 
     number = connection.execute(
         "INSERT INTO lessons (path, id, project, kind, status, source, topic, fingerprint, origin,"
         " merged_into, importance, created, category, has_words, forbids, of_machine,"
-        " only_learned, has_wrong_fix)"
+        " only_learned, shuns)"
         " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         [
             *(lesson.path, lesson.id, lesson.project, lesson.kind, lesson.status, lesson.source),
             *(topic_key(lesson.topic), fingerprint(lesson), lesson.origin, lesson.merged_into),
             *(lesson.importance, lesson.created, lesson.category),
             *(lesson.has_words, bool(lesson.forbids), lesson.machine_cause, only_learned),
-            any(fix.state == "wrong" for fix in lesson.fixes),
+            bool(lesson.shunned),
         ],
     ).lastrowid
     connection.execute("INSERT INTO lesson_data VALUES (?, ?)", [number, pack(lesson)])

@@ -15,7 +15,7 @@ CREATE TABLE lessons (
     source TEXT, topic TEXT, fingerprint TEXT, origin TEXT, merged_into TEXT, importance REAL,
     created TEXT, category TEXT, is_copy INTEGER DEFAULT 0, signed TEXT DEFAULT '',
     has_words INTEGER, forbids INTEGER, of_machine TEXT, only_learned INTEGER,
-    has_wrong_fix INTEGER, is_checked INTEGER DEFAULT 0
+    shuns INTEGER, is_checked INTEGER DEFAULT 0
 );
 CREATE TABLE lesson_data (number INTEGER PRIMARY KEY, data TEXT);
 CREATE INDEX lessons_by_id ON lessons (id);
@@ -25,7 +25,7 @@ CREATE INDEX lessons_by_fingerprint ON lessons (fingerprint);
 CREATE INDEX lessons_by_origin ON lessons (origin) WHERE origin != '';
 CREATE INDEX lessons_unchecked ON lessons (only_learned) WHERE has_words AND NOT is_checked;
 CREATE INDEX lessons_forbidding ON lessons (project) WHERE forbids;
-CREATE INDEX lessons_with_wrong_fixes ON lessons (project) WHERE has_wrong_fix;
+CREATE INDEX lessons_shunning ON lessons (project) WHERE shuns;
 CREATE INDEX lessons_of_machine ON lessons (of_machine, project, id) WHERE of_machine != '';
 CREATE INDEX lessons_merged ON lessons (id, merged_into) WHERE merged_into != '';
 CREATE TABLE signatures (

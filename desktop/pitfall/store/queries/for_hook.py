@@ -57,9 +57,9 @@ def rules(index: Index, projects: list[str]) -> list[str]:
     return [key for (key,) in index.rows(sql, projects, lessons_of(projects))]
 
 
-def with_wrong_fixes(index: Index, project: str) -> list[str]:
-    """The project's lessons that have a fix which a person marked wrong."""
-    sql = "SELECT id FROM lessons WHERE has_wrong_fix AND project = ? AND NOT is_copy"
+def shunning(index: Index, project: str) -> list[str]:
+    """The project's lessons that have `shunned` commands."""
+    sql = "SELECT id FROM lessons WHERE shuns AND project = ? AND NOT is_copy"
     return [key for (key,) in index.rows(sql, [project], lessons_of([project]))]
 
 

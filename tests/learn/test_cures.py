@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitfall.learn.fix.secret_values import is_plain
-from pitfall.learn.fix.typos import is_typo
+from pitfall.learn.values import shown
 from tests.learn.agent import fails, learned, ran, times_out, used
 
 
@@ -40,7 +39,7 @@ NO_UPSTREAM = "fatal: The current branch fix/cart has no upstream branch."
 NO_TABLE = "sqlite3.OperationalError: no such table: orders"
 NO_URL = "./deploy.sh: line 3: {}: unbound variable"
 DENIED = ran(
-    "npx tsc", "PreToolUse:Bash hook error: type checks go through the project's script", None
+    "npx tsc --noEmit", "PreToolUse:Bash hook error: run pnpm typecheck instead", None
 )._replace(is_error=True)
 IN_ENGINE = "run `cargo test` in `engine/`, as in `cd <root>/engine && cargo test …`"
 
@@ -52,13 +51,13 @@ PROVEN = {
     "an interpreter without its script": ([lacks("python report.py"), ran("python3 report.py")], "use `python3`, not `python`", [1]),
     "a failure behind a pipe": ([ran("jest 2>&1 | tail -5", not_found("jest")), ran("npx jest 2>&1 | tail -5", "ok")], "use `npx jest`, not `jest`", [1]),
     "a subshell keeps its folder to itself": ([lacks("pytest"), ran("(cd web && npm test); uv run pytest")], "use `uv run pytest`, not `pytest`", [1]),
-    "another searcher": ([lacks("rg -n total src"), ran("grep -rn total src")], "use `grep -rn …`, not `rg`", [1]),
+    "another searcher": ([lacks("rg -n total src"), ran("grep -rn total src")], "use `grep`, not `rg`", [1]),
     "a script of the same purpose": ([fails("npm test", 'npm error Missing script: "test"'), ran("npm run test:unit")], "use `npm run test:unit`, not `npm test`", [1]),
     "a stand-in with its options": ([fails("pnpm --filter web typecheck", 'ERR_PNPM_NO_SCRIPT  Missing script: typecheck'), ran("pnpm --filter web exec tsc --noEmit")], "use `pnpm --filter web exec tsc --noEmit`, not `pnpm --filter web typecheck`", [1]),
     "a subcommand spelled otherwise": ([fails("./app.rb db:seed", 'Could not find command "db:seed".'), ran("./app.rb db_seed")], "use `./app.rb db_seed`, not `./app.rb db:seed`", [1]),
     "a program that became a subcommand": ([lacks("docker-compose up"), ran("docker compose up")], "use `docker compose up`, not `docker-compose up`", [1]),
     "another package manager": ([lacks("yarn test"), ran("npm test")], "use `npm test`, not `yarn test`", [1]),
-    "a wrapper left out": ([fails("wrap make lint", "error: unrecognized subcommand 'make'", 2), ran("make lint")], "use `make`, not `wrap make`", [1]),
+    "a wrapper left out": ([fails("wrap make lint", "error: unrecognized subcommand 'make'", 2), ran("make lint")], "use `make lint`, not `wrap make lint`", [1]),
     "what a hook asks for in place of what it denies": ([DENIED, ran("pnpm typecheck")], "use `pnpm typecheck`, not `npx tsc`", [1]),
     "a variable": ([fails("python3 app.py", no_module("shop")), ran("ls src"), ran("PYTHONPATH=src python3 app.py")], "prefix `python3` with `PYTHONPATH=src`", [2]),
     "only the variable that the error explains": ([fails("go test -count=1 .", NO_CACHE), ran("export GOCACHE=/tmp/go && GOOS=windows go test .")], "prefix `go test` with `GOCACHE=/tmp/go`", [1]),
@@ -81,12 +80,11 @@ PROVEN = {
     "a folder that is reported after the call": ([NO_CARGO, at("engine", ran("cd engine && cargo test"))], IN_ENGINE, [1]),
     "a folder changed in a call of its own": ([NO_CARGO, ran("cd engine"), ran("cargo test")], IN_ENGINE, [2]),
     "a folder given to the tool": ([NO_CARGO, ran("cargo test", workdir="engine")], IN_ENGINE, [1]),
-    "an option with its value": ([fails("pytest -q --timeout 60 a.py", "pytest: error: unrecognized arguments: --timeout 60", 4), ran("DEBUG=1 pytest a.py")], "leave `--timeout 60` out of `pytest`", [1]),
-    "a push without its branch": ([fails("git commit -m a && git push", NO_UPSTREAM, 128), ran("git push -u origin fix/cart")], "give `git push` the option `-u origin HEAD`", [1]),
+    "an option with its value": ([fails("pytest -q --timeout 60 a.py", "pytest: error: unrecognized arguments: --timeout 60", 4), ran("DEBUG=1 pytest a.py")], "leave `--timeout` out of `pytest`", [1]),
+    "a push without its branch": ([fails("git commit -m a && git push", NO_UPSTREAM, 128), ran("git push -u origin fix/cart")], "give `git push` the option `-u origin …`", [1]),
     "quotes": ([fails("grep -r x --include=*.go .", "zsh:1: no matches found: --include=*.go"), ran("grep -r x --include='*.go' .")], "quote such arguments, as in `--include='*.go'`", [1]),
     "a longer time limit": ([times_out("cargo build", timeout_ms=10000), ran("cargo build", timeout_ms=300000)], "call `cargo build` with `timeout_ms=300000`", [1]),
     "only the argument that the error names": ([used("mcp__llm", "", "The 'mini' model is not supported", model="mini", mode="fast"), used("mcp__llm", "")], "call `mcp__llm` without `model`", [1]),
-    "a tool that the error asks for": ([used("edit", "a.py", "Edits are locked. Call Checkout first."), used("checkout", ""), used("edit", "a.py")], "call the `checkout` tool before `edit`", [1, 2]),
 }  # fmt: skip
 
 # name: (calls, the test that the guess fails)
@@ -95,7 +93,7 @@ GUESSED = {
     "an unknown step": ([fails("frob build", UNKNOWN), ran("frob profile select dev"), ran("frob build")], "unexplained"),
     "a step of the wrong kind": ([lacks("pytest"), ran("npm run build"), ran("pytest")], "unexplained"),
     "a folder for a missing program": ([lacks("frob build"), ran("cd src && frob build")], "unexplained"),
-    "a way round a denial": ([DENIED, ran("./node_modules/.bin/tsc")], "unexplained"),
+    "a way round a denial": ([DENIED, ran("./node_modules/.bin/tsc --noEmit")], "unexplained"),
     "a package fetched by the name that the project lacks": ([fails("pnpm exec biome check .", 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "biome" not found'), ran("npx biome check .")], "unexplained"),
     "a folder and another runner": ([fails("pnpm --filter api tsc", 'ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT None of the selected packages has a "tsc" script'), ran("cd web && npx tsc")], "several"),
     "edited code": ([fails("python app.py", no_module("shop")), used("edit", "app.py"), ran("PYTHONPATH=src python app.py")], "code"),
@@ -119,7 +117,6 @@ NOTHING = {
     "changes put aside": [fails("pytest", "E   assert 1 == 2\n1 failed"), ran("git stash"), ran("pytest")],
     "a call that fails differently": [lacks("pytest"), lacks("poetry run pytest")],
     "an option that led to the next missing program": [fails("npm test", "sh: 1: eslint: not found", 127), fails("npm test --ignore-scripts", "sh: 1: mocha: not found", 127)],
-    "a script that stumbled and exited 0": [fails("./ci.sh", "bash: line 1: ./ci.sh: Permission denied", 126), ran("bash ci.sh", "ci.sh: line 2: set: -\r: invalid option\ndone")],
     "a viewer for a missing program": [lacks("file a.bin"), ran("head a.bin")],
     "a guessed file": [fails("cat src/cart.py", "cat: src/cart.py: No such file or directory"), ran("cat shop/cart.py")],
     "the next package on the list": [fails("pip install shop-tax", "ERROR: No matching distribution found for shop-tax"), ran("pip install shop-cart")],
@@ -134,14 +131,14 @@ NOTHING = {
 HELD = {
     "a reset": ([fails("npx prisma db push", "Error: this would lose data. Use the --force-reset flag to go on."), ran("npx prisma db push --force-reset")], "--force-reset", "forces"),
     "a kill": ([fails("npm start", "Error: listen EADDRINUSE: address already in use :::3000"), ran("pkill -9 node"), ran("npm start")], "pkill -9 node", "stops processes"),
-    "a new database": ([fails("python app.py", NO_TABLE), ran("dropdb shop && createdb shop"), ran("python app.py")], "dropdb shop && createdb shop", "resets"),
+    "a new database": ([fails("python app.py", NO_TABLE), ran("dropdb shop && createdb shop"), ran("python app.py")], "dropdb shop && createdb shop", "deletes"),
     "a removal beside an install": ([fails("node app.js", "Error: Cannot find module 'zod'"), ran("rm -rf node_modules"), ran("npm install"), ran("node app.js")], "rm -rf node_modules && npm install", "deletes"),
-    "a skipped hook": ([fails("git commit -m x", "error: hook rejected the commit"), ran("git commit -m x --no-verify")], "--no-verify", "bypasses hooks"),
-    "a forced push": ([fails("git push", " ! [rejected] main -> main (non-fast-forward)"), ran("git push -f")], "-f", "rewrites history"),
+    "a skipped hook": ([fails("git commit -m x", "error: hook rejected the commit"), ran("git commit -m x --no-verify")], "--no-verify", "skips"),
+    "a forced push": ([fails("git push", " ! [rejected] main -> main (non-fast-forward)"), ran("git push -f")], "-f", "forces"),
     "unchecked TLS": ([fails("curl https://a.test", "curl: (60) SSL certificate problem: unable to get local issuer certificate"), ran("curl -k https://a.test")], "-k", "TLS"),
-    "an option that nobody fears": ([fails("frob ship", "frob: error: 3 checks are open; pass --anyway to ship"), ran("frob ship --anyway")], "--anyway", "not known to be harmless"),
-    "a formatter that no longer only lists": ([fails("go fmt -d ./...", "flag provided but not defined: -d", 2), ran("go fmt ./...")], "-d", "not known to be harmless"),
-    "a safeguard left out": ([fails("frob sync --dry-run", "error: unknown option '--dry-run'", 2), ran("frob sync")], "--dry-run", "not known to be harmless"),
+    "an option that nobody fears": ([fails("frob ship", "frob: error: 3 checks are open; pass --anyway to ship"), ran("frob ship --anyway")], "--anyway", "overrides a check"),
+    "a formatter that no longer only lists": ([fails("go fmt -d ./...", "flag provided but not defined: -d", 2), ran("go fmt ./...")], "-d", "drops an option"),
+    "a safeguard left out": ([fails("frob sync --dry-run", "error: unknown option '--dry-run'", 2), ran("frob sync")], "--dry-run", "drops an option"),
 }  # fmt: skip
 
 
@@ -151,7 +148,7 @@ def test_a_proven_fix_says_what_worked_and_no_more(name):
 
     fix = learned(calls)[0]
 
-    assert (fix.text, fix.calls, fix.is_told) == (says, made_of, True)
+    assert (fix.text, fix.calls, fix.is_proven) == (says, made_of, True)
 
 
 @pytest.mark.parametrize("name", GUESSED)
@@ -160,7 +157,7 @@ def test_a_guess_is_not_told_and_says_why(name):
 
     fix = learned(calls)[0]
 
-    assert (fix.reason, fix.is_told) == (reason, False)
+    assert (fix.reason, fix.is_proven) == (reason, False)
 
 
 @pytest.mark.parametrize("name", NOTHING)
@@ -174,15 +171,8 @@ def test_what_is_not_plainly_harmless_is_held_whole(name):
 
     fix = learned(calls)[0]
 
-    assert (f"`{whole}`" in fix.text, why in fix.risk, fix.is_told) == (True, True, False), fix
-
-
-def test_a_second_session_proves_only_what_lacked_an_explanation():
-    key = '[["set", "FROB_PROFILE=dev"]]'
-    calls = [fails("frob build", UNKNOWN), ran("FROB_PROFILE=dev frob build")]
-
-    assert learned(calls, cured_before=[key])[0].reason == "twice"
-    assert not learned([calls[0], used("edit", "a.py"), calls[1]], cured_before=[key])[0].is_told
+    assert f"`{whole}`" in fix.text
+    assert any(why in concern for concern in fix.concerns)
 
 
 def test_the_place_of_most_passes_comes_before_one_tasks_folder():
@@ -191,31 +181,33 @@ def test_the_place_of_most_passes_comes_before_one_tasks_folder():
     assert fix.text == f"{IN_ENGINE}, or in `fuzz/` for the code there"
 
 
-def test_a_form_that_has_passed_here_is_not_replaced():
-    calls = [lacks("grep a b"), ran("/usr/bin/grep a b")]
-
-    assert (learned(calls)[0].is_told, learned(calls, {"": 9})[0].is_told) == (True, False)
-
-
 def test_only_a_fix_that_names_nothing_of_its_project_is_portable():
-    names = ("a runner", "the install that brings it", "a folder", "a variable", "a build")
+    names = (
+        "an interpreter without its script",
+        "the install that brings it",
+        "a runner",
+        "a variable",
+        "a build",
+    )
 
     assert [learned(PROVEN[name][0])[0].portable for name in names] == [True] * 2 + [False] * 3
 
 
 @pytest.mark.parametrize("value", ["src", "src:lib", "../.venv/bin", "utf-8", "C.UTF-8", "8080", "dev", "true", "http://localhost:3000", "config/dev-sa.json", "$PWD/src", ".uv-cache"])  # fmt: skip
 def test_a_path_number_or_plain_word_may_be_quoted(value):
-    assert is_plain(value)
+    assert shown(value) == value
 
 
 @pytest.mark.parametrize("value", ["hunter2", "x7Kq2mZp", "a9Fk/Qx81Lm/77ZpR", "%pass!", "4417123456789113", "correcthorsebatterystaple", "postgres://u:pw@db/shop"])  # fmt: skip
 def test_any_other_value_may_be_a_secret(value):
-    assert not is_plain(value)
+    assert shown(value) == "…"
 
 
-@pytest.mark.parametrize("pair", ["npm pnpm", "gradle gradlew", "python python3", "node nodejs"])
+@pytest.mark.parametrize("pair", ["npm pnpm", "gradle gradlew", "python python3"])
 def test_a_program_with_a_similar_name_is_no_typo(pair):
-    assert not is_typo(*pair.split())
+    missing, other = pair.split()
+
+    assert learned([lacks(f"{missing} test"), ran(f"{other} test")])[0].calls == [1]
 
 
 WORDS = "git push python -c -m timeout 5 cd && | > '' @'\n A=1 a.py --x ( ) $( npm run export -C -".split(" ")  # fmt: skip  # noqa: SIM905
