@@ -260,7 +260,8 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
     names_a_file = any(
         is_path(x) and x not in _WHOLE and not re.search(_SETTINGS_FILE, x) for x in job.targets
     )
-    if _sessions(same) > 1 and (2 * _sessions(same) > _sessions(runs) or not names_a_file):
+    is_the_habit = _sessions(same) > max(2, _sessions(runs) / 2)
+    if is_the_habit or (_sessions(same) > 1 and not names_a_file):
         return text
     if activity != "test":
         return ""
@@ -268,9 +269,8 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
     words = [*job.variables, *job.typed[: len(job.launcher) + job.past_verb]]
     rest = zip(outline.rest(job), job.typed[len(job.launcher) + job.past_verb :], strict=False)
     for (before, _), (word, typed) in pairwise((("", ""), *rest)):
-        is_a_target = word in job.targets and not (
-            word in _WHOLE or re.search(_SETTINGS_FILE, word)
-        )
+        is_fixed = word in (*_WHOLE, activity) or re.search(_SETTINGS_FILE, word)
+        is_a_target = word in job.targets and not is_fixed
         if (
             is_a_target
             or before in _SELECTORS

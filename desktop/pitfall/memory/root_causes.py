@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from pitfall.records.untrusted import plain_name
 from pitfall.locations import resource
 from pitfall.memory.rulebook import read_resource
 from pitfall.records.lesson import Lesson
+from pitfall.records.untrusted import plain_name
 from pitfall.store.disk import atomic
 
 _CAUSE_OF_CATEGORY = {

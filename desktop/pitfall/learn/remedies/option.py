@@ -41,7 +41,7 @@ class Option(Remedy):
         for name in (name for name in new if name not in old):
             text = _with_value(name, new[name], retry)
             yield Proposal(FixPart("add", text), ("option",), is_incidental=name in COSMETIC)
-        for word in now.typed:
+        for word in filter(is_option, now.typed):  # anything else is one task's
             bare = word.replace("'", "").replace('"', "")
             if bare != word and bare in was.typed and mentions(retry.failure.symptom, bare):
                 yield Proposal(FixPart("quote", word), ("quoting",), is_incidental=True)

@@ -177,7 +177,10 @@ class Learner:
         if not (failed.parsed.is_shell and failure.rule and "folder" in failure.rule.remedies):
             return {}
         record = Record(runs.latest(self.store.root, self.project.id))
-        return record.folders(form_of(failure.job, failed.call.root).opening)
+        opening = form_of(failure.job, failed.call.root).opening
+        # An error that names no script is about the program's own project, whatever it was to do.
+        is_of_the_program = not failure.key and opening.startswith(f"{failure.job.name} ")
+        return record.folders(failure.job.name if is_of_the_program else opening)
 
     def _as_misplaced(self, failure: Diagnosis, fix: Fix) -> Diagnosis | None:
         """For a path that looked like a bad guess, and was right from another folder."""

@@ -292,10 +292,9 @@ class Gate:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
         # An edit of something else does not vouch for the error that a title quotes.
-        said = lesson.symptom.split()
-        cut = {word for word in said if word not in symptom} if lesson.example else set()
-        quotes_more = any(word in lesson.title for word in cut if len(word) > _SHORT_WORD)
-        if is_held or (is_captured and not lesson.rule) or quotes_more:
+        cut = (x for x in lesson.symptom.split() if x not in symptom and len(x) > _SHORT_WORD)
+        quotes_more = lesson.example and any(word in lesson.title for word in cut)
+        if is_held or ((is_captured or quotes_more) and not lesson.rule):
             return wording.fact(lesson, symptom, self.language, is_mixed)
         if lesson.title and lesson.author == "hook" and holds.risk_in(lesson.title, place):
             return symptom
@@ -308,8 +307,9 @@ class Gate:
         is_known = lesson.tell != "nothing" and max(sessions, 1) >= lesson.tell_after
         # What was missing is there now, if the same command passed after a set-up step.
         was_set_up = any(fix.steps for fix in lesson.fixes) and lesson.tell == "title"
-        is_sure = lesson.example is not None and bool(lesson.example.job)
-        if not (is_written or (is_known and not was_set_up) or (is_sure and sessions > 1)):
+        job = lesson.example.job if lesson.example else ""
+        is_a_fact = job and sessions > 1 and lesson.category != "shell"  # where no job is to blame
+        if not (is_written or (is_known and not was_set_up) or is_a_fact):
             is_held = any(hold.is_due for hold in told.holds)
             return told._replace(reason="held" if is_held else "unsure" if sessions > 1 else "once")
         advice = lesson.advice if is_written or lesson.tell == "advice" else ""
@@ -317,12 +317,13 @@ class Gate:
             advice = ""
         title = told.title
         # The error is shown if the rule is not sure, or if another job met the missing program.
-        job = lesson.example.job if lesson.example else ""
         is_indirect = job and f"missing:{told.key}" in lesson.signatures and told.key not in job
         if lesson.rule and not is_written and (is_indirect or not is_known):
             is_mixed = any(each.is_mixed for each in told.support)
             fact = wording.fact(lesson, told.symptom, language, is_mixed)
-            title = translate("{when}: {what}", language, when=title, what=fact)
+            says_the_same = f"`{told.key}`" in title and told.key in told.symptom
+            both = translate("{when}: {what}", language, when=title, what=fact)
+            title = fact if says_the_same else both
         sentences = (wording.sentence(x, language) for x in (title, _plain(advice)) if x)
         counts = translate(" (hit in {sessions} sessions)", language, sessions=sessions)
         return told._replace(

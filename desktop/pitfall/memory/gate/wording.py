@@ -2,6 +2,7 @@
 
 import re
 
+from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
 from pitfall.records.lesson import Fix, Lesson
@@ -55,7 +56,7 @@ def fact(lesson: Lesson, symptom: str, language: str, is_mixed: bool = False) ->
     # Who speaks, and the folders of one machine, say nothing.
     said = re.sub(_SHELL_SPEAKS, "", symptom.strip("!=_*- "))
     said = quoted(re.sub(_LONG_PATH, r"…/\1", said), 160)
-    if is_mixed:
+    if is_mixed or (example and not runs_commands(example.tool)):  # only shells have a record
         return translate("{job} can fail with {symptom}", language, job=job, symptom=said)
     return translate("{job} fails with {symptom}", language, job=job, symptom=said)
 
