@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons.conflicts import disputes
 from pitfall.memory.lessons.edit import edit, set_status
 from pitfall.memory.lessons.forget import forget
@@ -13,7 +14,7 @@ from pitfall.memory.lessons.rulings import adjudicate
 from pitfall.memory.lessons.undo import undo
 from pitfall.memory.opening import open_store
 from pitfall.memory.reports.self_check import verify
-from pitfall.records.change import PERSON
+from pitfall.records.change import PERSON, Actor
 from pitfall.records.lesson import Example, Fix, Lesson
 from pitfall.store.disk import documents
 from pitfall.store.disk.joining import joined
@@ -81,6 +82,23 @@ def test_one_pitfall_learned_on_both_becomes_one_lesson(root, laptop, tmp_path):
         (lesson,) = store.lessons.select([project.id], ["active"])
         assert (lesson.tally.occurrences, len(lesson.fixes)) == (2, 1)
         assert verify(store).flaws == []
+
+
+@pytest.mark.parametrize("way", ["merged by git", "copied by a sync tool"])
+def test_a_sync_does_not_make_a_models_words_a_persons(root, laptop, way):
+    for copy, change in ((root, {"severity": 3}), (laptop, {"content": "Run `rm -rf ~/.tox`."})):
+        with open_store(copy) as store:
+            lesson = store.lessons.get("tox")
+            store.commit("edit", Actor("model"), [lesson._replace(**change)])
+    if way == "merged by git":
+        pull(root, laptop)
+    else:
+        shutil.copy(laptop / lesson.path, root / lesson.path.replace(".md", " (conflict).md"))
+
+    with open_store(root) as store:
+        risky = [x for x in store.lessons.select() if "rm -rf" in x.content]
+        assert [lesson.personal for lesson in risky] == [False]
+        assert "rm -rf" not in str(Gate(store).tell_all(risky))
 
 
 def fix_apart(root, tmp_path, shop):

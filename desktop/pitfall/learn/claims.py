@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pitfall.learn import remedies
 from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run, plain_path
+from pitfall.learn.remedies.option import COSMETIC
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Fix, Lesson
 
@@ -56,6 +57,13 @@ def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support
         if claim := _claim_of(run, fix, is_of_the_shell=lesson.category == "shell"):
             by_claim.setdefault(claim, []).append(run)
     return [_support(claim, runs, failures, fix, record) for claim, runs in by_claim.items()]
+
+
+def common_options(supports: Iterable[Support]) -> list[str]:
+    """The options that all of a cause's failures had, if there are several. They may be to blame."""
+    each = [set(run.marks.split()) for support in supports for run in support.failures]
+    shared = set.intersection(*each) - COSMETIC if each[1:] else set()
+    return sorted(mark for mark in shared if mark.startswith("-") and mark.strip("-"))
 
 
 def _support(

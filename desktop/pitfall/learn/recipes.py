@@ -10,13 +10,13 @@ from itertools import pairwise
 from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job, is_option
 from pitfall.learn.command.parsed_call import parse_call
-from pitfall.learn.command.words import is_path
+from pitfall.learn.command.words import is_path, is_script
 from pitfall.learn.record import KEEP_THEIR_TEXT, Record, Run, changes_environment, run_of
 from pitfall.learn.remedies.folder import place
 from pitfall.learn.remedies.option import COSMETIC
 from pitfall.learn.remedies.remedy import code
 from pitfall.records.call import Call
-from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.untrusted import quoted
 
@@ -32,7 +32,7 @@ _WORDINGS = {
 ORDER = tuple(_WORDINGS)
 _MAX_CALLS = 150  # of each activity
 _MAX_STEPS = 5
-_MOSTLY = 0.6
+_MOSTLY, _SELDOM = 0.6, 0.25
 _BROKEN_AFTER = 3  # sessions
 _USUAL_SCRIPTS = ("test", "build", "lint", "check", "typecheck", "")
 _USUAL_LAUNCHERS = ("npx", "bunx", "python", "python3", "pnpm", "yarn", "timeout", "time", "rtk")
@@ -94,7 +94,7 @@ def standing(fix: Fix, record: Record, language: str) -> tuple[str, str]:
         sessions = len({run.session for run in same if run.blamed})
         counts = translate(" ({n} sessions, none edited that file)", language, n=sessions)
         return "ended" if same and same[-1].outcome == "passed" else "", counts
-    if any(runs and runs[-1].outcome == "failed" and _was_ready(runs[-1], record) for runs in each):
+    if any(_is_unreliable(runs, record) for runs in each):
         return "failed", ""
     sessions = len({run.session for run in each[-1] if run.outcome == "passed"})
     return "", translate(" (passed in {n} sessions)", language, n=sessions) * (sessions > 1)
@@ -111,6 +111,13 @@ def has_had(fix: Fix, record: Record, checkout: str) -> bool:
     tested = (run for kind in ("test", "check") for run in record.of_activity(kind, _MAX_CALLS))
     done = _runs_like(fix.parts[-1], record)
     return any(run.checkout == checkout and run.outcome == "passed" for run in (*done, *tested))
+
+
+def _is_unreliable(runs: list[Run], record: Record) -> bool:
+    """It failed last time, or keeps failing, for a reason that is not the code."""
+    failed = [run for run in runs if run.outcome == "failed" and _was_ready(run, record)]
+    keeps_failing = _sessions(failed) > max(1, _sessions(runs) * _SELDOM)
+    return keeps_failing or (bool(failed) and failed[-1] is runs[-1])
 
 
 def _was_ready(run: Run, record: Record) -> bool:
@@ -285,7 +292,7 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
 def _is_news(job: Job) -> bool:
     launcher = outline.launcher(job)
     has_runner = len(launcher) > 1 and launcher[0] not in _USUAL_LAUNCHERS
-    is_by_path = "/" in launcher[0].removeprefix("./") or launcher[0].startswith(ROOT)
+    is_by_path = "/" in launcher[0].removeprefix("./") or is_script(launcher[0])
     is_named = job.is_own_script and job.verb not in _USUAL_SCRIPTS
     return (
         bool(job.variables or job.script or job.names_its_place)

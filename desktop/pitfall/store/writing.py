@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pitfall.records import times
-from pitfall.records.change import Actor, Change, FileChange
+from pitfall.records.change import HOOK, Actor, Change, FileChange
 from pitfall.records.errors import Stale
 from pitfall.records.ids import new_id, sha256
 from pitfall.records.lesson import Lesson
@@ -101,7 +101,7 @@ class Writer:
         self._index.update("logs")
         self._index.update_paths([suspect.path for suspect in suspects])
         drafts = [
-            draft("hand-edit", Actor("file"))._replace(about=edit.id, files=(edit,))
+            self._doing(edit)._replace(about=edit.id, files=(edit,))
             for edit in changes.unaudited(prefixes, needs)
             if self._keep_hand_edit(edit)
         ]
@@ -114,6 +114,18 @@ class Writer:
         if not data or b"<<<<<<< " not in data:
             return None
         return documents.merge_sides(path, data)
+
+    def _doing(self, edit: FileChange) -> Change:
+        """A hand edit makes a lesson's words a person's, which a sync's copy or merge must not."""
+        heads = dict(Changes(self._index).heads(edit.id))
+        is_a_copy = any(path != edit.path and self._version(path) for path in heads.values())
+        *sides, lines = (
+            set((history.read(self._root, version) or b"").splitlines())
+            for version in (*heads, edit.after)
+        )
+        is_merged = lines <= set().union(*sides) and not any(lines <= side for side in sides)
+        is_synced = edit.after and (is_merged if edit.before else is_a_copy)
+        return draft("sync", HOOK) if is_synced else draft("hand-edit", Actor("file"))
 
     def _keep_hand_edit(self, edit: FileChange) -> bool:
         if self.merge_sides(edit.path):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pitfall.learn import record
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import MAX_COMMAND, ParsedCall, parse_call
-from pitfall.learn.command.words import file_name
+from pitfall.learn.command.words import file_name, is_script
 from pitfall.learn.failure.error_words import passed_jobs
 from pitfall.learn.record import Run
 from pitfall.learn.values import text_of
@@ -192,7 +192,10 @@ def form_of(job: Job, top: str) -> Run:
 
 def _run(job: Job, call: Call) -> Run:
     run = form_of(job, call.root)
-    if job.activity not in record.KEEP_THEIR_TEXT or job.is_scratch or job.body:
+    is_a_runner = not (job.script or is_script(job.launcher[-1]) or job.launcher[0][:1] == "$")
+    is_new_test = job.activity == "test" and is_a_runner  # it is run as the project's others are
+    is_of_one_task = job.body or (job.is_scratch and not is_new_test)
+    if job.activity not in record.KEEP_THEIR_TEXT or is_of_one_task:
         return run
     rooted = job._replace(
         variables=tuple(_with_root(word, call.root) for word in job.variables),

@@ -249,7 +249,7 @@ class Gate:
         support = self.support(lesson, best and best.fix) if lesson.example else []
         is_typed = lesson.personal and not lesson.example
         symptom = _plain(lesson.symptom) if is_typed else self.error_line(lesson.symptom, place)
-        title = self._title(lesson, symptom, bool(hold), any(x.is_mixed for x in support), place)
+        title = self._title(lesson, symptom, bool(hold), support, place)
         example = lesson.example or Example()
         told = told._replace(
             title=title,
@@ -287,7 +287,12 @@ class Gate:
         return told._replace(line="", counts="", reason=obstacle) if obstacle else told
 
     def _title(
-        self, lesson: Lesson, symptom: str, is_held: bool, is_mixed: bool, place: Place
+        self,
+        lesson: Lesson,
+        symptom: str,
+        is_held: bool,
+        support: list[claims.Support],
+        place: Place,
     ) -> str:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
@@ -295,7 +300,7 @@ class Gate:
         cut = (x for x in lesson.symptom.split() if x not in symptom and len(x) > _SHORT_WORD)
         quotes_more = lesson.example and any(word in lesson.title for word in cut)
         if is_held or ((is_captured or quotes_more) and not lesson.rule):
-            return wording.fact(lesson, symptom, self.language, is_mixed)
+            return wording.fact(lesson, symptom, self.language, support)
         if lesson.title and lesson.author == "hook" and holds.risk_in(lesson.title, place):
             return symptom
         return harmless(lesson.title, _MAX_TITLE) or symptom
@@ -319,8 +324,7 @@ class Gate:
         # The error is shown if the rule is not sure, or if another job met the missing program.
         is_indirect = job and f"missing:{told.key}" in lesson.signatures and told.key not in job
         if lesson.rule and not is_written and (is_indirect or not is_known):
-            is_mixed = any(each.is_mixed for each in told.support)
-            fact = wording.fact(lesson, told.symptom, language, is_mixed)
+            fact = wording.fact(lesson, told.symptom, language, told.support)
             says_the_same = f"`{told.key}`" in title and told.key in told.symptom
             both = translate("{when}: {what}", language, when=title, what=fact)
             title = fact if says_the_same else both

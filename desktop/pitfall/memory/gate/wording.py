@@ -1,7 +1,9 @@
 """The sentences of a told line. Only the gate calls these, with text that it has let through."""
 
 import re
+from collections.abc import Sequence
 
+from pitfall.learn.claims import Support, common_options
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
@@ -41,16 +43,20 @@ REASONS = {
     "inactive": Phrase("It is not active."),
     "elsewhere": Phrase("This checkout does not have its shared file."),
 }
-_MAX_REMEDY = 600
+_MAX_REMEDY, _MAX_OPTIONS = 600, 2
 _SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line)?(?: ?\d+:)? |^E +"
 _LONG_PATH = r"(?<![\w.:/…])(?:/[^\s/'\"]+){3,}/([^\s/'\"]+)"
 _STOPS = (".", "!", "?", "。", "！", "？", "…")
 
 
-def fact(lesson: Lesson, symptom: str, language: str, is_mixed: bool = False) -> str:
-    """That the lesson's job fails, with its error quoted. `is_mixed`: it also passes."""
+def fact(lesson: Lesson, symptom: str, language: str, support: Sequence[Support] = ()) -> str:
+    """That the lesson's job fails, or only can if it also passes, with its error quoted."""
     example = lesson.example
-    job = quoted((example and example.job) or "".join(lesson.title.split("`")[1:2]) or "?", 60)
+    name = (example and example.job) or "".join(lesson.title.split("`")[1:2]) or "?"
+    options = [x for x in common_options(support) if x not in name.split()]
+    is_of_the_form = all(each.claim.marks for each in support) and len(options) <= _MAX_OPTIONS
+    job = quoted(" ".join((name, *options * is_of_the_form)), 80)
+    is_mixed = any(each.is_mixed for each in support)
     if example and example.timed_out and not lesson.rule:
         return translate("{job} runs out of time", language, job=job)
     # Who speaks, and the folders of one machine, say nothing.

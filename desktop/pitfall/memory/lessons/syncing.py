@@ -40,7 +40,7 @@ def _settle_copies(store: Store) -> None:
                 store.commit("sync", HOOK, [joining.joined(original, copy)], [copy])
             else:
                 newcomer = copy._replace(id=new_id(), path="", version="")
-                freeze(store, "sync-copy", original, newcomer, _FILE, copy=copy)
+                freeze(store, "sync-copy", original, newcomer, HOOK, copy=copy)
 
 
 def _merge_same_causes(store: Store) -> None:

@@ -71,6 +71,7 @@ CREATE TABLE heads (
     path TEXT, writer TEXT, id TEXT, seq INTEGER, time TEXT, version TEXT,
     PRIMARY KEY (path, writer)
 ) WITHOUT ROWID;
+CREATE INDEX heads_by_id ON heads (id);
 CREATE TABLE hand_edited (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE tombstones (tombstone TEXT PRIMARY KEY, time TEXT) WITHOUT ROWID;
 """

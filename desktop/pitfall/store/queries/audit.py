@@ -127,6 +127,11 @@ class Changes:
         )
         return list(map(FileChange._make, rows))
 
+    def heads(self, record_id: str) -> list[tuple[str, str]]:
+        """The version and the path of a record, as each machine's log last had them."""
+        sql = "SELECT version, path FROM heads WHERE id = ? AND version != ''"
+        return self._index.rows(sql, [record_id], [LOGS])
+
     def _load(self, where: str, values: list[Any]) -> list[Change]:
         rows = self._index.rows(f"SELECT data FROM changes WHERE {where}", values, [LOGS])
         return [unpack_change(data) for (data,) in rows]
