@@ -103,7 +103,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
         "claims": [
             {"form": str(claim), "folder": claim.folder}
             | {"for": list(map(_run, failures)), "against": list(map(_run, passes))}
-            for claim, failures, passes, _ in told.support
+            for claim, failures, passes, *_ in told.support
         ],
         "episode": list(episode.episode) if episode else [],
         "fixes": [

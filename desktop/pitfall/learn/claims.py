@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitfall.learn import remedies
@@ -23,6 +23,7 @@ class Support(NamedTuple):
     failures: list[Run]
     passes: list[Run]  # of the failing form, with no remedy and no set-up
     is_certain: bool  # it has failed in two sessions, or slowly, and has not passed since
+    suspects: frozenset[str]  # the options that all its failures had, and no pass of their job
 
     @property
     def is_mixed(self) -> bool:
@@ -59,20 +60,23 @@ def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support
     return [_support(claim, runs, failures, fix, record) for claim, runs in by_claim.items()]
 
 
-def common_options(supports: Iterable[Support]) -> list[str]:
-    """The options that all of a cause's failures had, if there are several. They may be to blame."""
-    each = [set(run.marks.split()) for support in supports for run in support.failures]
-    shared = set.intersection(*each) - COSMETIC if each[1:] else set()
-    return sorted(mark for mark in shared if mark.startswith("-") and mark.strip("-"))
+def suspected_options(supports: Sequence[Support]) -> list[str]:
+    """The options that each of a cause's several failures had, and no pass of their job."""
+    is_several = sum(len(support.failures) for support in supports) > 1
+    return sorted(frozenset.intersection(*(x.suspects for x in supports))) if is_several else []
 
 
 def _support(
     claim: Claim, failures: list[Run], of_its_cause: list[Run], fix: Fix | None, record: Record
 ) -> Support:
-    support = Support(claim, failures, list(_passes(claim, fix, record)), is_certain=False)
+    runs = record.starting(claim.opening) if claim.opening else []
+    innocent = {mark for run in runs if run.got_under_way for mark in run.marks.split()}
+    shared = set.intersection(*(set(run.marks.split()) for run in failures)) - innocent - COSMETIC
+    suspects = frozenset(mark for mark in shared if mark.startswith("-") and mark.strip("-"))
+    support = Support(claim, failures, list(_passes(claim, fix, record)), False, suspects)
     if claim.is_exact:
         # The error blames no word of it, so any run of the job that did not fail raises doubt.
-        others = (x for x in record.starting(claim.opening) if x.folder == claim.folder)
+        others = (x for x in runs if x.folder == claim.folder)
         doubts, evidence = [x for x in others if x.outcome != "failed"], failures
     else:
         doubts, evidence = support.passes, of_its_cause

@@ -78,14 +78,15 @@ def _episode(gate: Gate, told: Told) -> Json:
     calls = [failure, *(evidence.episode if evidence else ())]
     if any(each.reason in _NOT_TO_BE_SHOWN for each in gate.fixes(lesson)):
         calls = [{**call, "command": ""} if call.get("in_fix") else call for call in calls]
-    return {"sessions": told.tally.sessions, "episode": [_call(gate, call) for call in calls]}
+    return {"sessions": told.tally.sessions, "episode": [_call(gate, x, command) for x in calls]}
 
 
-def _call(gate: Gate, call: Mapping[str, Any]) -> Json:
+def _call(gate: Gate, call: Mapping[str, Any], failed: str) -> Json:
     """A call of an episode. One that passed has no output, even where an old store kept it."""
+    command, replaced = str(call.get("command", "")), failed * bool(call.get("in_fix"))
     fields = {
         "tool": gate.remark(str(call.get("tool", ""))),
-        "command": gate.command(str(call.get("command", ""))) or "(withheld)",
+        "command": gate.command(command, instead_of=replaced) or "(withheld)",
         "output": call.get("failed") and gate.error_line(str(call.get("output", ""))),
         "folder": gate.remark(str(call.get("folder", ""))),
         "failed": bool(call.get("failed")),

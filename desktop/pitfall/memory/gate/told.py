@@ -132,13 +132,15 @@ class Gate:
         """The call that a pitfall was learned from, if it may be quoted."""
         return self.command(lesson.example.command) if lesson.example else ""
 
-    def command(self, text: str, job: str = "") -> str:
+    def command(self, text: str, job: str = "", instead_of: str = "") -> str:
         """A command that an agent once ran, if it may be quoted to another; else nothing.
 
-        Of a long one, the part from its `job` on.
+        Of a long one, the part from its `job` on. `instead_of` is the command that it replaced.
         """
-        is_risky = any(each.is_risky for each in safety.concerns(text, self.place.is_declared))
-        if is_risky or self.place.forbids(text):
+        is_declared = self.place.is_declared
+        found = safety.concerns(text, is_declared)
+        found += safety.concerns_of_change(instead_of, text, is_declared) if instead_of else []
+        if any(each.is_risky for each in found) or self.place.forbids(text):
             return ""
         start = text.find(job) if len(text) > _SHORT_COMMAND else 0
         return harmless(mask("… " * (start > 0) + text[max(start, 0) :]), _MAX_SYMPTOM)

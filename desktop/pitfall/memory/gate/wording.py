@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pitfall.learn.claims import Support, common_options
+from pitfall.learn.claims import Support, suspected_options
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
@@ -53,7 +53,7 @@ def fact(lesson: Lesson, symptom: str, language: str, support: Sequence[Support]
     """That the lesson's job fails, or only can if it also passes, with its error quoted."""
     example = lesson.example
     name = (example and example.job) or "".join(lesson.title.split("`")[1:2]) or "?"
-    options = [x for x in common_options(support) if x not in name.split()]
+    options = [x for x in suspected_options(support) if x not in name.split()]
     is_of_the_form = all(each.claim.marks for each in support) and len(options) <= _MAX_OPTIONS
     job = quoted(" ".join((name, *options * is_of_the_form)), 80)
     is_mixed = any(each.is_mixed for each in support)
