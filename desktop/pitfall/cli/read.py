@@ -191,7 +191,7 @@ def _run(run: front.Run) -> dict[str, Any]:
 
 
 def _claim(support: front.Support) -> Cell:
-    claim, failures, passes, _ = support
+    claim, failures, passes, *_ = support
     where = "" if claim.folder is None else f" in {claim.folder or 'the root'}"
 
     def runs(found: list[front.Run], verb: str) -> str:
