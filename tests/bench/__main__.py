@@ -8,11 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import hook, patterns, stores
+from tests.bench import hook, patterns, record, stores
 from tests.bench.report import Report
 from tests.packaging.installing import CHECKOUT, Installation, copy_sources
 
 SIZES = {100: 1_000, 10_000: 100_000}  # lessons, and their observations
+RECORDED_CALLS, MAX_RECORD_MEGABYTES = (20_000, 200_000), 60
 PARTS = ("hook", "store", "patterns")
 
 
@@ -53,6 +54,10 @@ def measure_store(report, python, built):
         "search, slowest query, ms": 20,
     }
     report.table("Store", "100 lessons", "10,000 lessons", "at most")
+    sizes = list(map(record.add_runs, built, RECORDED_CALLS))
+    cells = (f"{size:.1f}" for size in sizes)
+    is_met = sizes[-1] <= MAX_RECORD_MEGABYTES
+    report.row("20,000 and 200,000 calls' runs, MB", *cells, MAX_RECORD_MEGABYTES, met=is_met)
     for (name, most), few, many in zip(names.items(), small, large, strict=True):
         report.row(name, f"{few:.1f}", f"{many:.1f}", most or "", met=not most or many <= most)
 

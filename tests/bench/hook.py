@@ -21,7 +21,7 @@ from tests.support.serving import client_of, hook_call
 
 BARE, SUCCESS, BRIEFING = "python -c pass", "successful call", "briefing"
 REPEAT, NEW = "repeat of a known pitfall", "failure that writes a new lesson"
-GUARD = "before a call that meets no trigger"
+GUARD = "before an ordinary call"
 MAX_RATIO = {GUARD: 3.5, SUCCESS: 3.5, BRIEFING: 6.5, REPEAT: 6.5, NEW: 8}
 MAX_SERVED_RATIO = 0.3  # for all the events of one ordinary call
 MAX_MEGABYTES = {SUCCESS: 20, NEW: 40}

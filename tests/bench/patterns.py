@@ -12,7 +12,6 @@ from re import _parser
 
 import pitfall
 from pitfall.learn.failure.rules import FLAGS
-from pitfall.learn.fix import risk
 from pitfall.memory import rulebook
 from pitfall.records.secrets import by_command, by_shape, captured, names
 from pitfall.store.disk import heartbeat
@@ -116,8 +115,6 @@ def _is_only_matched(source, line, function):
 def _in_tables(root):
     for needles, pattern in by_shape.SHAPES:
         yield re.compile(pattern).findall, f"secret `{needles[0]}`"
-    for reason, _, pattern in risk._RISKS:
-        yield re.compile(pattern).findall, f"risk `{reason}`"
     for rule in rulebook.load(root).rules:
         for field in ("pattern", "also", "unless", "command"):
             yield re.compile(getattr(rule, field), FLAGS).findall, f"rule {rule.id}, {field}"
