@@ -54,7 +54,9 @@ def test_runs_expire_with_the_evidence(store):
     (log,) = Path(store.root, "journal").iterdir()
     log.rename(log.with_name(f"2026-03-02{log.name[10:]}"))
     evidence.expire(store.root, date(2026, 3, 3), 30)
-    assert [json.loads(x)["time"][:10] for x in runs.latest(store.root, "shop") if x] == [
+    assert [
+        json.loads(x)["time"][:10] for x in runs.latest(store.root, "shop").splitlines() if x
+    ] == [
         "2026-03-01",
         "2026-03-02",
     ]

@@ -1,7 +1,5 @@
 """A lesson as a claim that the record can narrow or refute: this form fails here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

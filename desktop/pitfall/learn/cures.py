@@ -1,7 +1,5 @@
 """What got a job past its failure, and whether one episode proves that."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -16,7 +14,8 @@ from pitfall.learn.failure.diagnosis import Diagnosis
 from pitfall.learn.remedies.folder import folder_of
 from pitfall.learn.remedies.remedy import Proposal
 from pitfall.learn.values import shown, text_of
-from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.call import ROOT
+from pitfall.records.lesson import Fix, FixPart
 
 _OFTEN = 3  # passes in one folder
 _MAX_FOLDERS = 3

@@ -1,7 +1,5 @@
 """Follows an agent's calls after a failure, until its job passes or the agent has moved on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job, is_option
-from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.command.words import is_path, is_script
 from pitfall.learn.record import KEEP_THEIR_TEXT, Record, Run, changes_environment, run_of
 from pitfall.learn.remedies.folder import place
 from pitfall.learn.remedies.option import COSMETIC
 from pitfall.learn.remedies.remedy import code
-from pitfall.records.call import Call
 from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.untrusted import quoted
@@ -115,16 +115,14 @@ def has_had(fix: Fix, record: Record, checkout: str) -> bool:
 
 def _is_unreliable(runs: list[Run], record: Record) -> bool:
     """It failed last time, or keeps failing, for a reason that is not the code."""
-    failed = [run for run in runs if run.outcome == "failed" and _was_ready(run, record)]
+    failed = [run for run in runs if run.outcome == "failed"]
+    if any(run.activity in ("test", "check") for run in failed):
+        # A failure in a checkout where nothing had been set up does not count.
+        kept = (x for kind in KEEP_THEIR_TEXT for x in record.of_activity(kind, _MAX_CALLS))
+        ready = {run.checkout for run in kept if run.outcome == "passed"}
+        failed = [run for run in failed if run.checkout in ready]
     keeps_failing = _sessions(failed) > max(1, _sessions(runs) * _SELDOM)
     return keeps_failing or (bool(failed) and failed[-1] is runs[-1])
-
-
-def _was_ready(run: Run, record: Record) -> bool:
-    """False for a test or check that failed in a checkout where nothing had been set up."""
-    runs = (x for kind in KEEP_THEIR_TEXT for x in record.of_activity(kind, _MAX_CALLS))
-    is_set_up = any(x.checkout == run.checkout and x.outcome == "passed" for x in runs)
-    return is_set_up or run.activity not in ("test", "check")
 
 
 def _runs_like(part: FixPart, record: Record) -> list[Run]:
@@ -138,8 +136,9 @@ def _runs_like(part: FixPart, record: Record) -> list[Run]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def _job(text: str) -> Job:
-    jobs = parse_call(Call("", "bash", {"command": text})).jobs
+    jobs = parse_command(text).jobs
     return jobs[0] if jobs else Job("")
 
 

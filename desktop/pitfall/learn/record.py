@@ -4,12 +4,11 @@ A form is what a command has in common with other uses of it: its launcher, prog
 subcommands (the opening), and the names of its variables and options (the marks).
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from pitfall.learn.command import outline, places
@@ -27,6 +26,7 @@ SHELL_MARKS = (BARE_GLOB, BACKTICKS, MISPLACED)
 _MAX_CALLS = 100
 _MAX_CLUSTER = 5  # `-rfv` is three options, and `-pS3cret` one with its value
 _MAX_WORD = 80
+_ID_ENDS = 15  # every line starts with its call's id
 
 
 class Run(NamedTuple):
@@ -44,7 +44,7 @@ class Run(NamedTuple):
     seconds: int = 0
     checkout: str = ""  # a digest of the working tree's path
     is_prepared: bool = False  # something was installed or activated before it
-    after: tuple[Run, ...] = ()  # those that came before it in its call
+    after: tuple["Run", ...] = ()  # those that came before it in its call
 
     @property
     def got_under_way(self) -> bool:
@@ -150,8 +150,9 @@ def stored(run: Run) -> list[str]:
 class Record:
     """One project's latest calls, a line of JSON each. Only the lines asked about are parsed."""
 
-    def __init__(self, lines: Sequence[bytes] = ()) -> None:
+    def __init__(self, lines: bytes = b"") -> None:
         self._lines = lines
+        self._calls: dict[bytes, list[Run]] = {}
         self._found: dict[tuple[str, int], list[Run]] = {}
 
     def starting(self, words: str) -> list[Run]:
@@ -178,11 +179,19 @@ class Record:
 
     def _holding(self, text: str, most: int = _MAX_CALLS) -> list[Run]:
         if (text, most) not in self._found:
-            needle = text.encode("utf-8", "replace")
-            lines = [line for line in self._lines if needle in line][-most:]
-            runs = [run for line in lines for run in _runs_in(line)]
+            # By id, since a sync tool's copy, git's merge and a log's sweep each repeat calls.
+            lines = {line[:_ID_ENDS]: line for line in islice(self._lines_with(text), most)}
+            self._calls |= {x: list(_runs_in(lines[x])) for x in lines.keys() - self._calls.keys()}
+            runs = [run for key in reversed(lines) for run in self._calls[key]]
             self._found[text, most] = sorted(runs, key=lambda run: run.time)
         return self._found[text, most]
+
+    def _lines_with(self, text: str) -> Iterator[bytes]:
+        """Newest first."""
+        data, needle, start = self._lines, text.encode("utf-8", "replace"), len(self._lines)
+        while (at := data.rfind(needle, 0, start)) >= 0:
+            start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
+            yield data[start : end if end >= 0 else None]
 
 
 def _escaped(text: str) -> str:

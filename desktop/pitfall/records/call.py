@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from pitfall.records.event import has_failed
 
+ROOT = "<root>"  # stands for the top of the working tree
+
 
 class Call(NamedTuple):
     id: str

@@ -14,7 +14,6 @@ Standing = Literal["unconfirmed", "proven", "written"]
 Tell = Literal["nothing", "title", "advice"]
 
 GLOBAL = "global"
-ROOT = "<root>"  # stands for the top of the working tree
 RECIPE = "recipe"  # the category and the source of a line on how to set up, build, test or check
 TEAM = "team"  # the source of a lesson that is a copy of a file in its repository
 SHARED = "shared"  # the reason for the standing of a fix that such a file holds

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from pitfall.learn.safety.advice import commands_in, concerns_in, safe_error_line
-from pitfall.learn.safety.commands import concerns, concerns_of_change, parse
-from pitfall.learn.safety.person_rules import breaks
+from pitfall.learn.command.parsed_call import parse_command
+from pitfall.learn.person_rules import breaks
+from pitfall.learn.safety.advice import before_concerns, commands_in, concerns_in, without_url_paths
+from pitfall.learn.safety.commands import concerns, concerns_of_change
 
 HARMLESS, DANGEROUS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
@@ -77,7 +78,7 @@ def test_an_unknown_command_is_a_concern_but_no_risk():
     ],
 )
 def test_an_error_line_as_it_may_be_told(line, told):
-    assert safe_error_line(line, is_declared) == (told or line)
+    assert without_url_paths(before_concerns(line, is_declared)) == (told or line)
 
 
 def test_no_text_raises():
@@ -89,5 +90,5 @@ def test_no_text_raises():
         assert all(concern.reason for concern in concerns_in(text, is_declared))
         assert all(concern.reason for concern in concerns(text, is_declared, powershell))
         assert all(x.is_risky for x in concerns_of_change("npm ci", text, is_declared, powershell))
-        assert len(safe_error_line(text, is_declared)) <= len(text)
-        breaks(parse(text, powershell), text)
+        assert len(before_concerns(text, is_declared)) <= len(text)
+        breaks(parse_command(text, powershell), text)

@@ -49,7 +49,7 @@ def busy(store, shop):
 
 
 def record(store, shop):
-    return runs.latest(store.root, project_at(store, str(shop)).id)
+    return runs.latest(store.root, project_at(store, str(shop)).id).splitlines()
 
 
 def test_forgetting_lessons(busy, shop):

@@ -106,6 +106,11 @@ def parse_call(call: Call) -> ParsedCall:
     )
 
 
+def parse_command(command: str, powershell: bool = False) -> ParsedCall:
+    """A command by itself, as if it were run in a project's root."""
+    return parse_call(Call("", "pwsh" if powershell else "bash", {"command": command}))
+
+
 def _with_scratch(job: Job, made: tuple[str, ...]) -> Job:
     runs = (job.launcher[-1], *job.operands[:1]) * (job.activity in ("run", "test", "start"))
     is_scratch = any(

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
-from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.record import Run, run_of
-from pitfall.learn.remedies.remedy import IsDeclared, Remedy, code
-from pitfall.learn.safety import Concern
-from pitfall.records.call import Call
+from pitfall.learn.remedies.remedy import Remedy, code
+from pitfall.learn.safety import Concern, IsDeclared
 from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import translate
 
@@ -91,6 +90,6 @@ def _length(opening: str) -> float:
 @cache
 def _advised(command: str) -> Run:
     """The form of the last job that does something in a command."""
-    jobs = parse_call(Call("", "bash", {"command": command})).jobs
+    jobs = parse_command(command).jobs
     working = [job for job in jobs if job.activity != "nothing" and not job.piped]
     return run_of(working[-1]) if working else Run("")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from pitfall.learn.record import Run
 from pitfall.learn.remedies.remedy import Proposal, Remedy, code
-from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.call import ROOT
+from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import Phrase, translate
 
 if TYPE_CHECKING:

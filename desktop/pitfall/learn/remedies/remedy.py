@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.words import mentions, name_parts
 from pitfall.learn.record import Run
-from pitfall.learn.safety import Concern, concerns_of_change
+from pitfall.learn.safety import Concern, IsDeclared, concerns_of_change
 from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import translate
 from pitfall.records.untrusted import as_code, harmless
@@ -16,7 +16,6 @@ from pitfall.records.untrusted import as_code, harmless
 if TYPE_CHECKING:
     from pitfall.learn.episodes import Retry
 
-IsDeclared = Callable[[str], bool]  # whether the project's manifest names a package
 
 _MAX_SHOWN = 400
 _ADVISING = frozenset(("run", "execute", "use", "try", "pass", "add", "set", "specify", "with"))

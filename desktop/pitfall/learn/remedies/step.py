@@ -12,14 +12,14 @@ from pitfall.learn.command.words import is_path, name_parts
 from pitfall.learn.record import Run, changes_environment
 from pitfall.learn.remedies.folder import folder_of
 from pitfall.learn.remedies.remedy import (
-    IsDeclared,
     Proposal,
     Remedy,
     code,
     is_advised,
 )
 from pitfall.learn.values import text_of
-from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.call import ROOT
+from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import Phrase, translate
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Step(Remedy):
         return bool(proposal.steps) and all(map(_installs_by_name, proposal.steps))
 
     def concerns(
-        self, part: FixPart, fix: Fix, failed: str, is_declared: IsDeclared
+        self, part: FixPart, fix: Fix, failed: str, is_declared: safety.IsDeclared
     ) -> list[safety.Concern]:
         command = part.what.replace(ROOT, ".").replace("<files>", ".")
         return safety.concerns(command, is_declared, powershell="$env:" in command)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pitfall.learn import safety
-from pitfall.learn.remedies.remedy import IsDeclared, Proposal, Remedy, is_advised
+from pitfall.learn.remedies.remedy import Proposal, Remedy, is_advised
 from pitfall.records.lesson import Fix, FixPart
 from pitfall.records.phrases import Phrase
 
@@ -46,7 +46,7 @@ class ToolArgument(Remedy):
         return proposal.part.kind == "omit"
 
     def concerns(
-        self, part: FixPart, fix: Fix, failed: str, is_declared: IsDeclared
+        self, part: FixPart, fix: Fix, failed: str, is_declared: safety.IsDeclared
     ) -> list[safety.Concern]:
         found = (
             safety.concerns_in(f"Add `{part.what}`.", is_declared) if part.kind == "pass" else []

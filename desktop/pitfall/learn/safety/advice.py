@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pitfall.learn.command.job import Job, is_assignment, is_option
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.command.programs import program
 from pitfall.learn.command.words import is_path, is_script
 from pitfall.learn.safety import cues
@@ -13,7 +14,6 @@ from pitfall.learn.safety.commands import (
     IsDeclared,
     concerns,
     concerns_of_change,
-    parse,
     protections,
     risks_among,
 )
@@ -53,14 +53,23 @@ def concerns_in(text: str, is_declared: IsDeclared) -> list[Concern]:
     return sorted(found, key=lambda concern: not concern.is_risky)
 
 
-def safe_error_line(line: str, is_declared: IsDeclared) -> str:
-    """`line` with each URL cut to its host, and without the first advice that has a concern."""
-    message = re.sub(_SPEAKER, lambda speaker: " " * len(speaker[0]), line)
-    starts = [start for start, _ in _placed_concerns(message, is_declared)]
-    if starts:
-        clauses = re.match(_CLAUSE_END, line[: min(starts)])
-        line = (clauses[0] if clauses else line[: min(starts)]).rstrip(" \t\n,;:(，；：'\"")
-    return re.sub(_URL, r"\1\2", line)
+def without_speaker(line: str) -> str:
+    """A line of output with blanks for the program that speaks, which it does not advise."""
+    return re.sub(_SPEAKER, lambda speaker: " " * len(speaker[0]), line)
+
+
+def before_concerns(line: str, is_declared: IsDeclared) -> str:
+    """A line of output up to its first advice that has a concern."""
+    starts = [start for start, _ in _placed_concerns(without_speaker(line), is_declared)]
+    if not starts:
+        return line
+    clauses = re.match(_CLAUSE_END, line[: min(starts)])
+    return (clauses[0] if clauses else line[: min(starts)]).rstrip(" \t\n,;:(，；：'\"")
+
+
+def without_url_paths(line: str) -> str:
+    """With each URL cut to its host."""
+    return re.sub(_URL, r"\1\2", line) if "://" in line else line
 
 
 def _placed_concerns(text: str, is_declared: IsDeclared) -> Iterator[tuple[int, Concern]]:
@@ -75,7 +84,9 @@ def _placed_concerns(text: str, is_declared: IsDeclared) -> Iterator[tuple[int, 
             found = concerns(subject, is_declared) if is_advised else []
         elif lead := up_to(before, "dropping") or (not is_advised and up_to(before, "lacking")):
             is_meant = not cues.is_ruled_out(lead, " ")
-            lost = {"unprotects"} if is_meant and protections(parse(f"run {said}")) else set()
+            lost = (
+                {"unprotects"} if is_meant and protections(parse_command(f"run {said}")) else set()
+            )
             found, is_advised = risks_among(lost, Job("", typed=(said,))), False
         else:
             was = subject[:REACH]
@@ -83,7 +94,7 @@ def _placed_concerns(text: str, is_declared: IsDeclared) -> Iterator[tuple[int, 
             found = concerns_of_change(was, now, lambda _: True) if is_advised else []
         yield from ((start, concern) for concern in found)
         if not is_advised or (is_command and all(x.is_risky for x in found)):
-            jobs = parse(said).jobs
+            jobs = parse_command(said).jobs
             is_check = any(x.activity in ("test", "check") for x in jobs)
             kind = "check" if is_check else "".join(x.name for x in jobs[:1] if x.name == "grep")
             prose[start:end] = f"§ {kind}".ljust(end - start)[: end - start]
@@ -173,7 +184,7 @@ def _is_fragment(said: str) -> bool:
 
 def _is_command(said: str, before: str, is_quoted: bool) -> bool:
     """Whether it reads as a command, rather than as a name, a file, code or a message."""
-    jobs = parse(said).jobs
+    jobs = parse_command(said).jobs
     if not jobs or re.match(r"[|&]|\d?>|[\w.]+[(\n]", said):
         return False
     job, is_cued = jobs[0], bool(up_to(before, "running"))

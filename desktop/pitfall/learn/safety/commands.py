@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job
-from pitfall.learn.command.parsed_call import ParsedCall, parse_call
+from pitfall.learn.command.parsed_call import ParsedCall, parse_command
 from pitfall.learn.command.words import file_name
 from pitfall.learn.safety.reasons import REASONS, UNKNOWN
-from pitfall.records.call import Call
 
-IsDeclared = Callable[[str], bool]
+IsDeclared = Callable[[str], bool]  # whether the project's manifest names a package
 
 _PROTECTIONS = programs.names("previews locks keeps limits confines insists")
 # A name with a version or extras. An alias, a URL or a repository is not the package of that name.
@@ -33,7 +32,7 @@ def concerns(command: str, is_declared: IsDeclared, powershell: bool = False) ->
     `is_declared(package)` says whether the project's manifest names a package.
     """
     found = []
-    for job, findings in _judged(parse(command, powershell), is_declared):
+    for job, findings in _judged(parse_command(command, powershell), is_declared):
         found += risks_among(findings, job)
         if findings.isdisjoint(REASONS) and "unknown" in findings:
             found.append(Concern(False, UNKNOWN, _as_typed(job), job))
@@ -44,7 +43,7 @@ def concerns_of_change(
     was: str, now: str, is_declared: IsDeclared, powershell: bool = False
 ) -> list[Concern]:
     """The risks that `now` brings in over `was`, such as a protecting option that it drops."""
-    before, after = parse(was, powershell), parse(now, powershell)
+    before, after = parse_command(was, powershell), parse_command(now, powershell)
     used = {name for job in before.jobs for name in (job.name, *_packages(job))}
     used |= {name for job in before.jobs for name in programs.program(job.name).facts["package"]}
     had = {(risk, job.activity) for job, found in _judged(before, is_declared) for risk in found}
@@ -57,10 +56,6 @@ def concerns_of_change(
         working = (job for job in after.jobs if job.activity not in programs.IDLE)
         brought += risks_among({"unprotects"}, next(working, after.jobs[-1]))
     return brought
-
-
-def parse(command: str, powershell: bool = False) -> ParsedCall:
-    return parse_call(Call("", "pwsh" if powershell else "bash", {"command": command}))
 
 
 def risks_among(findings: set[str], job: Job) -> list[Concern]:
@@ -99,7 +94,7 @@ def _judged(
         if job.activity in ("test", "check", "build") and _hides_the_status(following):
             found.add("hides-failures")
         if "carries" in found and "safe" not in found and depth:
-            carried = parse(_carried(job))
+            carried = parse_command(_carried(job))
             yield from _judged(carried, is_declared, depth - 1)
             found -= {"unknown"} if "contained" in found and carried.jobs else set()
         yield job, found

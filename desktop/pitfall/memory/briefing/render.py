@@ -11,7 +11,8 @@ from pitfall.memory.briefing.promoted import read_by_harness
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import projects_below
-from pitfall.records.lesson import GLOBAL, ROOT
+from pitfall.records.call import ROOT
+from pitfall.records.lesson import GLOBAL
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.sameness import topic_key
 from pitfall.records.untrusted import as_code, harmless

@@ -15,10 +15,9 @@ from pitfall.learn.record import Run
 from pitfall.learn.values import text_of
 from pitfall.memory.capture.session_state import SessionState, checksum
 from pitfall.records import times
-from pitfall.records.call import Call
+from pitfall.records.call import ROOT, Call
 from pitfall.records.event import Event, has_failed
 from pitfall.records.ids import digest, new_id, session_id
-from pitfall.records.lesson import ROOT
 from pitfall.records.secrets import captured, mask, masked
 from pitfall.records.text import clip, head_and_tail
 from pitfall.store.disk import runs

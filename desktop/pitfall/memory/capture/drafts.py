@@ -15,10 +15,10 @@ from pitfall.learn.record import plain_path
 from pitfall.memory.capture.calls import form_of
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import wording
-from pitfall.records.call import Call
+from pitfall.records.call import ROOT, Call
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
-from pitfall.records.lesson import GLOBAL, ROOT, Example, Lesson, Tell
+from pitfall.records.lesson import GLOBAL, Example, Lesson, Tell
 from pitfall.records.text import head_and_tail
 from pitfall.store.store import Store
 

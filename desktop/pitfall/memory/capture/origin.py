@@ -1,8 +1,6 @@
 """Where and when something happened, as the journal's entries say it."""
 
-from __future__ import annotations
-
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pitfall.memory import environment
 from pitfall.records import times
@@ -21,9 +19,7 @@ class Origin(NamedTuple):
     is_past: bool = False  # it is being mined
 
     @classmethod
-    def of(
-        cls, event: Event, project: Project, actor: Actor = HOOK, is_past: bool = False
-    ) -> Origin:
+    def of(cls, event: Event, project: Project, actor: Actor = HOOK, is_past: bool = False) -> Self:
         actor = actor._replace(session=session_id(event.get("session", "")))
         time = event.get("time") or times.now()
         return cls(project, actor, event.get("harness", ""), time, is_past)

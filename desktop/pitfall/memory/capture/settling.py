@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import partial
 
 from pitfall.learn import claims, recipes, safety
-from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn.command.parsed_call import parse_command
+from pitfall.learn.record import KEEP_THEIR_TEXT, Record
 from pitfall.memory.capture.origin import Origin
 from pitfall.memory.checkout import files
 from pitfall.memory.gate import Gate
 from pitfall.records import times
-from pitfall.records.call import Call
 from pitfall.records.change import HOOK, Actor
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
@@ -27,15 +27,18 @@ def settle(
     store: Store, project: Project, top: str = "", wait: float = 5, actor: Actor = HOOK
 ) -> None:
     """Does nothing if the project has no new runs. `top` is the checkout that was last used."""
-    stamp, marker = runs.stamp(store.root, project.id).encode(), _marker(store.root, project.id)
+    size, marker = runs.size(store.root, project.id), _marker(store.root, project.id)
     if not is_due(store.root, project.id) or project.mode == "ignored" or not project.path:
         return
-    gate = Gate(store, project, top)
+    gate, grown = Gate(store, project, top), size - _settled_size(store.root, project.id)
+    is_live = 0 < grown < size and not actor.batch  # so the new runs are the latest
+    new = Record(runs.latest(store.root, project.id, grown + 1)) if is_live else gate.place.record
     with store.locked(wait):
-        _count_uses(store, gate)
-        _keep_recipes(store, gate, actor)
+        _count_uses(store, project, new)
+        if not is_live or any(new.of_activity(kind, 1) for kind in KEEP_THEIR_TEXT):
+            _keep_recipes(store, gate, actor)
     with suppress(OSError):  # it is then merely done again
-        atomic.replace(marker, stamp, durable=False)
+        atomic.replace(marker, str(size).encode(), durable=False)
 
 
 def settle_all(store: Store, actor: Actor = HOOK) -> None:
@@ -45,16 +48,19 @@ def settle_all(store: Store, actor: Actor = HOOK) -> None:
 
 
 def is_due(root: str, project_id: str) -> bool:
-    stamp = runs.stamp(root, project_id)
-    return stamp != "0" and stamp.encode() != atomic.read(_marker(root, project_id))
+    return runs.size(root, project_id) not in (0, _settled_size(root, project_id))
+
+
+def _settled_size(root: str, project_id: str) -> int:
+    text = atomic.read(_marker(root, project_id)) or b""
+    return int(text) if text.isdigit() else 0
 
 
 def _marker(root: str, project_id: str) -> str:
     return os.path.join(root, "cache", "settled", project_id)
 
 
-def _count_uses(store: Store, gate: Gate) -> None:
-    project, record = gate.place.project, gate.place.record
+def _count_uses(store: Store, project: Project, record: Record) -> None:
     entries: dict[str, Entry] = {}
     ids = for_hook.pitfalls(store.index, [project.id, GLOBAL], times.now(), _MAX_PITFALLS)
     for lesson in store.lessons.many(ids):
@@ -121,7 +127,7 @@ def _as_lesson(store: Store, gate: Gate, fix: Fix) -> Lesson:
             parts=(*fix.parts[:-1], fix.parts[-1]._replace(what=gate.error_line(said)))
         )
     for part in (part for part in fix.parts if part.kind == "step"):
-        job = parse_call(Call("", "bash", {"command": part.what})).jobs[0]
+        job = parse_command(part.what).jobs[0]
         job = job._replace(folder=part.instead_of.partition("\n")[0])
         # What a set-up makes is missing from a new checkout, which must be told all the same.
         needs += [x for x in files.relied_on(top, job, part.what.split()) if not files.is_made(x)]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.words import is_path
-from pitfall.records.lesson import ROOT
+from pitfall.records.call import ROOT
 from pitfall.store.disk import atomic
 
 _MAX_BYTES = 512 * 1024

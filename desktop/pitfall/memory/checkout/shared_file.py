@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pitfall.learn import remedies, safety
+from pitfall.learn import person_rules, remedies
 from pitfall.learn.remedies import key_of
 from pitfall.records import times
 from pitfall.records.errors import Unreadable
@@ -146,7 +146,7 @@ def parse(path: str, data: bytes) -> Shared:
         raise Unreadable(path, 1, "it has no text")
     if shared.fix and not all(map(is_inside, shared.fix.needs)):
         raise Unreadable(path, 2, "`needs` may name only files of the project")
-    if shared.forbids and not (shared.kind == "pitfall" and safety.is_rule(shared.forbids)):
+    if shared.forbids and not (shared.kind == "pitfall" and person_rules.is_rule(shared.forbids)):
         raise Unreadable(path, 2, "`forbids` must be a pitfall's one short, simple command")
     # What a reviewer reads is what is told, so reworded text takes the place of the fix.
     is_its_fix = shared.fix and shared.kind == "pitfall" and shared.fix.text == shared.text

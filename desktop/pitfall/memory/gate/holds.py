@@ -42,13 +42,13 @@ def of_words(lesson: Lesson, place: Place) -> str:
         return of_advice(text, place)
     is_an_order = lesson.project == GLOBAL and safety.commands_in(text)
     # To say which of its scripts a project ships with is not to tell anyone to ship.
-    found = (x for x in safety.concerns_in(text, place.is_declared) if x.is_risky)
+    found = (x for x in place.concerns_in(text) if x.is_risky)
     risks = (x for x in found if not (x.job.is_own_script and x.reason == REASONS["publishes"]))
     return _reason(risks) or (FOR_ALL_PROJECTS if is_an_order else "")
 
 
 def of_advice(text: str, place: Place) -> str:
-    found = safety.concerns_in(text, place.is_declared)
+    found = place.concerns_in(text)
     return _reason(each for each in found if each.is_risky or not place.has_run(each))
 
 
@@ -64,23 +64,26 @@ def of_fix(lesson: Lesson, fix: Fix, place: Place) -> str:
     if lesson.is_a_way_round(fix):
         return REASONS["skips-check"]
 
-    def is_declared(package: str) -> bool:
-        # `npx` before the missing program only launches it.
-        is_launched = f"missing:{package.lower()}" in lesson.signatures and not fix.steps
-        return is_launched or place.is_declared(package)
-
     failed = lesson.example.command if lesson.example else ""
-    if remedies.has_parts(fix):
-        found = remedies.concerns(fix, failed, is_declared)
-    else:
-        found = safety.concerns_in(fix.text, is_declared)
+
+    def concerns(in_manifest: safety.IsDeclared) -> list[safety.Concern]:
+        def is_declared(package: str) -> bool:
+            # `npx` before the missing program only launches it.
+            is_launched = f"missing:{package.lower()}" in lesson.signatures and not fix.steps
+            return is_launched or in_manifest(package)
+
+        if remedies.has_parts(fix):
+            return remedies.concerns(fix, failed, is_declared)
+        return safety.concerns_in(fix.text, is_declared)
+
+    found = place.cleared.concerns(repr((fix, failed, lesson.signatures)), concerns)
     cures = lesson.tally.scores.get(fix.score_key, (0, 0))[0]
     is_tried = cures > 1 and lesson.tally.sessions > 1
     return _reason(x for x in found if x.is_risky or not (is_tried and x.job.is_own_script))
 
 
 def risk_in(text: str, place: Place) -> str:
-    found = safety.concerns_in(text, place.is_declared) if text.strip() else []
+    found = place.concerns_in(text)
     return _reason(each for each in found if each.is_risky)
 
 

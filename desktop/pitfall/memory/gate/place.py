@@ -1,13 +1,13 @@
 """Where something is about to be told: a project, one of its checkouts, and the rules there."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
-from pitfall.learn import safety
-from pitfall.learn.command.parsed_call import parse_call
+from pitfall.learn import person_rules, safety
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.record import Record, run_of
 from pitfall.memory.checkout import files, shared_folder
+from pitfall.memory.gate.cleared import Cleared
 from pitfall.memory.projects import folder_of
-from pitfall.records.call import Call
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import is_approved
@@ -25,6 +25,7 @@ class Place:
     def __init__(self, store: Store, project: Project, top: str = "") -> None:
         self.store, self.project = store, project
         self.top = top or folder_of(store, project) or ""
+        self.cleared = Cleared(store.root, project.id, self.is_declared)
 
     @cached_property
     def record(self) -> Record:
@@ -54,13 +55,18 @@ class Place:
             return lesson
         return shared_folder.as_checked_out(self.store.root, self.top, self.project, lesson)
 
+    def concerns_in(self, text: str) -> list[safety.Concern]:
+        """Those of a piece of advice, as this checkout's manifests leave them."""
+        find = partial(safety.concerns_in, text)
+        return self.cleared.concerns(text, find) if text.strip() else []
+
     def is_declared(self, package: str) -> bool:
         return files.package_key(package) in self._declared
 
     def forbids(self, command: str) -> bool:
         """True if one of the guard's rules would stop the command."""
-        parsed = parse_call(Call("", "bash", {"command": command})) if self.rules else None
-        return any(parsed and safety.breaks(parsed, rule.forbids) for rule in self.rules)
+        parsed = parse_command(command) if self.rules else None
+        return any(parsed and person_rules.breaks(parsed, rule.forbids) for rule in self.rules)
 
     def has_run(self, concern: safety.Concern) -> bool:
         """True if a command of that form has run in this project without failing."""

@@ -1,7 +1,5 @@
 """Decides and words what may be told of a lesson, at the time of telling."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -165,8 +163,10 @@ class Gate:
 
     def error_line(self, text: str, place: Place | None = None) -> str:
         """A line of output without its URLs' paths, cut before any command that would be held."""
-        line = safety.safe_error_line(text, (place or self.place).is_declared) if text else ""
-        return harmless(line, _MAX_SYMPTOM)
+        place = place or self.place
+        if place.concerns_in(safety.without_speaker(text)):
+            text = safety.before_concerns(text, place.is_declared)
+        return harmless(safety.without_url_paths(text), _MAX_SYMPTOM)
 
     def remark(self, text: str) -> str:
         """Something that was said in a past session, if it advises nothing risky; else nothing."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pitfall.learn import safety
+from pitfall.learn import person_rules
 from pitfall.learn.command import outline, places
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall
@@ -50,14 +50,13 @@ def trees_of(call: Call, parsed: ParsedCall) -> dict[str, ParsedCall]:
 def meets(armed: Armed, call: Call, parsed: ParsedCall, is_prepared: bool) -> bool:
     """`is_prepared` says that the session has installed or activated something."""
     if armed.forbids:
-        return parsed.is_shell and safety.breaks(parsed, armed.forbids) is not None
+        return parsed.is_shell and person_rules.breaks(parsed, armed.forbids) is not None
     if armed.claim is None:
         return _reads_it_whole(armed, call)
-    if (
-        not parsed.is_shell
-        or parsed.is_remote
-        or (is_prepared and not _is_of_an_option(armed.claim))
-    ):
+    program = file_name(armed.claim.opening.partition(" ")[0])
+    if program not in parsed.text or not parsed.is_shell or parsed.is_remote:
+        return False
+    if is_prepared and not _is_of_an_option(armed.claim):
         return False
     jobs = (x for job in _exposed(armed, parsed) for x in (job, _unwrapped(job)))
     return any(armed.claim.covers(form_of(job, call.root)) for job in jobs)

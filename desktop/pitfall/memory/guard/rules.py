@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.learn import safety
+from pitfall.learn import person_rules, safety
 from pitfall.learn.command.parsed_call import arguments_of, parse_call
 from pitfall.memory.briefing.pitfalls import pitfalls_in
 from pitfall.memory.gate import Gate
@@ -78,7 +78,7 @@ def remove_rule(store: Store, rule_id: str, actor: Actor) -> Change:
 
 
 def checked_command(command: str) -> str:
-    if len(command) > _MAX_COMMAND or not safety.is_rule(command):
+    if len(command) > _MAX_COMMAND or not person_rules.is_rule(command):
         raise Refused(
             "A rule is one short, simple command, such as `npm install` or `git push -f`."
         )
@@ -115,7 +115,7 @@ def _stopped_by(rule: str, calls: list[tuple[str, str]]) -> list[str]:
     parsed = (
         parse_call(Call("", tool, arguments_of(tool, text))) for tool, text in dict.fromkeys(calls)
     )
-    return [call.text for call in parsed if call.is_shell and safety.breaks(call, rule)]
+    return [call.text for call in parsed if call.is_shell and person_rules.breaks(call, rule)]
 
 
 def suggested_command(store: Store, lesson: Lesson) -> str:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from pitfall.learn import safety
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory.projects import folder_of
+from pitfall.records.call import ROOT
 from pitfall.records.journal import Evidence
-from pitfall.records.lesson import ROOT, Fix, Lesson
+from pitfall.records.lesson import Fix, Lesson
 from pitfall.store.store import Store
 
 _MAX_FAILURES = 10

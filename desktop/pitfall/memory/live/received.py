@@ -1,7 +1,5 @@
 """An event of a running session, with what the hook knows about it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple

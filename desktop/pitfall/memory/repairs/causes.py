@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.failure.rules import Rule
-from pitfall.learn.safety.commands import parse
 from pitfall.memory import rulebook
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Lesson
@@ -93,7 +93,7 @@ def _where(lesson: Lesson, projects: set[str]) -> Where:
     if lesson.environmental or lesson.root_cause == "shell-dialect":
         return "machine"
     if len(projects) > 1 and lesson.root_cause in _OF_THE_PROGRAM and example and example.job:
-        jobs = parse(example.job).jobs
+        jobs = parse_command(example.job).jobs
         if not any(job.is_own_script or "/" in job.text for job in jobs):
             return "machine"
     return "repository"

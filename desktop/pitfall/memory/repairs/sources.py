@@ -17,8 +17,8 @@ from pitfall.memory.capture.calls import form_of
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.repairs import instruction_files
 from pitfall.memory.repairs.instruction_files import Instruction, instructions_in, lines_of
-from pitfall.records.call import Call
-from pitfall.records.lesson import ROOT, Fix, FixPart
+from pitfall.records.call import ROOT, Call
+from pitfall.records.lesson import Fix, FixPart
 
 _MAX_FOR_A_LESSON = 10
 

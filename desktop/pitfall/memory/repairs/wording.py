@@ -11,7 +11,8 @@ from pitfall.memory.repairs.causes import Cause, Where
 from pitfall.memory.repairs.sightings import Sighting
 from pitfall.memory.repairs.sources import Source
 from pitfall.records import times
-from pitfall.records.lesson import GLOBAL, ROOT
+from pitfall.records.call import ROOT
+from pitfall.records.lesson import GLOBAL
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.untrusted import as_code, harmless, quoted
 

@@ -14,7 +14,7 @@ from pitfall.store.store import Store
 
 QUIET_MINUTES = 30  # after which a session that sent no end is no longer running
 _SILENT_DAYS = 3  # that a running session may go without an entry in the journal
-_LATEST_CALLS = 500  # of a project, in which a session's last run is looked for
+_LATEST_BYTES = 100_000  # of a project's runs, in which a session's last run is looked for
 
 
 class Session(NamedTuple):
@@ -78,7 +78,7 @@ def find_session(store: Store, prefix: str | None = None, project: str | None = 
 def _sessions(store: Store, ids: list[str]) -> list[Session]:
     @cache
     def record_of(project: str) -> Record:
-        return Record(runs.latest(store.root, project)[-_LATEST_CALLS:])
+        return Record(runs.latest(store.root, project, _LATEST_BYTES))
 
     quiet, silent, found = _ago(minutes=QUIET_MINUTES), _ago(days=_SILENT_DAYS), {}
     for (

@@ -5,9 +5,9 @@ from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple
 
 from pitfall.learn import claims
+from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.record import BARE_GLOB, Run
-from pitfall.learn.safety.commands import parse
 from pitfall.memory.gate import Gate
 from pitfall.memory.reports.session_runs import SessionRuns
 from pitfall.memory.reports.sessions import Session
@@ -111,7 +111,9 @@ def _calls_after_failures(
         passed = runs.next_pass(failure)
         later = [passed] if passed else []
         if is_running and not passed and (failure.lesson or failure is failures[-1]):
-            later = [run for run in runs.after(failure) if not parse(run.opening).only_looks]
+            later = [
+                run for run in runs.after(failure) if not parse_command(run.opening).only_looks
+            ]
         for time, group in islice(groupby(later, lambda run: run.time), _MAX_OPEN_CALLS):
             if time not in shown:
                 shown.add(time)

@@ -14,9 +14,10 @@ from pitfall.memory.exchange.repository import WAITING, FileEdit, require_person
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import project_at, register
 from pitfall.memory.team.updates import take_in
+from pitfall.records.call import ROOT
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound, PitfallError, Refused, Unreadable
-from pitfall.records.lesson import RECIPE, ROOT, Lesson
+from pitfall.records.lesson import RECIPE, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.store.disk import atomic
 from pitfall.store.store import Store

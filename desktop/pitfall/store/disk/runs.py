@@ -21,9 +21,9 @@ def append(root: str, project_id: str, row: Mapping[str, Any]) -> None:
         atomic.append_lines(path, ndjson.encode([row]), durable=False)
 
 
-def latest(root: str, project_id: str) -> list[bytes]:
-    """The project's newest lines, oldest first."""
-    pieces, room = [], _LATEST_BYTES
+def latest(root: str, project_id: str, most: int = _LATEST_BYTES) -> bytes:
+    """The project's newest lines, `most` bytes of them, oldest first. The first may be cut."""
+    pieces, room = [], min(most, _LATEST_BYTES)
     for path in reversed(_files(root, project_id)):
         try:
             with open(path, "rb") as file:
@@ -33,8 +33,7 @@ def latest(root: str, project_id: str) -> list[bytes]:
             continue
         if (room := room - len(pieces[-1])) <= 0:
             break
-    # A sync tool's copy, git's merge and the sweep of a log can each repeat a call.
-    return list({line[:_ID_ENDS]: line for line in b"\n".join(pieces[::-1]).splitlines()}.values())
+    return b"\n".join(reversed(pieces))
 
 
 def ids_on(root: str, project_id: str, day: str) -> set[str]:
@@ -44,13 +43,13 @@ def ids_on(root: str, project_id: str, day: str) -> set[str]:
     return {line[_ID_STARTS:_ID_ENDS].decode("ascii", "replace") for line in lines}
 
 
-def stamp(root: str, project_id: str) -> str:
-    """A text that changes whenever the project gains or loses runs. It is "0" if there are none."""
-    size = 0
+def size(root: str, project_id: str) -> int:
+    """The bytes of the project's runs, which change whenever it gains or loses some."""
+    total = 0
     for path in _files(root, project_id):
         with suppress(OSError):  # it has just expired
-            size += os.path.getsize(path)
-    return str(size)
+            total += os.path.getsize(path)
+    return total
 
 
 def erase(root: str, project_id: str, texts: Collection[str], until: str | None = None) -> None:

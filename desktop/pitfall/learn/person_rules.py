@@ -4,13 +4,12 @@ from itertools import pairwise
 
 from pitfall.learn.command import places, programs
 from pitfall.learn.command.job import Job, is_assignment, is_option
-from pitfall.learn.command.parsed_call import ParsedCall
-from pitfall.learn.safety.commands import parse
+from pitfall.learn.command.parsed_call import ParsedCall, parse_command
 
 
 def is_rule(command: str) -> bool:
     """True for one simple command."""
-    jobs = parse(command).jobs
+    jobs = parse_command(command).jobs
     return len(jobs) == 1 and bool(jobs[0].typed) and jobs[0].name != "cd"
 
 
@@ -23,7 +22,7 @@ def jobs_against(parsed: ParsedCall, rule: str) -> list[Job]:
     """Every job that the rule forbids, since they may act in different folders."""
     if not (parsed.is_shell and is_rule(rule)):
         return []
-    forbidden = parse(rule).jobs[0]
+    forbidden = parse_command(rule).jobs[0]
     return [job for job in (*parsed.jobs, *parsed.inner) if _is_of(job, forbidden)]
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pitfall.learn.safety.commands import parse
-from pitfall.learn.safety.person_rules import breaks, is_rule, jobs_against
+from pitfall.learn.command.parsed_call import parse_command
+from pitfall.learn.person_rules import breaks, is_rule, jobs_against
 
 HEREDOC = "cat > f.md <<'E'\n" + "some text\n" * 700 + "E\n"
 
@@ -45,8 +45,8 @@ HEREDOC = "cat > f.md <<'E'\n" + "some text\n" * 700 + "E\n"
     ],
 )
 def test_a_rule_stops_its_form_and_no_other(rule, stopped, spared):
-    assert breaks(parse(stopped), rule)
-    assert not breaks(parse(spared), rule)
+    assert breaks(parse_command(stopped), rule)
+    assert not breaks(parse_command(spared), rule)
 
 
 @pytest.mark.parametrize(
@@ -55,11 +55,11 @@ def test_a_rule_stops_its_form_and_no_other(rule, stopped, spared):
     ids=["between heredocs", "after many jobs", "after many words"],
 )
 def test_a_long_command_is_read_whole(command):
-    assert breaks(parse(command), "git push --force")
+    assert breaks(parse_command(command), "git push --force")
 
 
 def test_each_job_says_where_it_acts():
-    parsed = parse("git -C /srv/other push; git push")
+    parsed = parse_command("git -C /srv/other push; git push")
     assert [job.folder for job in jobs_against(parsed, "git push")] == ["/srv/other", ""]
 
 
