@@ -29,6 +29,7 @@ def program(name, script, without=(), console=True):
         [str(HERE / "frozen" / script)],
         datas=DATA,
         hiddenimports=modules,
+        module_collection_mode={"pitfall.learn.remedies": "pyz+py"},  # it lists its own folder
         excludes=[*UNUSED.split(), *without],
     )
     analysis.exclude_system_libraries([f"lib{name}.so*" for name in PYTHONS_LIBRARIES.split()])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import pkgutil
+import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -20,7 +20,8 @@ from pitfall.records.phrases import translate
 @cache
 def by_kind() -> dict[str, Remedy]:
     """Every remedy, under each `FixPart.kind` that it words."""
-    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    files = map(os.path.splitext, os.listdir(__path__[0]))  # pkgutil would load half of `inspect`
+    names = sorted(name for name, kind in files if kind == ".py" and name != "__init__")
     found = (getattr(import_module(f"{__name__}.{name}"), "REMEDY", None) for name in names)
     return {kind: remedy for remedy in found if remedy for kind in remedy.wordings}
 

@@ -49,6 +49,8 @@ def _is_worth_asking(gate: Gate, lesson: Lesson, told: Told, asked: list[str]) -
     rule = rulebook.load(gate.store.root).named(lesson.rule)
     if rule and "format" in rule.remedies:
         return False
+    if rule and told.tally.sessions < 2 and (rule.tell == "advice" or rule.category == "shell"):
+        return False  # most likely a slip, and if not, its rule knows what to say
     if asked and lesson.tally.occurrences < 2:  # the last question is kept for what has recurred
         return False
     earlier: list[Entry] = gate.store.entries.select(lesson=lesson.id, kind="asked")
