@@ -1,215 +1,420 @@
-"""What a person can do. The app and the command line reach the core only through here.
+"""What a person can do. The app and the command line reach the store only through `Memory`."""
 
-They read single records from the `Store`. Connecting, mining, importing and the demo lie above
-the core, in harnesses/, importers/ and trials/.
-"""
+from __future__ import annotations
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
-# Each module is loaded when one of its names is first used, so a command pays only for its own.
-# `name:own` gives a name that would say too little here.
-USE_CASES = {
-    # Open the store, and follow its files.
-    "store.store": "Store",
-    "memory.opening": "open_store refresh refresh_paths",
-    # Choose settings and projects.
-    "store.disk.settings": "GROUPS Setting language setting_named",
-    "memory.settings": "configure settings_or_defaults",
-    "memory.projects": "folder_of project_at project_named project_names register set_mode",
-    "store.disk.checkouts": "working_tree:top_of",
-    "memory.relinking": "link unlink",
-    # Find lessons, and failures that are none yet.
-    "store.queries.listing": "Listed",
-    "memory.lessons.lesson_list": "LessonList review_queue:queue",
-    "memory.search.query": "matching_set search",
-    "memory.search.excerpt": "why_matched",
-    "memory.search.failures": "Failure Failures",
-    # Look at a lesson, and at the calls behind it.
-    "memory.root_causes": "root_cause_label root_cause_of root_causes",
-    "memory.lessons.story": "Happening Story story_of timeline",
-    "memory.lessons.episode": "Call Episode episode_among latest_episode",
-    "memory.lessons.pair": "pair_of",
-    "learn.command.tool_names": "runs_commands",
-    # See what the model is told.
-    "memory.briefing.render": "Briefing briefing:render",
-    "memory.gate.told": "Gate Told",
-    "learn.record": "Run",
-    "learn.claims": "Support",
-    "memory.gate.fixes": "Judged",
-    "memory.gate.wording": "REASONS with_advice",
-    "memory.briefing.promotions": "all_promoted",
-    # Add, change and merge lessons.
-    "memory.lessons.save": "Mode Saved save",
-    "memory.capture.past": "make_lesson",
-    "memory.lessons.edit": "edit keepable make_global mark_fix_wrong merge set_status",
-    "memory.lessons.twins": "join_twins:join",
-    # Erase for good.
-    "memory.lessons.forget": "forget forget_project to_forget:named",
-    "memory.lessons.leaks": "Sighting erase_from_evidence erase_secrets lessons_holding"
-    " search_evidence",
-    # Review lessons, and rule on conflicts.
-    "memory.lessons.review_queue": "Reason reason_for",
-    "memory.lessons.review": "Case Ruled Ruling case_of review:rule written",
-    "memory.lessons.conflicts": "Dispute Party disputes show_disputes:show",
-    "memory.lessons.rulings": "adjudicate",
-    # Have the guard stop a command.
-    "memory.guard.rules": "Guarded Stop add_rule checked_command guarded remove_rule"
-    " suggested_command would_stop",
-    # Share lessons with a team, and trust theirs.
-    "memory.exchange.repository": "FileEdit",
-    "memory.checkout.shared_folder": "SHARED_FOLDER:FOLDER",
-    "memory.team.sharing": "obstacle_to_sharing share traces_of unshare",
-    "memory.team.trust": "Offer Survey",
-    "memory.team.updates": "fresh_surveys grant revoke survey_at top_of",
-    # Promote lessons into AGENTS.md.
-    "memory.briefing.promoted": "INSTRUCTION_FILES:FILES",
-    "memory.exchange.agents_md": "demote promote",
-    # Read summaries and usage.
-    "memory.periods": "Period bounds first_day",
-    "memory.reports.summaries": "Comparison Heading Line Summary summaries:available key_ago"
-    " summarise week_before",
-    "memory.reports.summary_text": "summary_text:markdown",
-    "memory.reports.summary_files": "write_summary:write",
-    "memory.reports.usage": "Effect Heard Scope Usage Week estimated_tokens heard_from usage",
-    "memory.reports.outcomes": "LONGEST_MINUTES",
-    # See who changed what, undo it, and check the log.
-    "memory.lessons.audit_log": "AuditRow Versions audit_rows versions",
-    "memory.lessons.undo": "Undone obstacle_to_undoing undo",
-    "memory.reports.self_check": "Verdict skipped_files verify",
-    "store.verifying": "Flaw",
-    # Export, and read what an import or a mining run did.
-    "memory.exchange.exporting": "export_text:as_text export:write write_anywhere",
-    "memory.exchange.importing": "ImportReport Source",
-    "memory.exchange.mining": "MiningReport",
-}
+from pitfall import tools
+from pitfall.memory import opening, projects, relinking, settings
+from pitfall.memory.briefing import render
+from pitfall.memory.capture.past import make_lesson
+from pitfall.memory.exchange import agents_md, exporting
+from pitfall.memory.exchange.importing import ImportReport, Source
+from pitfall.memory.exchange.mining import MiningReport
+from pitfall.memory.exchange.repository import FileEdit
+from pitfall.memory.gate import Gate
+from pitfall.memory.guard import rules
+from pitfall.memory.lessons import (
+    audit_log,
+    conflicts,
+    edit,
+    forget,
+    leaks,
+    lesson_list,
+    review,
+    review_queue,
+    rulings,
+    save,
+    story,
+    twins,
+    undo,
+)
+from pitfall.memory.lessons.lesson_list import Filter, Listed, Row, Span
+from pitfall.memory.lessons.review import Case, ReviewRuling, Ruled
+from pitfall.memory.lessons.save import Mode as SaveMode
+from pitfall.memory.lessons.save import Saved
+from pitfall.memory.lessons.story import Account, Story
+from pitfall.memory.lessons.undo import Undone
+from pitfall.memory.periods import Period
+from pitfall.memory.reports import self_check, summaries, summary_files, usage
+from pitfall.memory.reports.summaries import Comparison, Heading, Summary
+from pitfall.memory.reports.usage import Heard, Usage
+from pitfall.memory.search import query
+from pitfall.memory.search.failures import Failures
+from pitfall.memory.team import outdated, sharing, updates
+from pitfall.memory.team.trust import Survey
+from pitfall.records.change import PERSON, Change
+from pitfall.records.conflict import Conflict, Ruling
+from pitfall.records.errors import Unusable
+from pitfall.records.journal import Entry
+from pitfall.records.lesson import Lesson, Status
+from pitfall.records.project import Mode, Project
+from pitfall.store.disk.checkouts import top_of
+from pitfall.store.queries import listing
+from pitfall.store.store import Store
+from pitfall.store.verifying import Flaw
 
-if TYPE_CHECKING:  # the same again, for editors and mypy; a test compares the two
-    from pitfall.learn.claims import Support
-    from pitfall.learn.command.tool_names import runs_commands
-    from pitfall.learn.record import Run
-    from pitfall.memory.briefing.promoted import FILES as INSTRUCTION_FILES
-    from pitfall.memory.briefing.promotions import all_promoted
-    from pitfall.memory.briefing.render import Briefing
-    from pitfall.memory.briefing.render import render as briefing
-    from pitfall.memory.capture.past import make_lesson
-    from pitfall.memory.checkout.shared_folder import FOLDER as SHARED_FOLDER
-    from pitfall.memory.exchange.agents_md import demote, promote
-    from pitfall.memory.exchange.exporting import as_text as export_text
-    from pitfall.memory.exchange.exporting import write as export
-    from pitfall.memory.exchange.exporting import write_anywhere
-    from pitfall.memory.exchange.importing import ImportReport, Source
-    from pitfall.memory.exchange.mining import MiningReport
-    from pitfall.memory.exchange.repository import FileEdit
-    from pitfall.memory.gate.fixes import Judged
-    from pitfall.memory.gate.told import Gate, Told
-    from pitfall.memory.gate.wording import REASONS, with_advice
-    from pitfall.memory.guard.rules import (
-        Guarded,
-        Stop,
-        add_rule,
-        checked_command,
-        guarded,
-        remove_rule,
-        suggested_command,
-        would_stop,
-    )
-    from pitfall.memory.lessons.audit_log import AuditRow, Versions, audit_rows, versions
-    from pitfall.memory.lessons.conflicts import Dispute, Party, disputes
-    from pitfall.memory.lessons.conflicts import show as show_disputes
-    from pitfall.memory.lessons.edit import (
-        edit,
-        keepable,
-        make_global,
-        mark_fix_wrong,
-        merge,
-        set_status,
-    )
-    from pitfall.memory.lessons.episode import Call, Episode, episode_among, latest_episode
-    from pitfall.memory.lessons.forget import forget, forget_project
-    from pitfall.memory.lessons.forget import named as to_forget
-    from pitfall.memory.lessons.leaks import (
-        Sighting,
-        erase_from_evidence,
-        erase_secrets,
-        lessons_holding,
-        search_evidence,
-    )
-    from pitfall.memory.lessons.lesson_list import LessonList
-    from pitfall.memory.lessons.lesson_list import queue as review_queue
-    from pitfall.memory.lessons.pair import pair_of
-    from pitfall.memory.lessons.review import (
-        Case,
-        Ruled,
-        Ruling,
-        case_of,
-        written,
-    )
-    from pitfall.memory.lessons.review import rule as review
-    from pitfall.memory.lessons.review_queue import Reason, reason_for
-    from pitfall.memory.lessons.rulings import adjudicate
-    from pitfall.memory.lessons.save import Mode, Saved, save
-    from pitfall.memory.lessons.story import Happening, Story, story_of, timeline
-    from pitfall.memory.lessons.twins import join as join_twins
-    from pitfall.memory.lessons.undo import Undone, obstacle_to_undoing, undo
-    from pitfall.memory.opening import open_store, refresh, refresh_paths
-    from pitfall.memory.periods import Period, bounds, first_day
-    from pitfall.memory.projects import (
-        folder_of,
-        project_at,
-        project_named,
-        project_names,
-        register,
-        set_mode,
-    )
-    from pitfall.memory.relinking import link, unlink
-    from pitfall.memory.reports.outcomes import LONGEST_MINUTES
-    from pitfall.memory.reports.self_check import Verdict, skipped_files, verify
-    from pitfall.memory.reports.summaries import (
-        Comparison,
-        Heading,
-        Line,
-        Summary,
-        key_ago,
-        summarise,
-        week_before,
-    )
-    from pitfall.memory.reports.summaries import available as summaries
-    from pitfall.memory.reports.summary_files import write as write_summary
-    from pitfall.memory.reports.summary_text import markdown as summary_text
-    from pitfall.memory.reports.usage import (
-        Effect,
-        Heard,
-        Scope,
-        Usage,
-        Week,
-        estimated_tokens,
-        heard_from,
-        usage,
-    )
-    from pitfall.memory.root_causes import root_cause_label, root_cause_of, root_causes
-    from pitfall.memory.search.excerpt import why_matched
-    from pitfall.memory.search.failures import Failure, Failures
-    from pitfall.memory.search.query import matching_set, search
-    from pitfall.memory.settings import configure, settings_or_defaults
-    from pitfall.memory.team.sharing import obstacle_to_sharing, share, traces_of, unshare
-    from pitfall.memory.team.trust import Offer, Survey
-    from pitfall.memory.team.updates import fresh_surveys, grant, revoke, survey_at, top_of
-    from pitfall.store.disk.checkouts import top_of as working_tree
-    from pitfall.store.disk.settings import GROUPS, Setting, language, setting_named
-    from pitfall.store.queries.listing import Listed
-    from pitfall.store.store import Store
-    from pitfall.store.verifying import Flaw
-else:
-    _HOMES = {
-        entry.partition(":")[0]: (module, entry.rpartition(":")[2])
-        for module, names in USE_CASES.items()
-        for entry in names.split()
-    }
+Choice = Iterable[str] | None  # None for any
 
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module, own = _HOMES[name]
-        globals()[name] = found = getattr(import_module(f"pitfall.{module}"), own)
+
+class Memory:
+    """One store, for one thread. Every change is made, and audited, as a person's.
+
+    A method that changes lessons takes them as they were read, and raises Stale if they have
+    changed since. `place` is a folder that chooses among a project's checkouts.
+    """
+
+    def __init__(self, root: str, cache_kb: int = 0) -> None:
+        if os.path.exists(root) and not os.path.isdir(root):
+            raise Unusable("The store {root} is a file. Name a folder instead.", root=root)
+        self._store, self.root = Store(root, cache_kb=cache_kb), root
+        self.language = ""  # of the lines that are shown; empty for the store's own
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def refresh(self, paths: set[str] | None = None) -> None:
+        """Takes in what has happened meanwhile. It is quicker if `paths` are all that changed."""
+        opening.refresh(self._store) if paths is None else opening.refresh_paths(self._store, paths)
+
+    def _gate(self, project: Project | None = None, place: str = "") -> Gate:
+        return Gate(self._store, project, place and top_of(place), self.language)
+
+    # Settings and projects
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self._store.settings
+
+    def configure(self, values: Mapping[str, object]) -> Change | None:
+        """None for a value restores its default."""
+        return settings.configure(self._store, values, PERSON)
+
+    def projects(self) -> dict[str, Project]:
+        return {project.id: project for project in self._store.projects.all()}
+
+    def project(self, name: str) -> Project:
+        """By folder, name or id. That of a new folder is not saved until `register`."""
+        return projects.project_named(self._store, name)
+
+    def register(self, project: Project) -> Project:
+        return projects.register(self._store, project, PERSON)
+
+    def folder_of(self, project: Project) -> str | None:
+        return updates.top_of(self._store, project)
+
+    def set_mode(self, project: Project, mode: Mode) -> Change:
+        return projects.set_mode(self._store, project, mode, PERSON)
+
+    def link(self, project: Project, other: str) -> Project:
+        return relinking.link(self._store, project, other, PERSON)
+
+    def unlink(self, folder: str) -> Project:
+        return relinking.unlink(self._store, folder, PERSON)
+
+    # Finding and reading lessons
+
+    def lesson(self, prefix: str) -> Lesson:
+        return self._store.lessons.get(prefix)
+
+    def lessons(self, ids: Iterable[str]) -> list[Lesson]:
+        """In that order, without those that are gone."""
+        return self._store.lessons.many(ids)
+
+    def select(self, projects: Choice, statuses: Choice, kinds: Choice) -> list[Lesson]:
+        return self._store.lessons.select(projects, statuses, kinds)
+
+    def count(self, projects: Choice = None) -> int:
+        return self._store.lessons.count(projects)
+
+    def search(
+        self, text: str, projects: Choice, statuses: Choice, kinds: Choice, limit: int
+    ) -> list[Lesson]:
+        """The best match first."""
+        hits = query.search(
+            self._store, text, projects=projects, statuses=statuses, kinds=kinds, limit=limit
+        )
+        return [hit.lesson for hit in hits]
+
+    def listed(self, span: Span | None = None) -> list[Listed]:
+        """What a list sorts and filters by: of every lesson, or of those hit within `span`."""
+        return listing.listed(self._store.index, span)
+
+    def narrowed(self, listed: list[Listed], text: str, wanted: Filter) -> list[Listed]:
+        if text.strip():
+            matching = query.matching_set(self._store, text)
+            listed = [each for each in listed if each.id in matching]
+        return lesson_list.narrowed(self._gate(), listed, wanted)
+
+    def rows(self, lessons: Iterable[Lesson]) -> list[Row]:
+        """Each with what is told of it."""
+        return lesson_list.rows_of(self._gate(), lessons)
+
+    def story(self, lesson: Lesson, session: str = "") -> Story:
+        """Everything about it. With `session`, its episode is from that one."""
+        found = story.story_of(self._gate(), lesson, session)
+        return found._replace(is_outdated=bool(self.update_files([lesson.id], dry_run=True)))
+
+    def briefing(self, project: Project, place: str = "") -> render.Briefing:
+        """Word for word, and so in the store's language."""
+        return render.render(Gate(self._store, project, place and top_of(place)))
+
+    def recipes(self, project: Project) -> list[Row]:
+        """What works in the project, in the order in which a newcomer needs it."""
+        gate = self._gate(project)
+        return lesson_list.rows_of(gate, self.lessons(x.id for x in render.recipes_in(gate)))
+
+    def other_failures(self, most: int) -> Failures:
+        """The latest of those that never became lessons."""
+        found = Failures()
+        found.update(self._store, most=most)
         return found
+
+    def entries(self, **filters: Any) -> list[Entry]:
+        """What happened, from the journal. The filters are those of `Entries.select`."""
+        return self._store.entries.select(**filters)
+
+    # Changing lessons
+
+    def save(self, lesson: Lesson, mode: SaveMode = "new", reason: str = "") -> Saved:
+        return save.save(self._store, lesson, PERSON, mode, reason)
+
+    def make_lesson(self, entry_id: str) -> Lesson:
+        """Turns a failure that was taken for ordinary work into a pitfall."""
+        return make_lesson(self._store, entry_id, PERSON)
+
+    def edit(self, lesson: Lesson, reason: str = "", **fields: Any) -> Change:
+        return edit.edit(self._store, lesson, PERSON, reason, **fields)
+
+    def set_status(
+        self, lessons: Sequence[Lesson], status: Status, reason: str = ""
+    ) -> Change | None:
+        return edit.set_status(self._store, lessons, status, PERSON, reason)
+
+    def mark_fix_wrong(self, lesson: Lesson, fix_id: str, reason: str = "") -> Change:
+        return edit.mark_fix_wrong(self._store, lesson, fix_id, PERSON, reason)
+
+    def make_global(self, lessons: Sequence[Lesson]) -> Change | None:
+        return edit.make_global(self._store, lessons, PERSON)
+
+    def keepable(self, ids: list[str]) -> list[Lesson]:
+        """Those that the others could be merged into. Raises Refused if there is none."""
+        return edit.keepable(self._store, ids, PERSON)
+
+    def merge(self, survivor: Lesson, others: Sequence[Lesson]) -> Change:
+        return edit.merge(self._store, survivor, others, PERSON)
+
+    def join_projects(self, lesson: Lesson) -> Change:
+        """Makes one global lesson of it and of the same lesson in other projects."""
+        return twins.join(self._store, lesson, PERSON)
+
+    # Erasing for good
+
+    def to_forget(self, prefix: str) -> Lesson:
+        """Like `lesson`, but also one that lives on only in the history."""
+        return forget.named(self._store, prefix)
+
+    def forget(self, lessons: Sequence[Lesson]) -> Change:
+        return forget.forget(self._store, lessons, PERSON)
+
+    def forget_project(self, project: Project) -> Change:
+        return forget.forget_project(self._store, project, PERSON)
+
+    def sightings(self, text: str) -> tuple[list[leaks.Sighting], list[str]]:
+        """The rows of evidence that hold the text, and the ids of the lessons that do."""
+        return leaks.search_evidence(self._store, text), leaks.lessons_holding(self._store, text)
+
+    def erase_from_evidence(self, text: str) -> int:
+        return leaks.erase_from_evidence(self._store, text, PERSON)
+
+    def erase_secrets(self) -> leaks.Leaks:
+        return leaks.erase_secrets(self._store, PERSON)
+
+    # Reviewing lessons, and ruling on conflicts
+
+    def to_review(self) -> dict[str, review_queue.Reason]:
+        """The ids of the lessons that need a person, in order, each with its reason."""
+        return {row.lesson.id: reason for reason, row in review_queue.waiting(self._gate())}
+
+    def cases_to_review(
+        self, project: str | None, everything: bool
+    ) -> list[tuple[review_queue.Reason, Row, Case]]:
+        """The same in full; with `everything`, also the pitfalls that were never ruled on."""
+        return review_queue.cases(self._gate(), project, everything)
+
+    def review(self, lessons: Sequence[Lesson], ruling: ReviewRuling, **details: Any) -> Ruled:
+        """The details are those of `review.rule`."""
+        return review.rule(self._gate(), lessons, ruling, PERSON, **details)
+
+    def line_with(self, lesson: Lesson, advice: str) -> str:
+        """What would be told of the lesson if a person gave it this advice."""
+        gate = self._gate()
+        return gate.tell(review.written(lesson, gate.tell(lesson), advice)).line
+
+    def disputes(self, remember: bool = False) -> list[conflicts.Dispute]:
+        """The open conflicts. With `remember`, a later ruling by id is about these sides."""
+        return conflicts.show(self._store) if remember else conflicts.disputes(self._store)
+
+    def conflict(self, prefix: str) -> Conflict:
+        return self._store.conflicts.get(prefix)
+
+    def accounts(self, dispute: conflicts.Dispute) -> tuple[Account | None, Account]:
+        return story.accounts_of(self._gate(), dispute)
+
+    def adjudicate(self, shown: conflicts.Dispute | str, ruling: Ruling, text: str = "") -> Change:
+        return rulings.adjudicate(self._store, shown, ruling, PERSON, text)
+
+    # The guard
+
+    def guarded(self, project_id: str) -> list[rules.Guarded]:
+        return rules.guarded(self._store, project_id)
+
+    def command_to_stop(self, lesson: Lesson) -> str:
+        return rules.suggested_command(self._store, lesson)
+
+    def recent_commands(self, project: Project | None) -> list[str]:
+        from pitfall.harnesses.past_sessions import recent_commands
+
+        return recent_commands(self._store, project)
+
+    def would_stop(self, project_id: str, command: str, recent: Iterable[str]) -> list[str]:
+        return rules.would_stop(self._store, project_id, command, recent)
+
+    def add_rule(self, project_id: str, command: str, say: str) -> Lesson:
+        return rules.add_rule(self._store, project_id, command, say, PERSON)
+
+    def remove_rule(self, prefix: str) -> Change:
+        return rules.remove_rule(self._store, prefix, PERSON)
+
+    # A project's own files
+
+    def promote(
+        self,
+        lessons: Sequence[Lesson],
+        place: str,
+        file: str,
+        wording: Mapping[str, str],
+        dry_run: bool,
+    ) -> FileEdit:
+        return agents_md.promote(self._store, lessons, PERSON, place, file, wording, dry_run)
+
+    def demote(self, lessons: Sequence[Lesson], place: str, dry_run: bool) -> list[FileEdit]:
+        return agents_md.demote(self._store, lessons, PERSON, place, dry_run)
+
+    def share(self, lessons: Sequence[Lesson], place: str, dry_run: bool) -> list[FileEdit]:
+        return sharing.share(self._store, lessons, PERSON, place, dry_run)
+
+    def unshare(self, lessons: Sequence[Lesson], place: str, dry_run: bool) -> list[FileEdit]:
+        return sharing.unshare(self._store, lessons, PERSON, place, dry_run)
+
+    def update_files(
+        self, ids: Iterable[str], place: str = "", *, take_out: bool = False, dry_run: bool = False
+    ) -> list[FileEdit]:
+        """Rewrites or removes what they still say of lessons that have changed since."""
+        project = projects.project_at(self._store, place) if place else None
+        gate = Gate(self._store, project, place and top_of(place))
+        return outdated.update_files(gate, self.lessons(ids), PERSON, take_out, dry_run)
+
+    def surveys(self) -> list[Survey]:
+        """What each project's repository offers, after taking in what pulls have brought."""
+        return updates.fresh_surveys(self._store)
+
+    def survey(self, project: Project, place: str) -> Survey:
+        return updates.survey_at(self._store, project, place)
+
+    def trust(self, survey: Survey, approved: Iterable[str] = ()) -> Change:
+        """`approved` are the versions of held lessons that the person was shown."""
+        return updates.grant(self._store, survey.project, survey.top, PERSON, approved)
+
+    def distrust(self, survey: Survey) -> Change:
+        return updates.revoke(self._store, survey.project, survey.top, PERSON)
+
+    # Summaries and usage
+
+    def summaries(self, period: Period, project: str | None = None) -> list[Heading]:
+        return summaries.available(self._store, period, project)
+
+    def summary(
+        self, period: Period, which: str | int | None, project: str | None
+    ) -> tuple[Summary, Comparison | None]:
+        """Of the period with that key, or that many back; and of a week, the week before."""
+        store = self._store
+        key = summaries.key_ago(store, period, which, project) if isinstance(which, int) else which
+        summary = summaries.summarise(store, period, key, project)
+        return summary, summaries.week_before(store, summary, project)
+
+    def write_summary(self, period: Period, key: str) -> str:
+        return summary_files.write(self._store, period, key)
+
+    def usage(self, project: str | None, days: int) -> Usage:
+        return usage.usage(self._store, project, days)
+
+    def heard_from(self) -> list[Heard]:
+        return usage.heard_from(self._store)
+
+    # The audit log
+
+    def changes(self, **filters: Any) -> list[audit_log.AuditRow]:
+        """Newest first. The filters are those of `audit_rows`."""
+        return audit_log.audit_rows(self._store, **filters)
+
+    def count_changes(self) -> int:
+        return self._store.changes.count()
+
+    def change(self, prefix: str) -> Change:
+        return self._store.changes.get(prefix)
+
+    def versions(self, change: Change) -> list[audit_log.Versions]:
+        return audit_log.versions(self._store, change)
+
+    def obstacle_to_undoing(self, change: Change) -> Exception | None:
+        return undo.obstacle_to_undoing(self._store, change)
+
+    def is_undone(self, target: str) -> bool:
+        return self._store.changes.is_undone(target)
+
+    def undo(self, target: str | None) -> Undone:
+        """Reverts a change or a batch; by default the latest change that no hook made."""
+        return undo.undo(self._store, target, PERSON)
+
+    def verify(self) -> self_check.Verdict:
+        return self_check.verify(self._store)
+
+    def skipped_files(self) -> list[Flaw]:
+        return self_check.skipped_files(self._store)
+
+    # Bringing in and taking out. These load every harness, which no other command should wait for.
+
+    def mine(self, **options: Any) -> MiningReport:
+        """Learns from past sessions. The options are those of `past_sessions.mine`."""
+        from pitfall.harnesses import past_sessions
+
+        return past_sessions.mine(self._store, **options)
+
+    def import_from(self, path: str, **options: Any) -> ImportReport:
+        """The options are those of `import_path`."""
+        from pitfall.importers.run import import_path
+
+        return import_path(self._store, path, **options)
+
+    def to_bring_in(self) -> tuple[int, list[Source]]:
+        """How many logs of past sessions are unread, and the older plugins' stores."""
+        from pitfall.harnesses.past_sessions import unmined
+        from pitfall.importers.run import find_sources
+
+        return sum(unmined(self._store).values()), find_sources(self._store)
+
+    def export(self, projects: Choice, is_json: bool) -> str:
+        return exporting.as_text(self._store, projects, is_json)
+
+    def call_tool(self, name: str, arguments: Mapping[str, Any], session: str, folder: str) -> Any:
+        """Calls one of the model's tools, with a model's rights."""
+        return tools.call(self._store, name, arguments, session, folder)

@@ -11,10 +11,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from pitfall.records.fix_wording import worded
+
 from pitfall.memory.projects import project_at
 from pitfall.records import times
 from pitfall.records.change import Change, FileChange
-from pitfall.records.fix_wording import worded
 from pitfall.records.ids import digest, sha256
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Example, Fix, FixPart, Lesson

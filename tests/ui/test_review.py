@@ -1,8 +1,8 @@
 import pytest
+from pitfall.records.standing import standing_of
 from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
 
-from pitfall.records.standing import standing_of
 from tests.support.command_line import NOT_FOUND, hit_and_fix, session
 from tests.support.remembering import fact, pitfall
 from tests.ui.person import LEFT, PLAIN

@@ -3,11 +3,11 @@ import json
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from pitfall.memory.checkout.shared_folder import FOLDER
 from pitfall.memory.exchange.agents_md import promote
 from pitfall.memory.exchange.exporting import as_json
 from pitfall.memory.guard.rules import add_rule
 from pitfall.memory.projects import project_at
-from pitfall.memory.checkout.shared_folder import FOLDER
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Fix
 from pitfall.ui.setup.tasks import import_from

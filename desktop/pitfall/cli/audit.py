@@ -6,12 +6,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, DIM, GOOD, WARY, Cell, counted, short
-from pitfall.front import AuditRow
-from pitfall.records.change import PERSON
+from pitfall.memory.lessons.audit_log import AuditRow
+from pitfall.records.errors import NotFound
 from pitfall.records.text import clip
 
 
@@ -29,19 +28,21 @@ def audit(
     if verify:
         _verify(run)
         return
-    is_lesson = id and id.isascii() and run.store.lessons.ids_starting(id.strip().lower())
-    if id and not is_lesson:
-        _show_change(run, id)
-        return
-    about = run.store.lessons.get(id).id if id else None
-    rows = front.audit_rows(run.store, about=about, limit=limit)
+    about = None
+    if id:
+        try:
+            about = run.memory.lesson(id).id
+        except NotFound:
+            _show_change(run, id)
+            return
+    rows = run.memory.changes(about=about, limit=limit)
     if run.answered(list(map(_row, rows))):
         return
     if rows:
         _table(rows)
     else:
         screen.say("Nothing has been changed yet.")
-    if not about and (total := run.store.changes.count()) > limit:
+    if not about and (total := run.memory.count_changes()) > limit:
         screen.hint(f"\nThe newest {limit} of {total:,}; `--limit` shows more.")
 
 
@@ -52,13 +53,13 @@ def undo(
     ] = None,
 ) -> None:
     """Revert a change, or a whole import or mining run."""
-    change, target, files, kept = front.undo(run.store, id, PERSON)
+    change, target, files, kept = run.memory.undo(id)
     if run.answered({"id": change.id, "undoes": change.undoes, "op": target.op, "kept": kept}):
         return
     if change.undoes == target.batch:
         what = f"the batch {target.batch}: {counted(files, 'file')}."
     else:
-        subject = front.audit_rows(run.store, text=target.id, about=target.about or None)
+        subject = run.memory.changes(text=target.id, about=target.about or None)
         what = f"{target.op}: {''.join(clip(row.subject, 100) for row in subject[:1])}".rstrip(": ")
     screen.say(("Undid ", GOOD), what)
     screen.hint(f"`pitfall undo {short(change.id)}` redoes it.")
@@ -67,7 +68,7 @@ def undo(
 
 
 def _verify(run: Invocation) -> None:
-    verdict = front.verify(run.store)
+    verdict = run.memory.verify()
     if not run.answered({"ok": verdict.ok, "records": verdict.records, "flaws": verdict.flaws}):
         checked = counted(verdict.records, "record")
         if verdict.ok:
@@ -81,10 +82,10 @@ def _verify(run: Invocation) -> None:
 
 
 def _show_change(run: Invocation, prefix: str) -> None:
-    change = run.store.changes.get(prefix)
-    rows = front.audit_rows(run.store, since=change.time, text=change.id, limit=1000)
+    change = run.memory.change(prefix)
+    rows = run.memory.changes(since=change.time, text=change.id, limit=1000)
     row = next(row for row in rows if row.change.id == change.id)
-    versions = front.versions(run.store, change)
+    versions = run.memory.versions(change)
     if run.answered(_row(row) | {"versions": versions}):
         return
     _table([row])

@@ -4,12 +4,10 @@ from typing import Annotated, Any, Literal, cast
 
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation, text_or_input
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, short
-from pitfall.front import Dispute, Party
-from pitfall.records.change import PERSON
+from pitfall.memory.lessons.conflicts import Dispute, Party
 from pitfall.records.conflict import Ruling
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.text import clip
@@ -38,10 +36,10 @@ _OUTCOMES_OF_A_FIX = {
 
 def conflicts(run: Invocation) -> None:
     """List what waits for your ruling, in every project."""
-    only, names = run.named_project, front.project_names(run.store)
+    only, names = run.named_project, run.project_names
     waiting = [
         dispute
-        for dispute in front.show_disputes(run.store)
+        for dispute in run.memory.disputes(remember=True)
         if not only or dispute.conflict.project in (only.id, GLOBAL)
     ]
     run.warn_of_skipped_files()
@@ -71,10 +69,10 @@ def adjudicate(
     ruling = _OF_A_FIX.get(word) or cast(Ruling, word)
     if (ruling == "merge") != (text is not None):
         run.fail("merge needs --text, and the other rulings take none")
-    conflict = run.store.conflicts.get(id)
+    conflict = run.memory.conflict(id)
     if word in _OF_A_FIX and conflict.kind != "risky-fix":
         run.fail(f"{word} is for a risky fix; here, choose keep-a or keep-b")
-    change = front.adjudicate(run.store, conflict.id, ruling, PERSON, text_or_input(text or ""))
+    change = run.memory.adjudicate(conflict.id, ruling, text_or_input(text or ""))
     if not run.answered({"id": conflict.id, "ruling": ruling, "change": change.id}):
         outcomes = _OUTCOMES | (_OUTCOMES_OF_A_FIX if conflict.kind == "risky-fix" else {})
         screen.say((outcomes[ruling], GOOD), (f" `pitfall undo {short(change.id)}` reverts.", DIM))
@@ -85,7 +83,7 @@ def _row(run: Invocation, dispute: Dispute, names: dict[str, str]) -> dict[str, 
         if party is None:
             return None
         held = {"fix": party.fix.text, "risk": dispute.hold} if party.fix else {}
-        return lessons.rows(run.store, [party.lesson])[0] | {"text": party.text} | held
+        return lessons.rows(run, [party.lesson])[0] | {"text": party.text} | held
 
     conflict = dispute.conflict
     return {

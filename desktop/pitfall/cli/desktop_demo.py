@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from pitfall import front, ui
-from pitfall.cli import screen
+from pitfall import ui
+from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Span, counted
 from pitfall.records.errors import Unusable
@@ -40,7 +40,6 @@ def desktop(
 
 def demo(run: Invocation) -> None:
     """See it learn from real failing commands, in a scratch store."""
-    from pitfall.cli import lessons
     from pitfall.trials import demo as demonstration
 
     if "store" not in run.meta:
@@ -48,19 +47,19 @@ def demo(run: Invocation) -> None:
     with screen.progress("Running an agent's week") as progress:
         played = demonstration.run(run.root, progress)
     run.meta["project"] = played.folder
-    learned = run.store.lessons.select(kinds=["pitfall"])
+    learned = run.memory.select(None, None, ["pitfall"])
     learned.sort(key=lambda lesson: -lesson.tally.occurrences)
     places = {"store": played.root, "project": played.folder, "briefing": played.briefing}
-    if run.answered(places | {"lessons": lessons.rows(run.store, learned)}):
+    if run.answered(places | {"lessons": lessons.rows(run, learned)}):
         return
     _tell_the_story(played)
     screen.title(f"What it learned in {counted(len(played.sessions), 'session')}")
-    lessons.listing(run.store, learned, run.project.id, indent=2)
+    lessons.listing(run, learned, indent=2)
     screen.title("What the next session is told")
     screen.say(played.briefing, indent=2)
     screen.title("Look around")
     screen.say(
-        f"Waiting for your ruling: {counted(len(front.disputes(run.store)), 'conflict')}.", indent=2
+        f"Waiting for your ruling: {counted(len(run.memory.disputes()), 'conflict')}.", indent=2
     )
     commands = ("review", "guard", "conflicts", "summary week", "usage", "audit")
     screen.table([[(f'pitfall --store "{played.root}" {x}', CODE)] for x in commands], indent=2)

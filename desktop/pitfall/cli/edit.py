@@ -5,12 +5,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Ids, Invocation, Yes, text_or_input
 from pitfall.cli.screen import GOOD, WARY, counted, short
-from pitfall.cli.team import offer_to_take_out
-from pitfall.records.change import PERSON
+from pitfall.cli.team import offer_to_update
+from pitfall.memory.lessons.save import Mode
 from pitfall.records.errors import NotFound
 from pitfall.records.lesson import GLOBAL, Kind, Lesson, Status
 
@@ -31,7 +30,7 @@ def save(
     title: Title = None,
     symptom: Symptom = None,
     summary: Annotated[bool, Option("--summary", help="As the project's summary.")] = False,
-    mode: Annotated[front.Mode, Option(help="If the topic exists: ask, replace or add.")] = "new",
+    mode: Annotated[Mode, Option(help="If the topic exists: ask, replace or add.")] = "new",
     everywhere: Global = False,
     reason: Reason = "",
 ) -> None:
@@ -48,12 +47,12 @@ def save(
         title=title or symptom or "",
         symptom=symptom or "",
         severity=3 if is_pitfall else 2,
-        importance=run.store.settings["defaultImportance"],
-        project=GLOBAL if everywhere else front.register(run.store, run.project, PERSON).id,
+        importance=run.memory.settings["defaultImportance"],
+        project=GLOBAL if everywhere else run.memory.register(run.project).id,
     )
-    action, saved, conflict = front.save(run.store, lesson, PERSON, mode, reason)
+    action, saved, conflict = run.memory.save(lesson, mode, reason)
     outcome = {"action": action, "conflict": conflict and conflict.id}
-    if run.answered(lessons.rows(run.store, [saved])[0] | outcome):
+    if run.answered(lessons.rows(run, [saved])[0] | outcome):
         return
     if conflict:
         screen.say(("Held: ", WARY), f"{saved.headline} already says something else.")
@@ -80,16 +79,16 @@ def edit(
     reason: Reason = "",
 ) -> None:
     """Change a lesson, or make it global."""
-    lesson = run.store.lessons.get(id)
+    lesson = run.memory.lesson(id)
     given: dict[str, Any] = {"topic": topic, "title": title, "symptom": symptom}
     given |= {"importance": importance, "content": text and text_or_input(text).strip()}
     fields = {name: value for name, value in given.items() if value is not None}
     if not fields and not everywhere:
-        run.fail(f"Say what to change, or edit the file {lessons.path_of(run.store, lesson)}")
+        run.fail(f"Say what to change, or edit the file {lessons.path_of(run, lesson)}")
     if fields:
-        front.edit(run.store, lesson, PERSON, reason, **fields)
+        run.memory.edit(lesson, reason, **fields)
     if everywhere:
-        front.make_global(run.store, [run.store.lessons.get(lesson.id)], PERSON)
+        run.memory.make_global([run.memory.lesson(lesson.id)])
     _report(run, "Edited" if fields else "Made global", lesson)
 
 
@@ -115,16 +114,14 @@ def wrong_fix(
     reason: Reason = "",
 ) -> None:
     """Mark a fix as wrong: it is never told or learned again."""
-    lesson = run.store.lessons.get(id)
-    told = front.Gate(run.store).tell(lesson).fix
+    lesson = run.memory.lesson(id)
+    told = run.memory.rows([lesson])[0].told.fix
     if not (fix_id := fix or (told and told.id)):
         raise NotFound(
             f"No fix of {short(lesson.id)} is being told. `pitfall show` lists them all."
         )
-    front.mark_fix_wrong(run.store, lesson, fix_id, PERSON, reason)
+    run.memory.mark_fix_wrong(lesson, fix_id, reason)
     _report(run, "Marked the fix as wrong; the symptom stays", lesson)
-    if told and not lesson.content and told.id.startswith(fix_id):
-        offer_to_take_out(run, lesson)
 
 
 def merge(
@@ -133,33 +130,35 @@ def merge(
     others: Annotated[list[str], Argument(help="Its duplicates.")],
 ) -> None:
     """Merge duplicates into one lesson, with their counts and fixes."""
-    survivor, *merged = map(run.store.lessons.get, [keep, *others])
-    front.merge(run.store, survivor, merged, PERSON)
+    survivor, *merged = map(run.memory.lesson, [keep, *others])
+    run.memory.merge(survivor, merged)
     _report(run, "Merged into", survivor)
 
 
 def forget(run: Invocation, ids: Ids, yes: Yes = False) -> None:
     """Erase lessons everywhere in the store. This cannot be undone."""
-    doomed = list({x.id: x for x in (front.to_forget(run.store, key) for key in ids)}.values())
+    doomed = list({x.id: x for x in (run.memory.to_forget(key) for key in ids)}.values())
     if run.is_interactive and not yes:
-        lessons.listing(run.store, doomed, run.project.id)
+        lessons.listing(run, doomed)
         typer.confirm("\nErase for good?", abort=True)
-    front.forget(run.store, doomed, PERSON)
+    run.memory.forget(doomed)
     if not run.answered({"forgotten": [lesson.id for lesson in doomed]}):
         screen.say((f"Forgot {counted(len(doomed), 'lesson')}.", GOOD))
 
 
 def _set_status(run: Invocation, ids: list[str], status: Status, reason: str) -> None:
     before = run.lessons(ids)
-    front.set_status(run.store, before, status, PERSON, reason)
-    after = run.store.lessons.many(lesson.id for lesson in before)
-    if not run.answered(lessons.rows(run.store, after)):
+    run.memory.set_status(before, status, reason)
+    after = run.memory.lessons(lesson.id for lesson in before)
+    if not run.answered(lessons.rows(run, after)):
         for old, new in zip(before, after, strict=True):
             state = "Already" if old.version == new.version else "Now"
             screen.say((f"{state} {status}: ", GOOD), *lessons.named(new))
+    offer_to_update(run, [lesson.id for lesson in after])
 
 
 def _report(run: Invocation, done: str, lesson: Lesson) -> None:
-    lesson = run.store.lessons.get(lesson.id)
-    if not run.answered(lessons.rows(run.store, [lesson])[0]):
+    lesson = run.memory.lesson(lesson.id)
+    if not run.answered(lessons.rows(run, [lesson])[0]):
         screen.say((f"{done}: ", GOOD), *lessons.named(lesson))
+    offer_to_update(run, [lesson.id])

@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, Yes, text_or_input
 from pitfall.cli.screen import DIM, GOOD, counted, short
-from pitfall.records.change import PERSON
+from pitfall.memory.lessons.leaks import Sighting
 from pitfall.records.text import clip
 
 _MAX_ROWS = 30
@@ -23,14 +22,13 @@ def evidence(
 ) -> None:
     """Search the kept commands and output for a text, or erase it."""
     text = text_or_input(text).strip("\n")
-    rows = front.search_evidence(run.store, text)
+    rows, lessons = run.memory.sightings(text)
     asks = erase and run.is_interactive and not yes
     if not run.wants_json and (asks or not erase):
         _show(rows)
     if asks and rows:
         typer.confirm("\nErase it for good?", abort=True)
-    erased = front.erase_from_evidence(run.store, text, PERSON) if erase else 0
-    lessons = front.lessons_holding(run.store, text)
+    erased = run.memory.erase_from_evidence(text) if erase else 0
     if run.answered({"rows": [] if erase else rows, "erased": erased, "lessons": lessons}):
         return
     if erase:
@@ -40,7 +38,7 @@ def evidence(
         screen.hint(f"It is in {counted(len(lessons), 'lesson')} too; `{command}` erases that.")
 
 
-def _show(rows: list[front.Sighting]) -> None:
+def _show(rows: list[Sighting]) -> None:
     if not rows:
         screen.say("No evidence holds that text.")
         return

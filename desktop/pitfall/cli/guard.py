@@ -5,12 +5,10 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import CODE, DIM, GOOD, STRONG, Cell, Span, counted, short
-from pitfall.harnesses.past_sessions import recent_commands
-from pitfall.records.change import PERSON
+from pitfall.memory.guard.rules import Guarded, checked_command
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.text import clip
 
@@ -41,15 +39,15 @@ def guard(
     elif action == "add":
         _add(run, what, say, everywhere, dry_run)
     else:
-        change = front.remove_rule(run.store, what, PERSON)
+        change = run.memory.remove_rule(what)
         if not run.answered({"id": change.about, "change": change.id}):
             screen.say(("Removed the rule. ", GOOD), (f"`pitfall undo {short(change.id)}`", DIM))
 
 
 def _add(run: Invocation, command: str, say: str, everywhere: bool, dry_run: bool) -> None:
-    command, scope = front.checked_command(command), GLOBAL if everywhere else run.project.id
-    recent = recent_commands(run.store, None if everywhere else run.project)
-    stopped = front.would_stop(run.store, scope, command, recent)
+    command, scope = checked_command(command), GLOBAL if everywhere else run.project.id
+    recent = run.memory.recent_commands(None if everywhere else run.project)
+    stopped = run.memory.would_stop(scope, command, recent)
     if not run.wants_json:
         screen.say(f"It would have stopped {counted(len(stopped), 'recent call')}.")
         for text in stopped[:_MAX_SHOWN]:
@@ -59,14 +57,14 @@ def _add(run: Invocation, command: str, say: str, everywhere: bool, dry_run: boo
         return
     if run.is_interactive:
         typer.confirm("Save the rule?", default=True, abort=True)
-    scope = GLOBAL if everywhere else front.register(run.store, run.project, PERSON).id
-    rule = front.add_rule(run.store, scope, command, say, PERSON)
+    scope = GLOBAL if everywhere else run.memory.register(run.project).id
+    rule = run.memory.add_rule(scope, command, say)
     if not run.answered({"id": rule.id, "would_stop": stopped}):
         screen.say(("Saved: ", GOOD), rule.title, (f" ({short(rule.id)})", DIM))
 
 
 def _list(run: Invocation) -> None:
-    found = front.guarded(run.store, run.project.id)
+    found = run.memory.guarded(run.project.id)
     rows = [
         {
             "id": each.lesson.id,
@@ -89,7 +87,7 @@ def _list(run: Invocation) -> None:
     screen.table(map(_row, found), ["ID", "BY", "STOPS", "COMMAND"])
 
 
-def _row(each: front.Guarded) -> list[Cell]:
+def _row(each: Guarded) -> list[Cell]:
     lesson = each.lesson
     spans: list[Span] = [(each.command, STRONG), f"\n{lesson.content or lesson.title}"]
     for stop in each.latest:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pitfall import front
+from pitfall.cli.screen import warn
 from pitfall.locations import store_root
 from pitfall.records.errors import NotFound, Refused
 
 if TYPE_CHECKING:
-    from pitfall.front import Store
+    from pitfall.front import Memory
     from pitfall.records.lesson import Lesson
     from pitfall.records.project import Project
 
@@ -67,14 +67,21 @@ class Invocation(typer.Context):
         return store_root(self.meta.get("store"))
 
     @cached_property
-    def store(self) -> "Store":
+    def memory(self) -> "Memory":
+        from pitfall.front import Memory  # `mcp` and `--version` start sooner without the core
 
-        return self.with_resource(front.open_store(self.root))
+        memory = self.with_resource(Memory(self.root))
+        memory.refresh()
+        return memory
+
+    @cached_property
+    def project_names(self) -> dict[str, str]:
+        return {key: project.name for key, project in self.memory.projects().items()}
 
     @cached_property
     def project(self) -> "Project":
 
-        return front.project_named(self.store, os.path.expanduser(self.meta.get("project", ".")))
+        return self.memory.project(os.path.expanduser(self.meta.get("project", ".")))
 
     @property
     def named_project(self) -> "Project | None":
@@ -85,20 +92,20 @@ class Invocation(typer.Context):
     def folder(self) -> str:
 
         named = os.path.expanduser(self.meta.get("project", "."))
-        folder = named if os.path.isdir(named) else front.folder_of(self.store, self.project)
+        folder = named if os.path.isdir(named) else self.memory.folder_of(self.project)
         if folder is None:
             raise NotFound(f"{named} has no folder on this machine. Give --project a folder.")
         return os.path.abspath(folder)
 
     @property
-    def top(self) -> str:
-        """The checkout that the command is run in, or "" for a project named by its name."""
+    def place(self) -> str:
+        """The folder that the command is run in, or "" for a project named by its name."""
         named = os.path.expanduser(self.meta.get("project", "."))
-        return front.working_tree(os.path.abspath(named)) if os.path.isdir(named) else ""
+        return os.path.abspath(named) if os.path.isdir(named) else ""
 
     def lessons(self, ids: list[str]) -> list["Lesson"]:
         """Each one once, however often it is named."""
-        return list({lesson.id: lesson for lesson in map(self.store.lessons.get, ids)}.values())
+        return list({lesson.id: lesson for lesson in map(self.memory.lesson, ids)}.values())
 
     def answered(self, data: object) -> bool:
         """Prints `data` if JSON was asked for. Otherwise the plain output is to follow."""
@@ -107,9 +114,8 @@ class Invocation(typer.Context):
         return self.wants_json
 
     def warn_of_skipped_files(self) -> None:
-        from pitfall.cli.screen import warn
 
-        problems = self.store.problems()
+        problems = self.memory.skipped_files()
         for problem in problems[:_MAX_WARNINGS]:
             warn(f"Skipped {os.path.join(self.root, str(problem))}")
         if left_out := len(problems[_MAX_WARNINGS:]):

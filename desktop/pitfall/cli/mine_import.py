@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,11 +12,10 @@ from typer import Argument, Option
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation, harness_named
 from pitfall.cli.screen import DIM, GOOD, WARY, counted
+from pitfall.memory.exchange.importing import ImportReport
+from pitfall.memory.exchange.mining import MiningReport
 from pitfall.records.errors import Refused
 from pitfall.records.text import clip
-
-if TYPE_CHECKING:
-    from pitfall.front import ImportReport, MiningReport
 
 _MAX_SHOWN = 10
 _INTERRUPTED = 130
@@ -29,11 +28,9 @@ def mine(
     ] = None,
 ) -> None:
     """Learn from the past sessions on disk, of every project."""
-    from pitfall.harnesses import past_sessions
 
     with _interruptible() as cancelled, screen.progress("Reading past sessions") as progress:
-        report = past_sessions.mine(
-            run.store,
+        report = run.memory.mine(
             project=run.named_project,
             current=run.project,
             harnesses=[harness_named(run, name) for name in harness or ()],
@@ -54,11 +51,9 @@ def import_(
 
     What does not say where it belongs goes to --project.
     """
-    from pitfall.importers.run import import_path
 
     with _interruptible() as cancelled, screen.progress("Importing") as progress:
-        report = import_path(
-            run.store,
+        report = run.memory.import_from(
             path,
             project=run.named_project,
             dry_run=dry_run,
@@ -96,7 +91,7 @@ def _end(run: Invocation, batch: str, cancelled: bool) -> None:
         raise typer.Exit(_INTERRUPTED)
 
 
-def _show_mined(run: Invocation, report: "MiningReport") -> None:
+def _show_mined(run: Invocation, report: MiningReport) -> None:
     if not report.sessions:
         screen.say("No new session to read." if report.unchanged else "No past session was found.")
     else:
@@ -118,8 +113,8 @@ def _show_mined(run: Invocation, report: "MiningReport") -> None:
         )
     if report.lessons:
         screen.title("Most frequent")
-        frequent = run.store.lessons.many(report.lessons[:_MAX_SHOWN])
-        lessons.listing(run.store, frequent, run.project.id, indent=2)
+        frequent = run.memory.lessons(report.lessons[:_MAX_SHOWN])
+        lessons.listing(run, frequent, indent=2)
         screen.title(f"The next session in {report.project} is told")
         screen.say(report.briefing, indent=2)
     if report.pitfalls > report.fixes:
@@ -130,7 +125,7 @@ def _show_mined(run: Invocation, report: "MiningReport") -> None:
     _some("Not read", [[problem] for problem in report.problems])
 
 
-def _show_imported(report: "ImportReport") -> None:
+def _show_imported(report: ImportReport) -> None:
     screen.table([(kind, DIM), path] for kind, path in report.sources)
     verb = "Would import" if report.dry_run else "Imported"
     known = f"; {report.known:,} already here" if report.known else ""

@@ -4,10 +4,14 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted, short
+from pitfall.memory.gate import Told
+from pitfall.memory.gate.fixes import Judged
+from pitfall.memory.gate.wording import REASONS
+from pitfall.memory.lessons.story import Run, Support
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records.lesson import GLOBAL, Kind, Lesson
 
 StatusOption = Annotated[
@@ -38,22 +42,22 @@ def list_(
 ) -> None:
     """List this project's lessons and the global ones."""
     projects, statuses, kinds = _choices(run, everywhere, status, kind)
-    found = run.store.lessons.select(projects, statuses, kinds)
+    found = run.memory.select(projects, statuses, kinds)
     found.sort(key=lambda x: (x.tally.occurrences, x.tally.last_seen or x.created), reverse=True)
     found.sort(key=lambda x: _KINDS.index(x.kind))
     run.warn_of_skipped_files()
-    if run.answered(lessons.rows(run.store, found)):
+    if run.answered(lessons.rows(run, found)):
         return
     if found:
-        lessons.listing(run.store, found, run.project.id)
-    elif total := run.store.lessons.count():
+        lessons.listing(run, found)
+    elif total := run.memory.count():
         what = f"{'' if status == 'all' else status} {kind or 'lesson'}s".strip()
         screen.say(f"No {what}{'' if everywhere else f' for {run.project.name}'}.")
         screen.hint(f"The store has {counted(total, 'lesson')}: `pitfall list --all --status all`.")
     else:
         screen.say("Nothing is remembered yet.")
         screen.hint("`pitfall connect` starts the learning; `pitfall mine` reads past sessions.")
-    if waiting := len(front.disputes(run.store)):
+    if waiting := len(run.memory.disputes()):
         note = (
             f"\nWaiting for your ruling: {counted(waiting, 'conflict')}. See `pitfall conflicts`."
         )
@@ -70,15 +74,12 @@ def search(
 ) -> None:
     """Search the lessons, best match first."""
     projects, statuses, kinds = _choices(run, everywhere, status, kind)
-    hits = front.search(
-        run.store, " ".join(query), projects=projects, statuses=statuses, kinds=kinds, limit=limit
-    )
-    found = [hit.lesson for hit in hits]
+    found = run.memory.search(" ".join(query), projects, statuses, kinds, limit)
     run.warn_of_skipped_files()
-    if run.answered(lessons.rows(run.store, found)):
+    if run.answered(lessons.rows(run, found)):
         return
     if found:
-        lessons.listing(run.store, found, run.project.id)
+        lessons.listing(run, found)
     else:
         screen.say("Nothing matches.")
         if projects or statuses:
@@ -88,24 +89,23 @@ def search(
 def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginning.")]) -> None:
     """Show one lesson, with its fixes and their record."""
     run.warn_of_skipped_files()
-    lesson, gate = run.store.lessons.get(id), front.Gate(run.store)
-    told, fixes = gate.tell(lesson), gate.fixes(lesson) if lesson.kind == "pitfall" else []
-    (row,), tally, example = lessons.rows(run.store, [lesson]), lesson.tally, lesson.example
+    story = run.memory.story(run.memory.lesson(id))
+    lesson, told, fixes, episode = story.row.lesson, story.row.told, story.fixes, story.case.episode
+    row, tally, example = lessons.as_json(run, story.row), lesson.tally, lesson.example
     is_pitfall = lesson.kind == "pitfall"
-    episode = front.latest_episode(run.store, lesson) if is_pitfall else None
     details: dict[str, Any] = {
-        "root_cause": front.root_cause_of(lesson) if is_pitfall else None,
+        "root_cause": told.root_cause if is_pitfall else None,
         "command": example.command if example else None,
         "sessions": tally.sessions,
         "first_seen": tally.first_seen or None,
         "told": (told.line and told.line + told.counts) or None,
-        "reason": why(told),
+        "reason": lessons.why(told),
         "claims": [
-            {"form": str(claim), "folder": claim.folder}
-            | {"for": list(map(_run, failures)), "against": list(map(_run, passes))}
-            for claim, failures, passes in told.support
+            {"form": str(each.claim), "folder": each.claim.folder}
+            | {"for": list(map(_run, each.failures)), "against": list(map(_run, each.passes))}
+            for each in told.support
         ],
-        "episode": list(episode.episode) if episode else [],
+        "episode": [lessons.call_as_json(x, episode) for x in episode.calls] if episode else [],
         "fixes": [
             {"id": fix.id, "text": fix.text, "command": fix.command}
             | {"state": "held" if reason == "held" else fix.state}
@@ -117,7 +117,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
     if run.answered(row | details):
         return
     marks = [lesson.status, *["re-offended"] * lesson.reoffended, *["promoted"] * row["promoted"]]
-    screen.say((lesson.headline, STRONG))
+    screen.say((story.row.title, STRONG))
     screen.hint(f"{lesson.kind} in {row['project']}; {', '.join(marks)}; {lesson.id}\n")
     saved = f"by {_AUTHORS[row['author']]}, {screen.local(lesson.created or lesson.updated)}"
     screen.fields(
@@ -127,15 +127,20 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
             *((f"Fix {short(each.fix.id)}", _fix(each, told)) for each in fixes),
             ("Advice" if is_pitfall else "Text", lesson.content or lesson.advice),
             ("Context", lesson.context),
-            ("Standing", f"{told.standing}. {why(told)}" if is_pitfall or not told.line else ""),
+            (
+                "Standing",
+                f"{told.standing}. {lessons.why(told)}" if is_pitfall or not told.line else "",
+            ),
             ("Model is told", (details["told"] or "nothing") if is_pitfall else ""),
             *(("Claim", _claim(support)) for support in told.support),
-            ("Cost", _cost(lesson)),
-            ("Episode", lessons.timeline(episode) if episode else ""),
+            ("Cost", lessons.cost(tally.lost_calls, tally.lost_seconds)),
             (
-                "Root cause",
-                front.root_cause_label(front.root_cause_of(lesson), "en") if is_pitfall else "",
+                "Episode",
+                lessons.timeline((episode.failure, *episode.calls), episode.cure)
+                if episode and episode.calls
+                else "",
             ),
+            ("Root cause", root_cause_label(told.root_cause) if is_pitfall else ""),
             ("Category", lesson.category),
             ("Seen", _seen(lesson)),
             ("Replaced by", lesson.replaced_by),
@@ -148,7 +153,7 @@ def show(run: Invocation, id: Annotated[str, Argument(help="An id, or its beginn
 def brief(run: Invocation) -> None:
     """Print the briefing that a session would get here."""
 
-    briefing = front.briefing(front.Gate(run.store, run.project, run.top))
+    briefing = run.memory.briefing(run.project, run.place)
     run.warn_of_skipped_files()
     if run.answered({"text": briefing.text, "bytes": briefing.size, "lessons": briefing.told}):
         return
@@ -165,36 +170,30 @@ def _choices(
     return projects, None if status == "all" else [status], [kind] if kind else None
 
 
-def why(told: front.Told) -> str:
-    """Why a lesson is told as it is, with the reason for anything that waits."""
-    held = (f" Something in it waits for you: it {hold.reason}." for hold in told.holds)
-    return front.REASONS.get(told.reason, "") + "".join(dict.fromkeys(held))
-
-
-def _fix(judged: front.Judged, told: front.Told) -> Cell:
+def _fix(judged: Judged, told: Told) -> Cell:
     fix, standing, reason, (worked, failed), hold = judged
     if reason == "held":
         verdict = (f"held until you approve it: it {hold}", WARY)
     elif reason == "wrong":
         verdict = ("marked wrong, and never told", BAD)
     elif standing == "unconfirmed":
-        verdict = (f"not told. {front.REASONS.get(reason, '')}", DIM)
+        verdict = (f"not told. {REASONS.get(reason, '')}", DIM)
     else:
         record = f"worked {worked} of {counted(worked + failed, 'time')}" if worked + failed else ""
         verdict = (record, GOOD if told.fix and told.fix.id == fix.id else DIM)
     return [*lessons.fix_with_commands(fix), (verdict[0] and f"\n{verdict[0]}", verdict[1])]
 
 
-def _run(run: front.Run) -> dict[str, Any]:
+def _run(run: Run) -> dict[str, Any]:
     form = " ".join((*run.variables, run.opening, *(x for x in run.marks.split() if x[0] == "-")))
     return {"time": run.time, "session": run.session, "form": form, "folder": run.folder}
 
 
-def _claim(support: front.Support) -> Cell:
+def _claim(support: Support) -> Cell:
     claim, failures, passes = support
     where = "" if claim.folder is None else f" in {claim.folder or 'the root'}"
 
-    def runs(found: list[front.Run], verb: str) -> str:
+    def runs(found: list[Run], verb: str) -> str:
         sessions = counted(len({run.session for run in found}), "session")
         return (
             f"{verb} {counted(len(found), 'time')} in {sessions}, last {screen.ago(found[-1].time)}"
@@ -206,13 +205,6 @@ def _claim(support: front.Support) -> Cell:
         f" fails{where}",
         (f"\nfor: {runs(failures, 'failed')}\nagainst: {against}", DIM),
     ]
-
-
-def _cost(lesson: Lesson) -> str:
-    calls, minutes = lesson.tally.lost_calls, round(lesson.tally.lost_seconds / 60)
-    return (
-        counted(calls, "call") + f", {counted(minutes, 'minute')}" * bool(minutes) if calls else ""
-    )
 
 
 def _seen(lesson: Lesson) -> str:

@@ -7,13 +7,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import lessons, screen
 from pitfall.cli.invocation import Invocation, plain
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, bar, counted, short
-from pitfall.front import Comparison, Line, Period, Summary
+from pitfall.memory.exchange.exporting import write_anywhere
+from pitfall.memory.periods import Period
+from pitfall.memory.reports.outcomes import LONGEST_MINUTES
+from pitfall.memory.reports.summaries import Comparison, Line, Summary
+from pitfall.memory.reports.summary_text import markdown
+from pitfall.memory.reports.usage import Scope, Usage, Week, estimated_tokens
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records.errors import NotFound
 from pitfall.records.text import clip
+from pitfall.store.disk.settings import language
 
 _MAX_LINES = 20
 _MAX_DAYS = 14
@@ -40,16 +46,13 @@ def summary(
         run.fail("name a period or give --ago, not both")
     if (period, which) in _ONE_AGO:
         ago = 1
-    if ago is not None:
-        which = front.key_ago(run.store, period, ago, project)
-    elif period == "session" and which:
-        begun = [x.key for x in front.summaries(run.store, period) if x.key.startswith(which)]
+    if period == "session" and which:
+        begun = [x.key for x in run.memory.summaries(period) if x.key.startswith(which)]
         which = begun[0] if len(begun) == 1 else which
-    summed = front.summarise(run.store, period, which, project)
+    summed, before = run.memory.summary(period, which if ago is None else ago, project)
     if period == "session" and not summed.since:
         raise NotFound(f"No session has the id {summed.key!r}. Leave it out for the latest.")
-    before = front.week_before(run.store, summed, project)
-    rows = lessons.rows(run.store, [line.lesson for line in summed.lines])
+    rows = lessons.rows(run, [line.lesson for line in summed.lines])
     figures = ("period", "key", "failures", "sessions", "new", "repeats", "reoffended")
     data = {name: getattr(summed, name) for name in figures} | {
         "days": dict(summed.days),
@@ -60,7 +63,7 @@ def summary(
         ],
         "promotable": [lesson.id for lesson in summed.promotable],
         "week_before": plain(before),
-        "text": front.summary_text(summed, front.language(run.store.settings)),
+        "text": markdown(summed, language(run.memory.settings)),
     }
     if not run.answered(data):
         _show_summary(summed, before, f" in {only.name}" if only else "")
@@ -72,7 +75,7 @@ def usage(
 ) -> None:
     """Show what repeats and briefings cost, and what is stored."""
     only = run.named_project
-    used = front.usage(run.store, only.id if only else None, days)
+    used = run.memory.usage(only.id if only else None, days)
     effects = [
         {"id": x.id, "title": x.headline, "briefed": briefed, "hit_anyway": hit}
         for x, briefed, hit in used.effects
@@ -92,11 +95,11 @@ def export(
     """Write every project's lessons as Markdown or JSON."""
     only = [run.project.id] if run.named_project else None
     is_json = run.wants_json or (file or "").lower().endswith(".json")
-    text = front.export_text(run.store, only, is_json)
+    text = run.memory.export(only, is_json)
     run.warn_of_skipped_files()
     if file and file != "-":
         path = os.path.abspath(os.path.expanduser(file))
-        front.write_anywhere(path, text.encode())
+        write_anywhere(path, text.encode())
         if not run.answered({"path": path}):
             screen.say(("Wrote ", GOOD), f"{file} ({_size(len(text.encode()))}).")
     elif sys.stdout.isatty():
@@ -114,7 +117,7 @@ def _show_summary(summed: Summary, before: Comparison | None, where: str) -> Non
         screen.hint(f"{when}, {_counts(before) if before.failures else 'no failure was recorded.'}")
     if summed.period == "week" and summed.failures:
         _chart("Failures by day", dict(summed.days))
-    _chart("Root causes", {front.root_cause_label(key, "en"): n for key, n in summed.root_causes})
+    _chart("Root causes", {root_cause_label(key, "en"): n for key, n in summed.root_causes})
     if summed.lines:
         screen.title("Pitfalls")
         screen.table(map(_summary_line, summed.lines[:_MAX_LINES]), indent=2)
@@ -146,7 +149,7 @@ def _chart(name: str, counts: Mapping[str, int]) -> None:
         screen.table([[key, f"{n:>3}", bar(n, most)] for key, n in counts.items()], indent=2)
 
 
-def _show_effect(used: front.Usage, days: int) -> None:
+def _show_effect(used: Usage, days: int) -> None:
     screen.say((f"The last {counted(days, 'day')}", STRONG))
     active = [day for day in used.days if day.failures][-_MAX_DAYS:]
     if active:
@@ -176,8 +179,8 @@ def _show_effect(used: front.Usage, days: int) -> None:
         )
 
 
-def _show_weeks(weeks: list[front.Week]) -> None:
-    def lost(week: front.Week) -> str:
+def _show_weeks(weeks: list[Week]) -> None:
+    def lost(week: Week) -> str:
         minutes, seconds = divmod(week.seconds, 60)
         return f"{minutes} min {seconds} s ({week.timed} timed)" if week.timed else "-"
 
@@ -197,14 +200,12 @@ def _show_weeks(weeks: list[front.Week]) -> None:
         indent=2,
     )
     method = "Time runs from a repeat to the fix that worked in its session within {} minutes."
-    screen.say(
-        (f"{method.format(front.LONGEST_MINUTES)} Other repeats are not timed.", DIM), indent=2
-    )
+    screen.say((f"{method.format(LONGEST_MINUTES)} Other repeats are not timed.", DIM), indent=2)
 
 
-def _show_outcomes(used: front.Usage) -> None:
+def _show_outcomes(used: Usage) -> None:
     fixes, questions, stops = used.told_fixes, used.questions, used.stops
-    median = front.estimated_tokens(used.median_briefing)
+    median = estimated_tokens(used.median_briefing)
     each = (
         f"; {median:,} for a session's briefing (median of {len(used.costs):,})" if median else ""
     )
@@ -223,11 +224,11 @@ def _show_outcomes(used: front.Usage) -> None:
     )
 
 
-def _show_storage(used: front.Usage) -> None:
+def _show_storage(used: Usage) -> None:
     def listed(counts: Mapping[str, int]) -> str:
         return ", ".join(f"{name or 'none'} {count:,}" for name, count in counts.items())
 
-    def room(scope: front.Scope) -> tuple[str, Cell]:
+    def room(scope: Scope) -> tuple[str, Cell]:
         style = WARY if scope.used >= _NEARLY_FULL * scope.limit else ""
         share = f"{scope.used:,} of {scope.limit:,} bytes ({scope.used / scope.limit:.0%})"
         return f"Facts, {clip(scope.name, 20)}", (share, style)

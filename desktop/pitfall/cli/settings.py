@@ -5,14 +5,12 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import DIM, GOOD, STRONG, WARY, Cell, counted, short
-from pitfall.front import Setting
-from pitfall.records.change import PERSON
 from pitfall.records.errors import NotFound
 from pitfall.records.project import Project
+from pitfall.store.disk.settings import GROUPS, Setting, setting_named
 
 _MODES = {
     "normal": "it learns, and may lend fixes that name nothing of it.",
@@ -32,13 +30,13 @@ def config(
         run.fail("--reset takes a setting's name and no value")
     if name is None:
         run.warn_of_skipped_files()
-        if not run.answered(run.store.settings):
-            _list_settings(run.store.settings)
+        if not run.answered(run.memory.settings):
+            _list_settings(run.memory.settings)
         return
-    setting, changes = front.setting_named(name), reset or value is not None
+    setting, changes = setting_named(name), reset or value is not None
     if changes:
-        front.configure(run.store, {setting.name: value}, PERSON)
-    current = run.store.settings[setting.name]
+        run.memory.configure({setting.name: value})
+    current = run.memory.settings[setting.name]
     if not run.answered({setting.name: current}):
         screen.say((f"{setting.name} is now " if changes else "", GOOD), _written(current))
 
@@ -65,17 +63,17 @@ def project(
         _relink(run, other)
     else:
         if run.project.mode != action:
-            front.set_mode(run.store, run.project, action, PERSON)
+            run.memory.set_mode(run.project, action)
         if not run.answered(_row(run, run.project._replace(mode=action))):
             screen.say((f"{run.project.name} is {action}: ", GOOD), _MODES[action])
 
 
 def _relink(run: Invocation, other: str | None) -> None:
     if other is None:
-        now = front.unlink(run.store, run.folder, PERSON)
+        now = run.memory.unlink(run.folder)
         said = f"{run.folder} is now a project of its own."
     else:
-        now = front.link(run.store, run.project, other, PERSON)
+        now = run.memory.link(run.project, other)
         said = f"{run.project.name} has joined {now.name}."
     if not run.answered(_row(run, now)):
         screen.say((said, GOOD))
@@ -94,7 +92,7 @@ def _list_settings(values: dict[str, Any]) -> None:
         return [f"  {setting.name}", (value, style), (setting.description + default, DIM)]
 
     rows: list[list[Cell]] = []
-    for group, settings in front.GROUPS.items():
+    for group, settings in GROUPS.items():
         rows += [[(group, STRONG), "", ""], *map(line, settings), ["", "", ""]]
     screen.table(rows)
     screen.hint("`pitfall config NAME VALUE` changes one.")
@@ -105,13 +103,15 @@ def _row(run: Invocation, known: Project) -> dict[str, Any]:
         "id": known.id,
         "name": known.name,
         "mode": known.mode,
-        "lessons": run.store.lessons.count([known.id]),
-        "folder": front.folder_of(run.store, known),
+        "lessons": run.memory.count([known.id]),
+        "folder": run.memory.folder_of(known),
     }
 
 
 def _list_projects(run: Invocation) -> None:
-    rows = sorted((_row(run, x) for x in run.store.projects.all()), key=lambda row: row["name"])
+    rows = sorted(
+        (_row(run, x) for x in run.memory.projects().values()), key=lambda row: row["name"]
+    )
     if run.answered(rows):
         return
     if not rows:
@@ -134,14 +134,14 @@ def _list_projects(run: Invocation) -> None:
 
 def _forget(run: Invocation, yes: bool) -> None:
     doomed = run.project
-    count = counted(run.store.lessons.count([doomed.id]), "lesson")
-    if not run.store.projects.get(doomed.id):
+    count = counted(run.memory.count([doomed.id]), "lesson")
+    if doomed.id not in run.memory.projects():
         raise NotFound(f"Nothing is known of {doomed.name}. `pitfall project` lists the projects.")
     if not yes:
         if not run.is_interactive:
             run.fail(f"This erases {doomed.name} and its {count} for good; add --yes to confirm")
         screen.say(f"This erases {doomed.name}: {count}, with their history and evidence.")
         typer.confirm("Erase for good?", abort=True)
-    front.forget_project(run.store, doomed, PERSON)
+    run.memory.forget_project(doomed)
     if not run.answered({"forgotten": [doomed.id]}):
         screen.say((f"Forgot {doomed.name} and its {count}.", GOOD))

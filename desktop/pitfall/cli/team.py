@@ -7,14 +7,13 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import screen
 from pitfall.cli.invocation import Ids, Invocation, Yes, text_or_input
 from pitfall.cli.screen import DIM, GOOD, STRONG, WARY, counted, short
-from pitfall.front import FileEdit, Offer, Survey
-from pitfall.records.change import PERSON
+from pitfall.memory.checkout.shared_folder import FOLDER
+from pitfall.memory.exchange.repository import FileEdit
+from pitfall.memory.team.trust import Offer, Survey
 from pitfall.records.errors import NotFound, Refused
-from pitfall.records.lesson import Lesson
 
 DryRun = Annotated[bool, Option("--dry-run", help="Only show the change.")]
 
@@ -22,18 +21,16 @@ DryRun = Annotated[bool, Option("--dry-run", help="Only show the change.")]
 def share(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Write lessons into .pitfall-memory/, to commit for the team."""
     lessons = run.lessons(ids)
-    edits = front.share(run.store, lessons, PERSON, run.folder, dry_run)
+    edits = run.memory.share(lessons, run.folder, dry_run)
     if not run.answered([{"id": x.id} | _row(e) for x, e in zip(lessons, edits, strict=True)]):
         _show(edits, "Would write" if dry_run else "Wrote")
         if not dry_run:
-            screen.hint(
-                f"\nCommit {front.SHARED_FOLDER}/. Each teammate then runs `pitfall trust` once."
-            )
+            screen.hint(f"\nCommit {FOLDER}/. Each teammate then runs `pitfall trust` once.")
 
 
 def unshare(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Delete lessons' files from .pitfall-memory/."""
-    edits = front.unshare(run.store, run.lessons(ids), PERSON, run.folder, dry_run)
+    edits = run.memory.unshare(run.lessons(ids), run.folder, dry_run)
     if not run.answered(list(map(_row, edits))):
         _show(edits, "Would delete" if dry_run else "Deleted")
 
@@ -50,25 +47,22 @@ def trust(
     """Let this repository's shared lessons be told."""
     if revoke and (ids or dry_run):
         run.fail("--revoke goes alone")
-    store, project = run.store, run.project
-    found = front.survey_at(store, project, run.folder)
-    top = found.top
+    memory, project = run.memory, run.project
+    found = memory.survey(project, run.folder)
     for problem in found.problems:
         screen.warn(f"Skipped {problem}")
     if not (found.offers or found.problems or found.is_trusted):
-        raise NotFound(
-            f"{top} has no lessons in {front.SHARED_FOLDER}/. Pull, or `pitfall share` some."
-        )
+        raise NotFound(f"{found.top} has no lessons in {FOLDER}/. Pull, or `pitfall share` some.")
     approved = [_named(found, key) for key in ids or ()]
     is_asked = run.is_interactive and not (yes or dry_run or revoke)
     if is_asked and (new := [*found.that_are("untrusted"), *approved]):
         _list(new)
         typer.confirm("\nTell these to your agents, and what later pulls bring?", abort=True)
     if revoke:
-        front.revoke(store, project, top, PERSON)
+        memory.distrust(found)
     elif not dry_run:
-        front.grant(store, project, top, PERSON, [x.shared.version for x in approved])
-    found = front.survey_at(store, store.projects.get(project.id) or project, run.folder)
+        memory.trust(found, [x.shared.version for x in approved])
+    found = memory.survey(memory.projects().get(project.id, project), run.folder)
     if not run.answered(_report(found)):
         _show_trust(run, found, with_all=not (is_asked or revoke))
 
@@ -89,26 +83,31 @@ def promote(
     if text is not None and len(lessons) > 1:
         run.fail("--text words one lesson; give one id")
     wording = {} if text is None else {lessons[0].id: text_or_input(text)}
-    edit = front.promote(run.store, lessons, PERSON, run.folder, to, wording, dry_run)
+    edit = run.memory.promote(lessons, run.folder, to, wording, dry_run)
     if not run.answered({"id": lessons[0].id, "ids": [x.id for x in lessons]} | _row(edit)):
         _show([edit], "Would write to" if dry_run else "Wrote to")
 
 
 def demote(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Take promoted rules out of those files, back into the briefing."""
-    edits = front.demote(run.store, run.lessons(ids), PERSON, run.folder, dry_run)
+    edits = run.memory.demote(run.lessons(ids), run.folder, dry_run)
     if not run.answered(list(map(_row, edits))):
         _show(edits, "Would change" if dry_run else "Changed")
 
 
-def offer_to_take_out(run: Invocation, lesson: Lesson) -> None:
-    """For a lesson that is no longer true as the repository has it."""
-    for command, edits in front.traces_of(run.store, lesson, run.folder).items():
-        names = " and ".join(os.path.basename(edit.path) for edit in edits)
-        if run.is_interactive and typer.confirm(f"It is still in {names}. Take it out?", True):
-            {"demote": demote, "unshare": unshare}[command](run, [lesson.id])
-        elif not run.is_interactive:
-            screen.warn(f"It is still in {names}. Run `pitfall {command} {short(lesson.id)}`.")
+def offer_to_update(run: Invocation, ids: list[str]) -> None:
+    """After a change to lessons, if the project's files still have their old text."""
+    edits = run.memory.update_files(ids, run.place, dry_run=True)
+    names = " and ".join(dict.fromkeys(os.path.basename(edit.path) for edit in edits))
+    if edits and run.is_interactive:
+        _show(edits, "The old text is still in")
+        if typer.confirm("Make this change?", True):
+            run.memory.update_files(ids, run.place)
+    elif edits:
+        screen.warn(
+            f"The old text is still in {names}. `pitfall promote` and `share` write it again;"
+            " `demote` and `unshare` take it out."
+        )
 
 
 def _row(edit: FileEdit) -> dict[str, Any]:
@@ -151,7 +150,7 @@ def _show_trust(run: Invocation, found: Survey, with_all: bool) -> None:
     if held := found.that_are("held"):
         screen.title("Held until you approve each with `pitfall trust ID`")
         _list(held)
-    if disputed := sum(x.b.lesson.from_team for x in front.disputes(run.store)):
+    if disputed := sum(x.b.lesson.from_team for x in run.memory.disputes()):
         waiting = counted(disputed, "conflict")
         screen.say((f"\nFor your ruling: {waiting}. See `pitfall conflicts`.", WARY))
 

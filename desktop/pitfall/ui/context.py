@@ -9,13 +9,15 @@ from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, QTimer, QUr
 from PySide6.QtGui import QDesktopServices
 from shiboken6 import isValid
 
-from pitfall import front
-from pitfall.front import Flaw, Store, Verdict
+from pitfall.front import Memory
 from pitfall.locations import state_folder
-from pitfall.records.change import PERSON, Change
+from pitfall.memory.lessons.undo import Undone
+from pitfall.memory.reports.self_check import Verdict
+from pitfall.records.change import Change
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.project import Project
 from pitfall.records.text import clip
+from pitfall.store.verifying import Flaw
 from pitfall.ui.audit.operations import operation
 from pitfall.ui.language import tr
 from pitfall.ui.watcher import EVERYTHING, Watcher
@@ -58,7 +60,8 @@ class Context(QObject):
     recovered = Signal()  # something has succeeded since, so that error is old
     announced = Signal(str, str)  # what was done, and the id that undoes it, if any
     lesson_wanted = Signal(str)
-    lessons_wanted = Signal(object)  # a lessons.catalogue.Query
+    lessons_wanted = Signal(object)  # a lessons.finding.Query
+    session_wanted = Signal(str, str)  # its id, and the time of the event to show, if any
     conflict_wanted = Signal(str)
     dialog_wanted = Signal(str)
     demo_wanted = Signal(str)  # the folder of its store
@@ -126,7 +129,7 @@ class Context(QObject):
 
         self.is_checking, self._changes_checked = True, self.overview.changes
         self.checked.emit()
-        self.read(self, "check", front.verify, keep, slow=True, failed=fail)
+        self.read(self, "check", Memory.verify, keep, slow=True, failed=fail)
 
     def check_if_outdated(self) -> None:
         if self.verdict and not self.is_checking and self._changes_checked != self.overview.changes:
@@ -144,7 +147,7 @@ class Context(QObject):
         self,
         owner: QObject,
         key: str,
-        work: Callable[[Store], Result],
+        work: Callable[[Memory], Result],
         done: Callable[[Result], object],
         *,
         slow: bool = False,
@@ -159,7 +162,7 @@ class Context(QObject):
 
     def write(
         self,
-        work: Callable[[Store], Result],
+        work: Callable[[Memory], Result],
         said: str = "",
         done: Callable[[Result], object] | None = None,
         failed: Failed | None = None,
@@ -186,6 +189,18 @@ class Context(QObject):
 
         self.worker.submit(self, work, finish, fail)
 
+    def silence(self, ids: list[str], on: bool) -> None:
+        """Stops or resumes the notifications about these lessons or projects."""
+
+        def work(memory: Memory) -> Change | None:
+            others = [key for key in memory.settings["silenced"] if key not in ids]
+            return memory.configure({"silenced": [*others, *ids * on]})
+
+        self.write(
+            work,
+            tr("Its repeats will not be notified") if on else tr("Its repeats will be notified"),
+        )
+
     def announce_final(self, said: str) -> None:
         """Tells of a change that cannot be undone here, at which Ctrl+Z therefore stops."""
         self._steps.append(_Step(said, ""))
@@ -210,11 +225,11 @@ class Context(QObject):
         place = next((n for n, step in enumerate(self._steps) if step.change == target), None)
         step = None if place is None else self._steps.pop(place)
 
-        def work(store: Store) -> tuple[front.Undone, str]:
-            undone = front.undo(store, target, PERSON)
-            return undone, _subject(store, undone.target)
+        def work(memory: Memory) -> tuple[Undone, str]:
+            undone = memory.undo(target)
+            return undone, _subject(memory, undone.target)
 
-        def tell(found: tuple[front.Undone, str]) -> None:
+        def tell(found: tuple[Undone, str]) -> None:
             undone, subject = found
             what = step.said if step else operation(undone.target.op)[0]
             what = " · ".join(filter(None, (what, "" if subject in what else subject)))
@@ -259,7 +274,9 @@ class Context(QObject):
             self.worker.submit(
                 self, lambda _: self.watcher.start(), lambda _: None, self._unwatched
             )
-        self.worker.submit(self, lambda store: _take_in(store, unseen), self._taken_in, self._stuck)
+        self.worker.submit(
+            self, lambda memory: _take_in(memory, unseen), self._taken_in, self._stuck
+        )
 
     def look(self) -> None:
         """A first overview from the index as it is, which is quicker than a refresh."""
@@ -290,27 +307,23 @@ class Context(QObject):
         self.failed.emit(text)
 
 
-def _subject(store: Store, change: Change) -> str:
+def _subject(memory: Memory, change: Change) -> str:
     """The lesson that a change was about, if it was about only one."""
     ids = {file.id for file in change.files}
     is_one = not change.batch and (len(ids) == 1 or change.op == "ruling")
-    lesson = store.lessons.find(change.about) if is_one else None
-    return clip(lesson.headline, 60) if lesson else ""
+    return "".join(clip(x.headline, 60) for x in memory.lessons([change.about] * is_one))
 
 
-def _take_in(store: Store, paths: set[str]) -> Overview:
-    if EVERYTHING in paths:
-        front.refresh(store)
-    else:
-        front.refresh_paths(store, paths)
-    return _overview(store)
+def _take_in(memory: Memory, paths: set[str]) -> Overview:
+    memory.refresh(None if EVERYTHING in paths else paths)
+    return _overview(memory)
 
 
-def _overview(store: Store) -> Overview:
+def _overview(memory: Memory) -> Overview:
     return Overview(
-        store.settings,
-        {project.id: project for project in store.projects.all()},
-        tuple(dispute.conflict.id for dispute in front.disputes(store)),
-        tuple(front.skipped_files(store)),
-        store.changes.count(),
+        memory.settings,
+        memory.projects(),
+        tuple(dispute.conflict.id for dispute in memory.disputes()),
+        tuple(memory.skipped_files()),
+        memory.count_changes(),
     )

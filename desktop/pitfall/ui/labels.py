@@ -4,13 +4,14 @@ from datetime import UTC, date, datetime
 
 from PySide6.QtCore import QDate, QLocale
 
-from pitfall import front
-from pitfall.front import Listed
+from pitfall.memory.lessons.lesson_list import Row
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records import times
-from pitfall.records.lesson import TEAM, Lesson
+from pitfall.records.lesson import RECIPE, TEAM, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.ui import language
 from pitfall.ui.language import counted, tr
+from pitfall.ui.widgets.table import Cell
 
 STATUSES = {
     "active": (Phrase("Active"), "accent"),
@@ -25,6 +26,16 @@ KINDS = {
     "fact": (Phrase("Fact"), "fact", "accent"),
     "note": (Phrase("Note"), "note", "muted"),
 }
+STANDINGS = {
+    "unconfirmed": (Phrase("No fix yet"), "warn"),
+    "proven": (Phrase("Proven"), "good"),
+    "written": (Phrase("Written"), "accent"),
+}
+# Who wrote what is told, by the gate's reason for telling it or else by the lesson's author.
+_WRITERS = {
+    "person": Phrase("By you"), "model": Phrase("By an agent"), "shared": Phrase("From the team"),
+    "team": Phrase("From the team"), "hook": Phrase("By an agent"),
+}  # fmt: skip
 ACTORS = {
     "person": Phrase("Person"),
     "model": Phrase("Model"),
@@ -39,6 +50,32 @@ def status(value: str) -> tuple[str, str]:
     """Its name and its tone."""
     name, tone = STATUSES[value]
     return tr(name), tone
+
+
+def standing(value: str) -> tuple[str, str]:
+    """Its name and its tone."""
+    name, tone = STANDINGS[value]
+    return tr(name), tone
+
+
+def badges(row: Row, is_hit_again: bool = False) -> tuple[tuple[str, str], ...]:
+    """Names with their tones: who vouches for what is told, and what else stands out."""
+    lesson, told = row.lesson, row.told
+    first = standing(told.standing)
+    if lesson.source == "mined" and not lesson.personal:
+        first = tr("From a past session"), "muted"
+    elif told.standing == "written" or lesson.from_team:
+        first = tr(_WRITERS.get(told.reason) or _WRITERS[told.author]), "accent"
+    elif told.advice and not told.has_remedy:
+        first = tr("General advice"), "muted"
+    marks = {
+        (tr("Re-offended"), "bad"): lesson.reoffended and lesson.status == "active",
+        (tr("Hit again"), "bad"): is_hit_again,
+        (tr("Held"), "warn"): any(hold.is_due for hold in told.holds),
+        (tr("Promoted"), "good"): row.is_promoted,
+        (tr("Shared"), "good"): row.is_shared and not lesson.from_team,
+    }
+    return (first, *(mark for mark, holds in marks.items() if holds))
 
 
 def kind(value: str) -> str:
@@ -56,12 +93,12 @@ def author(lesson: Lesson) -> str:
 
 
 def root_cause(key: str) -> str:
-    return front.root_cause_label(key, language.current()) if key else tr("Facts and notes")
+    return root_cause_label(key, language.current()) if key else tr("Facts and notes")
 
 
-def has_code(lesson: Lesson | Listed) -> bool:
+def has_code(lesson: Lesson) -> bool:
     """Whether the hook worded it, and so put its commands between backticks."""
-    return lesson.author == "hook" or lesson.source in ("capture", TEAM)  # whoever edited it since
+    return lesson.author == "hook" or lesson.source in ("capture", RECIPE, TEAM)
 
 
 def joined(*parts: str) -> str:
@@ -78,6 +115,21 @@ def failures(n: int) -> str:
 
 def sessions(n: int) -> str:
     return counted(n, "{n} session", "{n} sessions")
+
+
+def calls(n: int) -> str:
+    return counted(n, "{n} call", "{n} calls")
+
+
+def cost(lost_calls: int, seconds: int) -> str:
+    """Empty if nothing was lost."""
+    return joined(calls(lost_calls), duration(seconds) * bool(seconds)) if lost_calls else ""
+
+
+def cost_cell(lost_calls: int, seconds: int) -> Cell:
+    if not lost_calls:
+        return Cell("–", tone="muted")
+    return Cell(calls(lost_calls), duration(seconds) * bool(seconds))
 
 
 def size(count: float) -> str:
@@ -117,6 +169,11 @@ def local_time(stamp: str) -> datetime | None:
 def moment(stamp: str) -> str:
     local = local_time(stamp)
     return f"{dated(local)} {local:%H:%M}" if local else "–"
+
+
+def clock(stamp: str) -> str:
+    local = local_time(stamp)
+    return f"{local:%H:%M:%S}" if local else ""
 
 
 def ago(stamp: str) -> str:

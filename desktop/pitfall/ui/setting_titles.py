@@ -42,6 +42,8 @@ TITLES = {
     "language": Phrase("Language"),
     "theme": Phrase("Theme"),
     "quiet": Phrase("Quiet"),
+    "notifyOfRepeats": Phrase("Notify of repeats"),
+    "silenced": Phrase("Silenced"),
 }
 
 

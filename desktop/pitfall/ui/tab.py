@@ -4,6 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pitfall.ui.context import Context
+from pitfall.ui.widgets.controls import Handler
 
 MARGINS = (16, 12, 16, 16)
 
@@ -30,6 +31,10 @@ class Tab(QWidget):
 
     def focus_search(self) -> None:
         """For Ctrl+F."""
+
+    def bookmark(self) -> Handler:
+        """A function that brings back what shows now, for Back."""
+        return lambda: None
 
     def remember(self) -> None:
         """Saves into `context.state` how the person arranged the tab."""

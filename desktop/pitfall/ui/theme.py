@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from pitfall.locations import resource
 
 GAP, PAD = 8, 16
+PAGE_MARGINS = (20, 14, 20, 20)
 
 # Light, then dark. A tone has a colour for text and a `_soft` one to put behind it.
 TOKENS = {

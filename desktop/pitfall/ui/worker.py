@@ -1,4 +1,4 @@
-"""Store work, in order and off the GUI thread. Each job ends in one call on the GUI thread."""
+"""Memory work, in order and off the GUI thread. Each job ends in one call on the GUI thread."""
 
 import threading
 import traceback
@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from pitfall.front import Store
+from pitfall.front import Memory
 from pitfall.records.errors import PitfallError
+from pitfall.ui import language
 from pitfall.ui.language import tr
 
 Result = TypeVar("Result")
@@ -31,7 +32,7 @@ def explained(error: Exception) -> str:
 @dataclass(eq=False)
 class _Job:
     owner: QObject
-    work: Callable[[Store], Any]
+    work: Callable[[Memory], Any]
     done: Callable[[Any], object]
     failed: Failed
     key: tuple[int, str] | None
@@ -43,7 +44,7 @@ class Worker(QObject):
     def __init__(self, root: str, parent: QObject) -> None:
         super().__init__(parent)
         self._root = root
-        self._store: Store | None = None
+        self._memory: Memory | None = None
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._results: SimpleQueue[tuple[_Job, Any, Exception | None]] = SimpleQueue()
         self._newest: dict[tuple[int, str], _Job] = {}
@@ -57,7 +58,7 @@ class Worker(QObject):
     def submit(
         self,
         owner: QObject,
-        work: Callable[[Store], Result],
+        work: Callable[[Memory], Result],
         done: Callable[[Result], object],
         failed: Failed,
         key: str = "",
@@ -85,16 +86,17 @@ class Worker(QObject):
                 self._finished.emit()
                 # Building a page takes twice as long while this thread wants the interpreter.
                 self._delivered.acquire()
-        if self._store:
-            self._store.close()
+        if self._memory:
+            self._memory.close()
 
     def _outcome(self, job: _Job) -> tuple[Any, Exception | None]:
         if job.key and self._newest.get(job.key) is not job:
             return None, _Needless()
         try:
-            if self._store is None:
-                self._store = Store(self._root, cache_kb=_CACHE_KB)
-            return job.work(self._store), None
+            if self._memory is None:
+                self._memory = Memory(self._root, cache_kb=_CACHE_KB)
+            self._memory.language = language.current()
+            return job.work(self._memory), None
         except Exception as error:
             if not isinstance(error, PitfallError | OSError):
                 traceback.print_exception(error)

@@ -1,49 +1,95 @@
-"""A light row for every lesson, with the remedy that the briefing tells."""
+"""Lists of lessons: which ones a query lets through, and the full row of those that are shown."""
 
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from pitfall.memory.briefing.promoted import promoted_ids
 from pitfall.memory.briefing.promotions import all_promoted
-from pitfall.memory.gate import Gate
-from pitfall.memory.lessons.review_queue import worst_first
-from pitfall.store.disk.settings import language
-from pitfall.store.queries.listing import Listed, Listing
-from pitfall.store.store import Store
+from pitfall.memory.checkout import shared_folder
+from pitfall.memory.gate import Gate, Told
+from pitfall.records.lesson import GLOBAL, RECIPE, Lesson
+from pitfall.store.queries.listing import Listed as Listed
+from pitfall.store.queries.listing import Span as Span
+
+_BATCH = 500
 
 
-class LessonList:
-    """Kept between updates, so that each reads only the lessons that changed."""
+class Row(NamedTuple):
+    """A lesson with what the gate makes of it now, and where its project's files have it."""
 
-    def __init__(self) -> None:
-        self._listing = Listing()
+    lesson: Lesson
+    told: Told
+    is_promoted: bool
+    is_shared: bool
 
-    def glimpse(self, store: Store, count: int) -> list[Listed]:
-        """About the top of the review queue, far sooner than `read` has all of it."""
-        rows = self._listing.most_hit(store.index, count)
-        return worst_first(_as_told(store, rows))
-
-    def read(self, store: Store) -> tuple[list[Listed], list[Listed]]:
-        """All rows, and those that wait for review."""
-        rows = _as_told(store, self._listing.everything(store.index, language(store.settings)))
-        promoted = all_promoted(store)
-        rows = [
-            row if row.promoted == (row.id in promoted) else row._replace(promoted=not row.promoted)
-            for row in rows
-        ]
-        return rows, worst_first(rows)
+    @property
+    def title(self) -> str:
+        return title_of(self.lesson, self.told)
 
 
-def queue(store: Store) -> list[Listed]:
-    """The rows that wait for review, of every project."""
-    return LessonList().read(store)[1]
+class Filter(NamedTuple):
+    """An empty field lets everything through."""
+
+    project: str = ""
+    kind: str = ""
+    cause: str = ""
+    mark: str = ""  # a standing, or "promoted", "shared", "reoffended" or "unreviewed"
+    category: str | None = None
+    ids: frozenset[str] | None = None
 
 
-def _as_told(store: Store, rows: list[Listed]) -> list[Listed]:
-    gate, found = Gate(store), {row.id: row for row in rows}
-    for lesson in store.lessons.many(row.id for row in rows if row.has_words):
-        told = gate.tell(lesson)
-        found[lesson.id] = found[lesson.id]._replace(
-            fix=told.advice if told.fix and lesson.kind == "pitfall" else "",
-            standing=told.standing,
-            vouched=told.has_remedy and told.reason == "person",
-            last_used=lesson.tally.last_used,
-            has_guess=any(fix.state != "wrong" for fix in lesson.fixes),
-        )
-    return list(found.values())
+def title_of(lesson: Lesson, told: Told) -> str:
+    """The gate's words, in its language, for what the hook worded; else the author's own."""
+    if told.author != "hook":
+        return lesson.headline
+    return (told.advice if lesson.source == RECIPE else told.title) or lesson.headline
+
+
+def rows_of(gate: Gate, lessons: Iterable[Lesson]) -> list[Row]:
+    @cache
+    def promoted(top: str | None) -> set[str]:
+        return all_promoted(gate.store) if top is None else promoted_ids(top) if top else set()
+
+    @cache
+    def shared(top: str) -> set[str]:
+        return {each.id for each in shared_folder.read(top).lessons.values()} if top else set()
+
+    def row(lesson: Lesson) -> Row:
+        key, top = lesson.public_id, gate.place_of(lesson).top
+        is_promoted = key in promoted(None if lesson.project == GLOBAL else top)
+        return Row(lesson, gate.tell(lesson), is_promoted, lesson.from_team or key in shared(top))
+
+    return list(map(row, lessons))
+
+
+def narrowed(gate: Gate, listed: list[Listed], wanted: Filter) -> list[Listed]:
+    """Those of `listed` that pass the filter. Only a mark that the index lacks needs the gate."""
+    project, kind, cause, mark, category, ids = wanted
+    found = [
+        each
+        for each in listed
+        if (ids is None or each.id in ids)
+        and project in ("", each.project)
+        and kind in ("", each.kind)
+        and cause in ("", each.root_cause)
+        and category in (None, each.category)
+        and (mark != "reoffended" or each.reoffended)
+        and (mark != "unreviewed" or (each.kind == "pitfall" and not each.reviewed))
+    ]
+    if mark in ("", "reoffended", "unreviewed"):
+        return found
+    marked = {row.lesson.id for row in each_row(gate, found) if _has(row, mark)}
+    return [each for each in found if each.id in marked]
+
+
+def _has(row: Row, mark: str) -> bool:
+    marks = {"promoted": row.is_promoted, "shared": row.is_shared}
+    return marks.get(mark, row.told.standing == mark)
+
+
+def each_row(gate: Gate, listed: list[Listed]) -> Iterator[Row]:
+    """Builds the rows a batch at a time, so that thousands of them never fill the memory."""
+    for start in range(0, len(listed), _BATCH):
+        ids = (each.id for each in listed[start : start + _BATCH])
+        yield from rows_of(gate, gate.store.lessons.many(ids))

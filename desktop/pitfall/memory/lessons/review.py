@@ -5,23 +5,36 @@ from typing import Literal, NamedTuple
 
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.lessons.edit import with_fix
-from pitfall.memory.lessons.episode import Call, Episode, episode_of, without_tail
+from pitfall.memory.lessons.episode import (
+    Happening,
+    KeptCall,
+    KeptEpisode,
+    episode_among,
+    failures_of,
+    without_tail,
+)
+from pitfall.memory.lessons.lesson_list import title_of
 from pitfall.memory.lessons.limits import require_room
 from pitfall.memory.lessons.permissions import require_own
 from pitfall.records import times
-from pitfall.records.change import Actor, Change
+from pitfall.records.change import PERSON, Actor, Change
 from pitfall.records.errors import Refused
 from pitfall.records.ids import new_id
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.phrases import translate
 from pitfall.records.secrets import mask
 from pitfall.records.untrusted import as_code
-from pitfall.store.disk.settings import language
-from pitfall.store.store import Store
 
-Ruling = Literal["right", "use-guess", "use-call", "write", "wrong-fix", "not-a-pitfall"]
+ReviewRuling = Literal[
+    "right", "use-guess", "use-call", "write", "wrong-fix", "not-a-pitfall", "not-now"
+]
 
-_OPERATIONS = {"write": "edit", "wrong-fix": "wrong-fix", "not-a-pitfall": "mute"}
+_OPERATIONS = {
+    "write": "edit",
+    "wrong-fix": "wrong-fix",
+    "not-a-pitfall": "mute",
+    "not-now": "put-off",
+}
 _MAX_SHOWN = 500
 
 
@@ -31,9 +44,10 @@ class Case(NamedTuple):
     lesson: Lesson  # as it is stored
     told: Told
     fix: Fix | None  # the one that is told, or else the guess
-    episode: Episode | None
+    episode: KeptEpisode | None
     guess: Fix | None  # a fix that is not told, and that a person could take
     if_guessed: str  # the line that would then be told
+    doubt: str  # why the guess is not told: a key of `wording.REASONS`
     risk: str  # why the gate would hold the guess
 
     @property
@@ -47,30 +61,34 @@ class Ruled(NamedTuple):
     ids: list[str]  # without the lessons that the ruling did not suit
 
 
-def case_of(gate: Gate, lesson: Lesson) -> Case:
-    told, stored = gate.tell(lesson), {fix.id: fix for fix in lesson.fixes}
-    untold = (x for x in gate.fixes(lesson) if x.standing == "unconfirmed" and x.reason != "wrong")
-    best = None if told.has_remedy or lesson.kind != "pitfall" else next(untold, None)
+def case_of(gate: Gate, lesson: Lesson, told: Told, failures: list[Happening]) -> Case:
+    """`told` is what the gate made of the lesson. The episode is one of `failures`."""
+    stored = {fix.id: fix for fix in lesson.fixes if lesson.kind == "pitfall"}
+    untold = gate.fixes(lesson) if stored and not told.has_remedy else []
+    best = next((x for x in untold if x.standing == "unconfirmed" and x.reason != "wrong"), None)
     guess = stored[best.fix.id] if best else None
-    fix = stored[told.fix.id] if told.fix and lesson.kind == "pitfall" else guess
-    if_guessed = gate.tell(_confirmed(lesson, guess)).line if guess else ""
-    episode = episode_of(gate.store, lesson, fix)
-    return Case(lesson, told, fix, episode, guess, if_guessed, best.hold if best else "")
+    fix = stored.get(told.fix.id) if told.fix else guess
+    episode = episode_among(failures, lesson, fix, gate.place_of(lesson).top)
+    if best is None:
+        return Case(lesson, told, fix, episode, None, "", "", "")
+    if_guessed = gate.tell(_confirmed(lesson, guess)).line
+    return Case(lesson, told, fix, episode, guess, if_guessed, best.reason, best.hold)
 
 
-def written(lesson: Lesson, text: str) -> Lesson:
-    """With a person's advice."""
-    return lesson._replace(content=mask(text.strip()), author="person")
+def written(lesson: Lesson, told: Told, text: str) -> Lesson:
+    """The lesson with a person's advice, under the title that they were shown."""
+    title = title_of(lesson, told) if lesson.kind == "pitfall" else lesson.title
+    return lesson._replace(title=title, content=mask(text.strip()), author="person")
 
 
 def rule(
-    store: Store,
+    gate: Gate,
     lessons: Sequence[Lesson],
-    ruling: Ruling,
+    ruling: ReviewRuling,
     actor: Actor,
     *,
     text: str = "",
-    call: Call | None = None,
+    call: KeptCall | None = None,
     was_shown: bool = True,
 ) -> Ruled:
     """Takes the lessons as they were read, and raises Stale if one changed since.
@@ -83,11 +101,13 @@ def rule(
         raise Refused("Only a person can review a lesson.")
     if ruling == "write" and not text.strip():
         raise Refused("The text is blank. Say what the model should do.")
-    is_shown, now, gate = was_shown and len(lessons) == 1, times.now(), Gate(store)
+    store, is_shown, now = gate.store, was_shown and len(lessons) == 1, times.now()
+    failures = failures_of(store, lessons if is_shown else ())
     put, refusal = [], Refused("Name a lesson to rule on.")
     for lesson in lessons:
+        case = case_of(gate, lesson, gate.tell(lesson), failures.get(lesson.id, []))
         try:
-            ruled = _ruled(store, case_of(gate, lesson), ruling, text, call, is_shown)
+            ruled = _ruled(gate, case, ruling, text, call, is_shown)
         except Refused as error:
             refusal = error
         else:
@@ -101,7 +121,7 @@ def rule(
 
 
 def _ruled(
-    store: Store, case: Case, ruling: Ruling, text: str, call: Call | None, is_shown: bool
+    gate: Gate, case: Case, ruling: ReviewRuling, text: str, call: KeptCall | None, is_shown: bool
 ) -> Lesson:
     lesson = case.lesson
     if lesson.status != "active":
@@ -110,6 +130,8 @@ def _ruled(
             id=lesson.id,
             status=lesson.status,
         )
+    if ruling == "not-now":
+        return lesson
     if ruling == "not-a-pitfall":
         return lesson._replace(status="muted")
     if ruling == "wrong-fix":
@@ -117,8 +139,9 @@ def _ruled(
     if ruling != "right":
         require_own(lesson)
     if ruling == "write":
-        require_room(store, written(lesson, text), Actor("person"), freed=[lesson])
-        return written(lesson, text)
+        advised = written(lesson, case.told, text)
+        require_room(gate.store, advised, PERSON, freed=[lesson])
+        return advised
     if ruling == "right" and (case.told.line or not case.guess):
         is_told_as_written = case.told.standing == "written" and not case.told.fix
         adopts = is_told_as_written and not (lesson.from_team or case.told.holds)
@@ -133,7 +156,7 @@ def _ruled(
         call = call or (case.episode.passed if case.episode else None)
         if call is None:
             raise Refused("No call is known to have got past it. Choose one by its number.")
-        return _with_call(lesson, call, language(store.settings))
+        return _with_call(lesson, call, gate.language)
     if case.guess is None:
         raise Refused("It has no guess to take.")
     return _confirmed(lesson, case.guess)
@@ -155,7 +178,7 @@ def _refuted(lesson: Lesson, fix: Fix | None) -> Lesson:
     return lesson._replace(content="", author="hook")
 
 
-def _with_call(lesson: Lesson, call: Call, spoken: str) -> Lesson:
+def _with_call(lesson: Lesson, call: KeptCall, spoken: str) -> Lesson:
     """It takes the place of what was written or approved before, which would outrank it."""
     wording = "run {command}" if call.is_shell else "call {tool} with {command}"
     command = as_code(call.gist, _MAX_SHOWN)

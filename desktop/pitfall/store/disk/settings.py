@@ -113,6 +113,8 @@ GROUPS = {
         Setting("language", "auto", "For the app and briefings.", choices=("auto", "en", "zh")),
         Setting("theme", "auto", "The app's colours.", choices=("auto", "light", "dark")),
         Setting("quiet", False, "Show no notifications."),
+        Setting("notifyOfRepeats", "each", "At each, or once a day.", choices=("each", "daily")),
+        Setting("silenced", [], "Ids of lessons and projects whose repeats are not notified."),
     ),
 }
 SETTINGS = {setting.name: setting for group in GROUPS.values() for setting in group}

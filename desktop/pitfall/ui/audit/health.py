@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout
 
-from pitfall.front import Flaw
+from pitfall.store.verifying import Flaw
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
 from pitfall.ui.widgets.controls import button

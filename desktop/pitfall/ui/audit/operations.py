@@ -33,6 +33,8 @@ OPERATIONS = {
     "conflict": (Phrase("Conflict"), "warn"),
     "conflict-shown": (Phrase("Conflict shown"), "muted"),
     "review": (Phrase("Reviewed"), "good"),
+    "put-off": (Phrase("Put off"), "muted"),
+    "recipe": (Phrase("Recipe"), "accent"),
     "ruling": (Phrase("Ruling"), "good"),
     "duplicate": (Phrase("Duplicate"), "muted"),
     "reject": (Phrase("Refused"), "bad"),

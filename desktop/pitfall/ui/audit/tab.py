@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QLayout
 
-from pitfall import front
-from pitfall.front import AuditRow
+from pitfall.memory.lessons.audit_log import AuditRow
+from pitfall.memory.periods import bounds
 from pitfall.records import times
 from pitfall.ui import labels
 from pitfall.ui.audit.health import Health
 from pitfall.ui.audit.operations import OPERATIONS, operation
-from pitfall.ui.audit.page import Record, change_page, record_of, subject_of
+from pitfall.ui.audit.page import ChangeDetails, change_page, details_of, subject_of
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.tab import MARGINS, Tab
@@ -51,7 +51,7 @@ class AuditTab(Tab):
         self.setLayout(body)
         self.main_widget = self.table
         shortcut(self._switch, "U", self._undo.click)
-        self.table.picked.connect(self._load_record)
+        self.table.picked.connect(self._load_details)
         self.table.activated.connect(self._jump.click)
         self.table.verticalScrollBar().valueChanged.connect(self._load_more)
 
@@ -102,13 +102,13 @@ class AuditTab(Tab):
         self.context.read(
             self,
             "rows",
-            lambda store: front.audit_rows(store, **filters, limit=limit),
+            lambda memory: memory.changes(**filters, limit=limit),
             lambda rows: self._show_rows(filters, rows),
         )
 
     def _span(self) -> tuple[str, str]:
         if self._when.value == _ONE_DAY:
-            return front.bounds("day", date.fromisoformat(self._day.date().toString("yyyy-MM-dd")))
+            return bounds("day", date.fromisoformat(self._day.date().toString("yyyy-MM-dd")))
         if not self._when.value:
             return "", ""
         return times.start_of(date.today() - timedelta(days=int(self._when.value) - 1)), ""
@@ -122,7 +122,7 @@ class AuditTab(Tab):
     def _show_rows(self, filters: dict[str, Any], rows: list[AuditRow]) -> None:
         is_other, self._filters_shown = filters != self._filters_shown, filters
         self.table.replace(rows, from_top=is_other)
-        self._load_record()
+        self._load_details()
         if rows:
             self._switch.show_content()
         elif filters:
@@ -132,15 +132,15 @@ class AuditTab(Tab):
             text = tr("Every change to the memory is listed here, with who made it and an undo.")
             self._switch.show_empty("audit", tr("No changes yet"), text)
 
-    def _load_record(self) -> None:
+    def _load_details(self) -> None:
         if chosen := self.table.current:
-            self.context.read(self, "record", lambda s: record_of(s, chosen), self._show_record)
+            self.context.read(self, "details", lambda m: details_of(m, chosen), self._show_details)
 
-    def _show_record(self, record: Record) -> None:
-        self._undo.setEnabled(not record.obstacle)
-        self._undo_run.setVisible(record.can_undo_run)
-        self._jump.setEnabled(record.has_lesson)
-        self._sheet.present(record.row.change.id, record, lambda: change_page(record))
+    def _show_details(self, details: ChangeDetails) -> None:
+        self._undo.setEnabled(not details.obstacle)
+        self._undo_run.setVisible(details.can_undo_run)
+        self._jump.setEnabled(details.has_lesson)
+        self._sheet.present(details.row.change.id, details, lambda: change_page(details))
 
     def _show_lesson(self) -> None:
         if chosen := self.table.current:

@@ -2,9 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from pitfall import front
-from pitfall.front import Dispute
-from pitfall.records.change import PERSON
+from pitfall.memory.lessons.conflicts import Dispute
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
@@ -15,7 +13,7 @@ class MergeDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, dispute: Dispute, said: str) -> None:
         title, lead = tr("Merge both sides"), tr("This text replaces both, as yours.")
         if dispute.hold:
-            title, lead = tr("Write a safer fix"), tr("The model is told this instead.")
+            title, lead = tr("Write it myself"), tr("The model is told this instead.")
         super().__init__(parent, title, lead)
         sides = (party.text for party in (dispute.a, dispute.b) if party)
         # Saving a risky fix's own words unread would approve it, so they are only a hint.
@@ -26,7 +24,7 @@ class MergeDialog(Dialog):
         def save() -> None:
             text = area.toPlainText()
             context.write(
-                lambda store: front.adjudicate(store, dispute, "merge", PERSON, text),
+                lambda memory: memory.adjudicate(dispute, "merge", text),
                 said,
                 lambda _: self.accept(),
                 self.fail,

@@ -1,22 +1,19 @@
-"""The page about one conflict: its two sides, or the fix that waits for approval."""
-
-from typing import NamedTuple
+"""The page about one conflict: its two sides, or the words that wait for approval."""
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Dispute, Happening, Party, Store
-from pitfall.records.lesson import Fix
+from pitfall.memory.lessons.conflicts import Dispute, Party
+from pitfall.memory.lessons.episode import episode_among
+from pitfall.memory.lessons.story import Account
 from pitfall.records.phrases import Phrase
 from pitfall.ui import differences, labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
-from pitfall.ui.lessons.episode import failed_and_worked
-from pitfall.ui.lessons.timeline import timeline
+from pitfall.ui.lessons.evidence import timeline, what_happened
 from pitfall.ui.widgets.controls import button
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row, rule
-from pitfall.ui.widgets.painting import Span
-from pitfall.ui.widgets.panes import notice, particulars, section
+from pitfall.ui.widgets.painting import Span, spans_of
+from pitfall.ui.widgets.panes import code, notice, particulars, section
 from pitfall.ui.widgets.text import Chip, Line, Text, caption, headline, label
 
 _KINDS = {
@@ -32,78 +29,71 @@ _KINDS = {
         Phrase("Sync copy"),
         Phrase("A sync tool left a second version of this file. A stays in force until you rule."),
     ),
-    "risky-fix": (
-        Phrase("Risky fix"),
-        Phrase("Until you approve it, the model is told only the symptom."),
-    ),
 }
-_MAX_EVENTS = 3
-
-
-class Account(NamedTuple):
-    """How one side came to be."""
-
-    reason: str
-    timeline: list[Happening]
-
-
-class Case(NamedTuple):
-    dispute: Dispute
-    a: Account | None
-    b: Account
+_HELD = {
+    "fix": Phrase("Held fix"), "pitfall": Phrase("Held advice"), "fact": Phrase("Held fact"),
+    "note": Phrase("Held note"), "shared": Phrase("Held shared file"),
+}  # fmt: skip
 
 
 def kind_of(dispute: Dispute) -> str:
+    lesson, fix = dispute.b
+    if dispute.hold:
+        return tr(_HELD["shared" if lesson.from_team else "fix" if fix else lesson.kind])
     return tr(_KINDS[dispute.conflict.kind][0])
 
 
-def case_of(store: Store, dispute: Dispute) -> Case:
-    def account(party: Party) -> Account:
-        changes = store.changes.select(about=party.lesson.id)
-        said = (store.changes.reason(c) for c in changes if c.op not in ("ruling", "undo"))
-        reason = next(filter(None, said), "")
-        return Account(reason, front.timeline(store, party.lesson.id, _MAX_EVENTS))
-
-    return Case(dispute, account(dispute.a) if dispute.a else None, account(dispute.b))
-
-
-def conflict_page(context: Context, case: Case) -> QLayout:
-    conflict, _, b, hold = case.dispute
-    about = labels.joined(
-        context.overview.project_name(conflict.project), labels.moment(conflict.created)
-    )
-    marks = row(Chip(kind_of(case.dispute), "bad" if hold else "warn"), (Line(about, "muted"), 1))
+def conflict_page(context: Context, dispute: Dispute, a: Account | None, b: Account) -> QLayout:
+    conflict, hold = dispute.conflict, dispute.hold
+    project = context.overview.project_name(conflict.project)
+    about = Line(labels.joined(project, labels.moment(conflict.created)), "muted")
+    marks = row(Chip(kind_of(dispute), "bad" if hold else "warn"), (about, 1))
     return column(
-        column(headline(b.lesson.headline, labels.has_code(b.lesson)), marks, gap=4),
-        (_risky_fix(context, case, b.fix) if hold else _sides(context, case), 1),
+        column(headline(b.title, labels.has_code(dispute.b.lesson)), marks, gap=4),
+        (_held(context, dispute, b) if hold else _sides(context, dispute, a, b), 1),
         gap=14,
         margins=(22, 18, 22, 22),
     )
 
 
-def _risky_fix(context: Context, case: Case, fix: Fix | None) -> QLayout:
-    lesson = case.dispute.b.lesson
-    kept = [one.evidence for one in case.b.timeline if one.evidence]
-    why = tr("Held because it {risk}.", risk=tr(case.dispute.hold))
+def _held(context: Context, dispute: Dispute, account: Account) -> QLayout:
+    """Every word that approval would let through, who wrote them, and why they wait."""
+    lesson, fix = dispute.b
+    why = tr("Held because it {risk}.", risk=tr(dispute.hold))
+    is_learned = fix and not (fix.is_an_answer or fix.reason == "model" or lesson.from_team)
+    source = (
+        tr("Learned from the calls below")
+        if is_learned
+        else tr("By an agent")
+        if fix
+        else labels.author(lesson)
+    )
+    facts = {tr("Author"): source, tr("Reason"): account.reason}
+    if not fix:
+        facts |= {tr("Topic"): lesson.topic, tr("Title"): lesson.title, tr("Stops"): lesson.forbids}
+        facts |= {tr("Context"): lesson.context, tr("Tags"): ", ".join(lesson.tags)}
+    ran = "\n".join(filter(None, (*fix.steps, fix.command))) if fix else ""
+    episode = episode_among(account.timeline, lesson, fix)
+    show = button(tr("Show lesson"), lambda: context.lesson_wanted.emit(lesson.id), look="link")
+    words = Text(spans_of(dispute.b.text, bool(is_learned)), "heading")
     return column(
-        notice("bad", f"{why} {tr(_KINDS['risky-fix'][1])}"),
-        section(tr("The fix") if fix else tr("Text"), Text(case.dispute.b.text)),
-        failed_and_worked(lesson, fix, front.episode_among(kept, lesson, fix)),
-        section(tr("Evidence"), timeline(case.b.timeline, context.opened_outputs))
-        if case.b.timeline
-        else None,
+        notice("bad", f"{why} {tr('No agent is told it until you approve.')}"),
+        section(tr("What would be told"), panel("inset", column(words, margins=14)), beside=show),
+        code(ran) if ran and not (episode and episode.cure) else None,
+        particulars(facts),
+        what_happened(context, episode) if episode else None,
         STRETCH,
-        gap=18,
+        gap=16,
     )
 
 
-def _sides(context: Context, case: Case) -> QLayout:
-    conflict, a, b, _ = case.dispute
+def _sides(context: Context, dispute: Dispute, of_a: Account | None, of_b: Account) -> QLayout:
+    conflict, a, b, _ = dispute
     old, new = differences.by_word(a.text if a else b.text, b.text)
     left: QWidget = notice("accent", tr("Side A is gone. Keep A now only drops B."))
-    if a and case.a:
-        left = _side(context, ("A", tr("In force"), "accent"), a, old, case.a)
-    right = _side(context, ("B", tr("Newcomer"), "warn"), b, new, case.b)
+    if a and of_a:
+        left = _side(context, ("A", tr("In force"), "accent"), a, old, of_a)
+    right = _side(context, ("B", tr("Newcomer"), "warn"), b, new, of_b)
     explanation = label(tr(_KINDS[conflict.kind][1]), "muted", wrap=True)
     return column(explanation, row((left, 1), (right, 1), gap=12), 4, _outcomes(), STRETCH, gap=14)
 
@@ -139,7 +129,7 @@ def _side(
         evidence = [
             rule(),
             caption(tr("Evidence")),
-            timeline(account.timeline, context.opened_outputs),
+            timeline(context, account.timeline),
         ]
     words = Text(text, "heading")
     body = column(

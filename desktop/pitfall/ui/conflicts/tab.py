@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from pitfall import front
-from pitfall.front import Dispute
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
+from pitfall.memory.lessons.conflicts import Dispute
+from pitfall.memory.lessons.story import Account
 from pitfall.records.conflict import Ruling
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.conflicts.merging import MergeDialog
-from pitfall.ui.conflicts.page import Case, case_of, conflict_page, kind_of
+from pitfall.ui.conflicts.page import conflict_page, kind_of
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.tab import MARGINS, Tab
@@ -24,15 +24,15 @@ from pitfall.ui.widgets.table import Cell, Column, Table
 _RULINGS: dict[Ruling, tuple[str, str, str]] = {
     "keep-a": ("A", Phrase("Keep A"), Phrase("Kept A")),
     "keep-b": ("B", Phrase("Keep B"), Phrase("Kept B")),
-    "keep-both": ("K", Phrase("Keep both"), Phrase("Kept both")),
+    "keep-both": ("O", Phrase("Keep both"), Phrase("Kept both")),
     "merge": ("M", Phrase("Merge…"), Phrase("Saved your text")),
     "later": ("L", Phrase("Later"), Phrase("Put off until later")),
 }
 # Not A for Approve: a run of A down the queue must never approve a risky fix.
-_RULINGS_ON_A_FIX: dict[Ruling, tuple[str, str, str]] = {
-    "keep-a": ("N", Phrase("Reject"), Phrase("Rejected the fix")),
-    "keep-b": ("Y", Phrase("Approve"), Phrase("Approved the fix")),
-    "merge": ("M", Phrase("Write a safer fix…"), Phrase("Saved your text")),
+_RULINGS_ON_HELD_WORDS: dict[Ruling, tuple[str, str, str]] = {
+    "keep-a": ("N", Phrase("Reject"), Phrase("Rejected")),
+    "keep-b": ("Y", Phrase("Approve"), Phrase("Approved")),
+    "merge": ("M", Phrase("Write it myself…"), Phrase("Saved your text")),
     "later": _RULINGS["later"],
 }
 
@@ -58,10 +58,10 @@ class ConflictsTab(Tab):
         self._switch = Switch(panel("", row(queue, (detail, 1), gap=12)))
         self.setLayout(column(self._switch, margins=MARGINS))
         self.main_widget = self.table
-        self.table.picked.connect(self._load_case)
+        self.table.picked.connect(self._load_page)
 
     def load(self) -> None:
-        self.context.read(self, "queue", front.disputes, self._show_queue)
+        self.context.read(self, "queue", Memory.disputes, self._show_queue)
 
     def show_conflict(self, key: str) -> None:
         """By its own id, or by that of the lesson or fix that it holds."""
@@ -91,28 +91,32 @@ class ConflictsTab(Tab):
             if self._wanted in (conflict.id, conflict.b.lesson, conflict.b.fix):
                 self.table.pick(conflict.id)
         self._wanted = ""
-        self._load_case()
+        self._load_page()
         if not disputes:
-            text = tr("Contradictions and risky fixes wait here for your ruling.")
+            text = tr("Contradictions and risky advice wait here for your ruling.")
             return self._switch.show_empty("check", tr("No conflicts"), text)
         if was_empty:
             self._switch.show_content()
             self.table.setFocus()
         return None
 
-    def _load_case(self) -> None:
+    def _load_page(self) -> None:
         dispute = self.table.current
         if dispute != self._shown:
             self._shown = None
         if dispute:
-            self.context.read(self, "case", lambda store: case_of(store, dispute), self._show_case)
+            show = partial(self._show_page, dispute)
+            self.context.read(self, "page", lambda memory: memory.accounts(dispute), show)
 
-    def _show_case(self, case: Case) -> None:
-        dispute = case.dispute
+    def _show_page(self, dispute: Dispute, accounts: tuple[Account | None, Account]) -> None:
         if dispute != self.table.current:
             return
         self._shown = dispute
-        self._sheet.present(dispute.conflict.id, case, lambda: conflict_page(self.context, case))
+        self._sheet.present(
+            dispute.conflict.id,
+            (dispute, accounts),
+            lambda: conflict_page(self.context, dispute, *accounts),
+        )
         offered = _offered(dispute)
         for ruling, shown in self._buttons.items():
             shown.setVisible(ruling in offered)
@@ -133,8 +137,8 @@ class ConflictsTab(Tab):
         if ruling == "later":
             ids = [d.conflict.id for d in self.table.rows if isinstance(d, Dispute)]
             self.table.pick(ids[(ids.index(dispute.conflict.id) + 1) % len(ids)])
-        self.context.write(lambda s: front.adjudicate(s, dispute, ruling, PERSON), said)
+        self.context.write(lambda m: m.adjudicate(dispute, ruling), said)
 
 
 def _offered(dispute: Dispute) -> dict[Ruling, tuple[str, str, str]]:
-    return _RULINGS_ON_A_FIX if dispute.hold else _RULINGS
+    return _RULINGS_ON_HELD_WORDS if dispute.hold else _RULINGS

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
 
-from pitfall import front
-from pitfall.front import Store
+from pitfall.front import Memory
+from pitfall.memory.briefing.render import Briefing
+from pitfall.memory.reports.usage import estimated_tokens
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.text import one_line
@@ -43,16 +44,16 @@ class BriefingPreview(Dialog):
         unknown = Project(name=tr("A new project"), id="new")
         project = self._context.overview.projects.get(self._project.value, unknown)
 
-        def read(store: Store) -> tuple[front.Briefing, list[Lesson]]:
-            told = front.briefing(front.Gate(store, project))
-            return told, store.lessons.many(told.told)
+        def read(memory: Memory) -> tuple[Briefing, list[Lesson]]:
+            told = memory.briefing(project)
+            return told, memory.lessons(told.told)
 
         self._context.read(self, "text", read, lambda found: self._show(*found), failed=self.fail)
 
-    def _show(self, told: front.Briefing, lessons: list[Lesson]) -> None:
+    def _show(self, told: Briefing, lessons: list[Lesson]) -> None:
         limit = self._context.overview.settings["maxInjectBytes"]
         size = tr("{size} of {limit} bytes", size=f"{told.size:,}", limit=f"{limit:,}")
-        tokens = tr("about {n} tokens", n=f"{front.estimated_tokens(told.size):,}")
+        tokens = tr("about {n} tokens", n=f"{estimated_tokens(told.size):,}")
         self._size.setText(labels.joined(labels.lessons(len(told.told)), size, tokens))
         self._sheet.present(self._project.value, told.text, lambda: self._page(told.text, lessons))
 

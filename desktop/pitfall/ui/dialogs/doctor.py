@@ -44,7 +44,7 @@ class Doctor(Dialog):
         self._context.read(
             self,
             "findings",
-            lambda store: checks.examine(store.root),
+            lambda memory: checks.examine(memory.root),
             lambda findings: self._sheet.present("", findings, lambda: _page(findings)),
             slow=True,
             failed=self.fail,

@@ -6,15 +6,18 @@ from typing import Any, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Store
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
+from pitfall.memory.gate import Told
+from pitfall.memory.lessons.lesson_list import title_of
+from pitfall.memory.lessons.save import Saved
+from pitfall.memory.root_causes import root_causes
 from pitfall.records.errors import Stale
 from pitfall.records.lesson import GLOBAL, Kind, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.ui import differences, labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog, confirm
+from pitfall.ui.dialogs.file_edits import offer_to_update
 from pitfall.ui.language import tr
 from pitfall.ui.widgets.controls import Choice, Number, button, field, text_area
 from pitfall.ui.widgets.layout import STRETCH, column, panel, row
@@ -48,11 +51,16 @@ _OUTCOMES = {
 
 
 class Editor(Dialog):
-    """`lesson` has no id when it is new."""
+    """`lesson` has no id when it is new. The fields of a learned one start from what is `told`."""
 
-    def __init__(self, parent: QWidget, context: Context, lesson: Lesson) -> None:
+    def __init__(
+        self, parent: QWidget, context: Context, lesson: Lesson, told: Told | None = None
+    ) -> None:
         super().__init__(parent, tr("Edit lesson") if lesson.id else tr("Add lesson"))
-        self._context, self._lesson = context, lesson
+        self._context, self._lesson, self._as_told = context, lesson, lesson
+        if told and told.author == "hook":
+            title = title_of(lesson, told) if lesson.kind == "pitfall" else lesson.title
+            self._as_told = lesson._replace(title=title, content=told.advice or lesson.content)
         self._inputs: dict[str, QWidget] = {}
         self._readers: dict[str, Callable[[], Any]] = {}
         self._kind = Segments(tr("Kind"), {kind: labels.kind(kind) for kind in _FIELDS})
@@ -74,13 +82,13 @@ class Editor(Dialog):
         kinds.setVisible(not lesson.id)
         self._kind.chosen.connect(self._show_fields)
         self._show_fields(lesson.kind)
-        self._inputs[_FIELDS[lesson.kind][0]].setFocus()
+        self._inputs["content" if lesson.id else _FIELDS[lesson.kind][0]].setFocus()
 
     def has_unsaved_text(self) -> bool:
         return bool(self._changes().keys() - {"project"})
 
     def _input(self, name: str) -> tuple[QWidget, Callable[[], Any]]:
-        title, value = tr(_NAMES[name]), getattr(self._lesson, name)
+        title, value = tr(_NAMES[name]), getattr(self._as_told, name)
         if name == "content":
             area = text_area(title, value)
             area.setPlaceholderText(tr("What the model should be told"))
@@ -103,7 +111,7 @@ class Editor(Dialog):
             return [(GLOBAL, tr("Global")), *self._context.overview.project_choices()]
         if name == "severity":
             return [(key, tr(text)) for key, text in _SEVERITIES.items()]
-        causes = dict.fromkeys([*front.root_causes(), self._lesson.root_cause or "unknown"])
+        causes = dict.fromkeys([*root_causes(), self._lesson.root_cause or "unknown"])
         return [(key, labels.root_cause(key)) for key in causes]
 
     def _shown(self) -> list[str]:
@@ -133,11 +141,9 @@ class Editor(Dialog):
         values = {name: self._readers[name]() for name in self._shown()}
         lesson = Lesson(kind=cast(Kind, self._kind.value), source="save", **values)
         self._save.setEnabled(False)
-        self._context.write(
-            lambda store: front.save(store, lesson, PERSON), "", self._added, self.fail, self
-        )
+        self._context.write(lambda memory: memory.save(lesson), "", self._added, self.fail, self)
 
-    def _added(self, saved: front.Saved) -> None:
+    def _added(self, saved: Saved) -> None:
         self._context.announce_final(tr(_OUTCOMES[saved.action]))
         if saved.conflict:
             self._context.conflict_wanted.emit(saved.conflict.id)
@@ -147,14 +153,22 @@ class Editor(Dialog):
 
     def _write_over(self, lesson: Lesson) -> None:
         changes = self._changes()
+        # Any edit makes it the person's, and a person's lesson is told as it is stored.
+        for name in ("title", "content")[: 1 + (lesson.kind != "pitfall")]:
+            if getattr(self._as_told, name) != getattr(self._lesson, name):
+                changes.setdefault(name, getattr(self._as_told, name))
         self._save.setEnabled(False)
         self._context.write(
-            lambda store: front.edit(store, lesson, PERSON, **changes),
+            lambda memory: memory.edit(lesson, **changes),
             tr("Lesson saved"),
-            lambda _: self.accept(),
+            self._saved,
             self.fail,
             self,
         )
+
+    def _saved(self, _: object) -> None:
+        offer_to_update(self.parentWidget() or self, self._context, [self._lesson.id])
+        self.accept()
 
     def fail(self, error: Exception) -> None:
         self._save.setEnabled(True)
@@ -162,9 +176,9 @@ class Editor(Dialog):
             return super().fail(error)
         lesson_id = self._lesson.id
 
-        def current(store: Store) -> Lesson:
-            store.scan()
-            return store.lessons.get(lesson_id)
+        def current(memory: Memory) -> Lesson:
+            memory.refresh()
+            return memory.lesson(lesson_id)
 
         return self._context.read(self, "current", current, self._ask, failed=super().fail)
 

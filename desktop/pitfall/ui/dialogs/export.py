@@ -4,7 +4,7 @@ import os
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from pitfall import front
+from pitfall.memory.exchange.exporting import write_anywhere
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
@@ -35,7 +35,7 @@ class Export(Dialog):
         only = [self._project.value] if self._project.value else None
         is_json = self._format.value == "json"
         self._context.write(
-            lambda store: front.export(store, path, only, is_json),
+            lambda memory: write_anywhere(path, memory.export(only, is_json).encode()),
             tr("Written to {file}", file=os.path.basename(path)),
             lambda _: self.accept(),
             self.fail,

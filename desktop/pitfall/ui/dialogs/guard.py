@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Guarded, Stop, Store
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
+from pitfall.memory.guard.rules import Guarded, Stop
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.text import one_line
 from pitfall.ui import labels
@@ -24,8 +23,8 @@ from pitfall.ui.widgets.text import Chip, Line, Text, caption
 class Guard(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         lead = tr(
-            "Your rules stop a command every time. A lesson that was hit although told, or is"
-            " slow, stops it once a session."
+            "Your rules stop a command every time. A lesson whose command failed in two sessions,"
+            " or slowly, stops it once for each agent."
         )
         super().__init__(parent, tr("Guard"), lead)
         self._context, self._sheet = context, Sheet(tr("Guard"))
@@ -70,7 +69,7 @@ class Guard(Dialog):
 
     def _remove(self, rule: Lesson) -> None:
         self._context.write(
-            lambda store: front.remove_rule(store, rule.id, PERSON),
+            lambda memory: memory.remove_rule(rule.id),
             tr("Removed the rule"),
             failed=self.fail,
             owner=self,
@@ -81,9 +80,9 @@ class Guard(Dialog):
         self.accept()
 
 
-def _everywhere(store: Store) -> list[Guarded]:
-    projects = [GLOBAL, *(project.id for project in store.projects.all())]
-    found = {each.lesson.id: each for key in projects for each in front.guarded(store, key)}
+def _everywhere(memory: Memory) -> list[Guarded]:
+    projects = [GLOBAL, *memory.projects()]
+    found = {each.lesson.id: each for key in projects for each in memory.guarded(key)}
     return sorted(found.values(), key=lambda each: (not each.lesson.forbids, -each.stops))
 
 

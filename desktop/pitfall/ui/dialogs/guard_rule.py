@@ -2,10 +2,7 @@
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Store
-from pitfall.harnesses.past_sessions import recent_commands
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
 from pitfall.records.errors import Refused
 from pitfall.records.lesson import GLOBAL
 from pitfall.records.text import clip
@@ -52,11 +49,11 @@ class GuardRule(Dialog):
     def _load(self) -> None:
         command, scope, recent = self._command.text(), self._scope.value, self._recent
 
-        def work(store: Store) -> list[str] | None:
+        def work(memory: Memory) -> list[str] | None:
             if scope not in recent:
-                recent[scope] = recent_commands(store, store.projects.get(scope))
+                recent[scope] = memory.recent_commands(memory.projects().get(scope))
             try:
-                return front.would_stop(store, scope, command, recent[scope])
+                return memory.would_stop(scope, command, recent[scope])
             except Refused:
                 return None  # half typed; saving says what is wrong
 
@@ -68,7 +65,7 @@ class GuardRule(Dialog):
     def _save(self) -> None:
         scope, command, say = self._scope.value, self._command.text(), self._say.text()
         self._context.write(
-            lambda store: front.add_rule(store, scope, command, say, PERSON),
+            lambda memory: memory.add_rule(scope, command, say),
             tr("The guard will stop it"),
             lambda _: self.accept(),
             failed=self.fail,

@@ -5,11 +5,12 @@ from typing import Any, cast
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
-from pitfall import front, launchers
-from pitfall.front import Setting, Store
-from pitfall.records.change import PERSON, Change
+from pitfall import launchers
+from pitfall.front import Memory
+from pitfall.records.change import Change
 from pitfall.records.phrases import Phrase
 from pitfall.records.project import Mode, Project
+from pitfall.store.disk.settings import GROUPS, Setting
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
@@ -35,7 +36,7 @@ class SettingsDialog(Dialog):
         self._readers: dict[str, Callable[[], object]] = {}
         self._modes: dict[str, Choice] = {}
         self._login, self._was_at_login = _tick(tr("Start at login")), False
-        declared = {_APP: front.GROUPS[_APP], **front.GROUPS}
+        declared = {_APP: GROUPS[_APP], **GROUPS}
         pages = {name: [*map(self._setting, group)] for name, group in declared.items()}
         pages[_PROJECTS] = self._projects()
         pages[_APP].append(
@@ -78,12 +79,12 @@ class SettingsDialog(Dialog):
         modes = {k: c.value for k, c in self._modes.items() if c.value != before.projects[k].mode}
         at_login, was_at_login = self._login.isChecked(), self._was_at_login
 
-        def work(store: Store) -> Change | None:
-            change = front.configure(store, values, PERSON) if values else None
+        def work(memory: Memory) -> Change | None:
+            change = memory.configure(values) if values else None
             for key, mode in modes.items():
-                front.set_mode(store, before.projects[key], cast(Mode, mode), PERSON)
+                memory.set_mode(before.projects[key], cast(Mode, mode))
             if at_login != was_at_login:
-                launchers.set_autostart(store.root, at_login)
+                launchers.set_autostart(memory.root, at_login)
             return None if modes or at_login != was_at_login else change  # undo all, or nothing
 
         self._context.write(work, tr("Settings saved"), lambda _: self.accept(), self.fail, self)

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from pitfall import front
-from pitfall.front import Offer, Survey
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
+from pitfall.memory.team.trust import Offer, Survey
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import counted, tr
@@ -35,7 +34,7 @@ def waiting_button(parent: QWidget, context: Context, updated: Callable[[], None
 
     def look(state: Qt.ApplicationState = Qt.ApplicationState.ApplicationActive) -> None:
         if state == Qt.ApplicationState.ApplicationActive:
-            context.read(made, "team", front.fresh_surveys, show)
+            context.read(made, "team", Memory.surveys, show)
 
     context.changed.connect(look)
     if isinstance(application := QGuiApplication.instance(), QGuiApplication):
@@ -57,7 +56,7 @@ class Trust(Dialog):
         self._load()
 
     def _load(self) -> None:
-        self._context.read(self, "team", front.fresh_surveys, self._show, failed=self.fail)
+        self._context.read(self, "team", Memory.surveys, self._show, failed=self.fail)
 
     def _show(self, surveys: list[Survey]) -> None:
         shown = [(x.project.version, x.offers, list(map(str, x.problems))) for x in surveys]
@@ -102,7 +101,7 @@ class Trust(Dialog):
 
     def _grant(self, found: Survey, approved: list[str]) -> None:
         self._context.write(
-            lambda store: front.grant(store, found.project, found.top, PERSON, approved),
+            lambda memory: memory.trust(found, approved),
             tr("Approved") if approved else tr("Trusted"),
             failed=self.fail,
             owner=self,
@@ -110,7 +109,7 @@ class Trust(Dialog):
 
     def _revoke(self, found: Survey) -> None:
         self._context.write(
-            lambda store: front.revoke(store, found.project, found.top, PERSON),
+            lambda memory: memory.distrust(found),
             tr("No longer trusted"),
             failed=self.fail,
             owner=self,

@@ -1,24 +1,19 @@
-"""How a lesson reads as a row."""
+"""The columns of the list of lessons, and the rows that are built as they are painted."""
 
-from collections.abc import Mapping
+from operator import attrgetter
 
-from pitfall import front
-from pitfall.front import Listed
+from PySide6.QtCore import QObject, Signal
+
+from pitfall.memory.lessons.lesson_list import Listed, Row
+from pitfall.memory.lessons.review_queue import Reason
+from pitfall.memory.search.excerpt import why_matched
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
-from pitfall.ui.lessons.catalogue import cause_of, title_of
 from pitfall.ui.widgets.table import Cell, Column
 
-STANDINGS = {
-    "unconfirmed": (Phrase("Unconfirmed"), "warn"),
-    "proven": (Phrase("Proven"), "good"),
-    "written": (Phrase("Written"), "accent"),
-}
-# By the key of a reason for review. Those that the standing says already have none.
-_REASON_CHIPS = {"hit-again": (Phrase("Hit again"), "bad"), "new": (Phrase("New"), "accent")}
-_REASON_CHIPS["pulled"] = (Phrase("From the team"), "accent")
+_MAX_ASKED, _MAX_KEPT = 60, 300  # rows
 _FIELDS = {
     "content": Phrase("Text"), "fix": Phrase("Fix"), "symptom": Phrase("Symptom"),
     "command": Phrase("Command"), "context": Phrase("Context"), "tags": Phrase("Tags"),
@@ -26,62 +21,114 @@ _FIELDS = {
 }  # fmt: skip
 
 
-def columns(context: Context, matches: Mapping[str, tuple[str, str]]) -> list[Column]:
-    """In the order of the catalogue's TITLE, PROJECT and so on. `matches` may change later."""
+class Rows(QObject):
+    """Asks the core for the rows that painting finds missing."""
 
-    def project(row: Listed) -> Cell:
-        return Cell(context.overview.project_name(row.project), tone="muted")
+    arrived = Signal()
 
-    def cause(row: Listed) -> Cell:
-        return Cell(labels.root_cause(cause_of(row)) if cause_of(row) else "–", tone="muted")
+    def __init__(self, context: Context, parent: QObject) -> None:
+        super().__init__(parent)
+        self._context = context
+        self._built: dict[str, Row | None] = {}
+        self._outdated: dict[str, Row | None] = {}  # painted until the new ones arrive
+        self._missing: dict[str, None] = {}
+        self._asking = context.delayed(0, self._ask)
+        self.searched = ""
+        self.queue: dict[str, Reason] = {}
 
-    return [
-        Column(tr("Lesson"), lambda row: _lesson(row, matches.get(row.id))),
-        Column(tr("Project"), project, 96, spare=2),
-        Column(tr("Root cause"), cause, 250, spare=5),
-        Column(tr("Status"), lambda row: Cell(chip=labels.status(row.status)), 104, spare=1),
-        Column(tr("Hits"), _hits, 84, highest_first=True),
-        Column(tr("Last seen"), _last_seen, 100, spare=4, highest_first=True),
-        Column(tr("Standing"), lambda row: Cell(chip=standing(row.standing)), 110, spare=3),
-    ]
+    def expire(self) -> None:
+        self._built, self._outdated = {}, self._built or self._outdated
+        self.arrived.emit()
+
+    def get(self, lesson_id: str) -> Row | None:
+        if lesson_id in self._built:
+            return self._built[lesson_id]
+        self._missing[lesson_id] = None
+        self._asking.start()
+        return self._outdated.get(lesson_id)
+
+    def _ask(self) -> None:
+        ids, self._missing = [*self._missing][-_MAX_ASKED:], {}
+
+        def keep(rows: list[Row]) -> None:
+            if len(self._built) > _MAX_KEPT:
+                self.expire()
+            self._built |= dict.fromkeys(ids) | {row.lesson.id: row for row in rows}
+            self.arrived.emit()
+
+        self._context.read(self, "rows", lambda memory: memory.rows(memory.lessons(ids)), keep)
 
 
-def standing(value: str) -> tuple[str, str]:
-    """Its name and its tone."""
-    name, tone = STANDINGS[value]
-    return tr(name), tone
+def columns(context: Context, rows: Rows) -> dict[str, Column]:
+    """By name, from left to right."""
+
+    def project(listed: Listed) -> str:
+        return context.overview.project_name(listed.project)
+
+    def cause(listed: Listed) -> str:
+        return labels.root_cause(listed.root_cause) if listed.root_cause else "–"
+
+    return {
+        "lesson": Column(
+            tr("Lesson"), lambda x: _lesson(x, rows), order=lambda x: x.title.lstrip("`").casefold()
+        ),
+        "project": Column(
+            tr("Project"),
+            lambda x: Cell(project(x), tone="muted"),
+            width=104,
+            spare=3,
+            order=lambda x: project(x).casefold(),
+        ),
+        "cause": Column(
+            tr("Root cause"), lambda x: Cell(cause(x), tone="muted"), 250, spare=5, order=cause
+        ),
+        "status": Column(
+            tr("Status"),
+            lambda x: Cell(chip=labels.status(x.status)),
+            width=104,
+            spare=1,
+            order=attrgetter("status"),
+        ),
+        "cost": Column(
+            tr("Cost"),
+            lambda x: labels.cost_cell(x.lost_calls, x.lost_seconds),
+            width=84,
+            order=attrgetter("lost_calls", "lost_seconds"),
+            highest_first=True,
+        ),
+        "hits": Column(
+            tr("Hits"),
+            lambda x: Cell(f"{x.hits:,}" if x.hits else "–", tone="muted"),
+            width=60,
+            spare=4,
+            order=attrgetter("hits"),
+            highest_first=True,
+        ),
+        "seen": Column(
+            tr("Last seen"),
+            lambda x: Cell(labels.ago(x.last_seen), tone="muted"),
+            width=100,
+            spare=2,
+            order=attrgetter("last_seen", "created"),
+            highest_first=True,
+        ),
+    }
 
 
-def _lesson(row: Listed, match: tuple[str, str] | None) -> Cell:
-    _, icon, tone = labels.KINDS[row.kind]
-    detail = f"→ {row.fix}" if row.fix else row.text if row.title else labels.kind(row.kind)
-    if match:
+def _lesson(listed: Listed, rows: Rows) -> Cell:
+    icon, row = labels.KINDS[listed.kind][1:], rows.get(listed.id)
+    if row is None:
+        return Cell(listed.title, " ", icon=icon, bold=True, has_code=True)
+    lesson, told = row.lesson, row.told
+    if lesson.kind == "pitfall":
+        detail = f"→ {told.advice}" if told.advice else lesson.content or lesson.symptom
+    else:
+        detail = lesson.content if lesson.title or lesson.topic else labels.kind(lesson.kind)
+    if match := rows.searched.strip() and why_matched(lesson, rows.searched):
         name, text = match
         text = labels.root_cause(text) if name == "root_cause" else text
         detail = tr("{field} matches: {text}", field=tr(_FIELDS[name]), text=text)
+    badges = labels.badges(row, rows.queue.get(listed.id) == "hit-again")
     return Cell(
-        title_of(row),
-        detail,
-        icon=(icon, tone),
-        chip=_chip(row),
-        bold=True,
-        has_code=labels.has_code(row),
+        row.title, detail, icon=icon, bold=True, has_code=labels.has_code(lesson), badges=badges
     )
-
-
-def _chip(row: Listed) -> tuple[str, str] | None:
-    if row.reoffended and row.status == "active":
-        return tr("Re-offended"), "bad"
-    reason = front.reason_for(row)
-    chip = _REASON_CHIPS.get(reason.key) if reason else None
-    return (tr(chip[0]), chip[1]) if chip else None
-
-
-def _last_seen(row: Listed) -> Cell:
-    return Cell(labels.ago(row.last_seen), tone="muted")
-
-
-def _hits(row: Listed) -> Cell:
-    if not row.occurrences:
-        return Cell("–", tone="muted")
-    return Cell(f"{row.occurrences:,}", trend=row.trend)

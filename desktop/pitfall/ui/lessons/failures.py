@@ -2,26 +2,27 @@
 
 from PySide6.QtWidgets import QLayout
 
-from pitfall import front
-from pitfall.front import Failure, Store
-from pitfall.records.change import PERSON
+from pitfall.front import Memory
+from pitfall.memory.search.failures import Failure, Failures
 from pitfall.records.untrusted import without_escapes
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
-from pitfall.ui.lessons.detail import MARGINS
+from pitfall.ui.lessons.evidence import session_link
+from pitfall.ui.lessons.view import View
+from pitfall.ui.theme import PAGE_MARGINS
 from pitfall.ui.widgets.controls import button, copy_button
 from pitfall.ui.widgets.layout import STRETCH, card, column, row, rule
-from pitfall.ui.widgets.panes import Sheet, Switch, code, notice, section, split
+from pitfall.ui.widgets.panes import Sheet, code, notice, section, split
 from pitfall.ui.widgets.table import Cell, Column, Table
 from pitfall.ui.widgets.text import Line, caption, headline
 
-_MAX_EARLIER = 20
+_MAX_READ, _MAX_EARLIER = 5000, 20
 
 Alike = list[Failure]  # the latest first
 
 
-class Failures(Switch):
+class OtherFailures(View[Failures]):
     def __init__(self, context: Context) -> None:
         columns = [
             Column(tr("Failure"), _failure),
@@ -34,35 +35,26 @@ class Failures(Switch):
         total = caption()
         bar = row(make, STRETCH, total, margins=(20, 10, 20, 10))
         detail = card(bar, rule(), (sheet, 1), gap=0, margins=0)
-        super().__init__(split(card(table, margins=(0, 0, 0, 6)), detail, (56, 44)))
-        self._context, self.table, self._sheet, self._total = context, table, sheet, total
-        self._known, self._is_stale = front.Failures(), True
+        super().__init__(context, split(card(table, margins=(0, 0, 0, 6)), detail, (55, 45)), table)
+        self.table, self._sheet, self._total = table, sheet, total
         make.clicked.connect(self._make_lesson)
         table.picked.connect(self._show_selected)
 
-    def expire(self) -> None:
-        self._is_stale = True
-
-    def load(self, text: str, project: str) -> None:
-        def find(store: Store) -> list[Alike]:
-            if self._is_stale:
-                self._is_stale = False
-                self._known.update(store)
-            return self._known.groups(text, project)
-
-        self._context.read(self, "rows", find, self._show)
+    def read(self, memory: Memory) -> Failures:
+        return memory.other_failures(_MAX_READ)
 
     def _project(self, alike: Alike) -> Cell:
-        return Cell(self._context.overview.project_name(alike[0].entry.project), tone="muted")
+        return Cell(self.context.overview.project_name(alike[0].entry.project), tone="muted")
 
-    def _show(self, groups: list[Alike]) -> None:
+    def show_matching(self, data: Failures, text: str, project: str) -> None:
+        groups = data.groups(text, project)
         self.table.replace(groups)
         self._total.setText(labels.failures(sum(map(len, groups))))
         if groups:
             self._show_selected()
             return self.show_content()
-        text = tr("Failures that are ordinary work, such as a failing test, are listed here.")
-        return self.show_empty("terminal", tr("No other failures"), text)
+        about = tr("Failures that are ordinary work, such as a failing test, are listed here.")
+        return self.show_empty("terminal", tr("No other failures"), about)
 
     def _show_selected(self) -> None:
         if alike := self.table.current:
@@ -72,7 +64,8 @@ class Failures(Switch):
         last, *earlier = alike
         entry, evidence = last.entry, last.evidence
         exit_code = "" if evidence.exit_code is None else tr("exit {n}", n=evidence.exit_code)
-        about = (self._project(alike).text, entry.harness, labels.moment(entry.time), exit_code)
+        about = (self._project(alike).text, entry.harness, exit_code)
+        when = session_link(self.context, labels.moment(entry.time), entry.session, entry.time)
         copy = copy_button(tr("Copy the failed command"), lambda: evidence.command)
         reason = tr("This looked like ordinary work. If it is a trap, make it a lesson.")
         output = without_escapes(evidence.output).strip()
@@ -81,22 +74,26 @@ class Failures(Switch):
             for one in earlier[:_MAX_EARLIER]
         ]
         return column(
-            column(headline(_failure(alike).text), Line(labels.joined(*about), "muted"), gap=4),
+            column(
+                headline(_failure(alike).text),
+                row((Line(labels.joined(*about), "muted"), 1), when),
+                gap=4,
+            ),
             notice("accent", reason),
             section(tr("Command"), code(last.call, copy)),
             section(tr("Output"), code(output)) if output else None,
             section(tr("Earlier"), column(*before, gap=2)) if before else None,
             STRETCH,
             gap=18,
-            margins=MARGINS,
+            margins=PAGE_MARGINS,
         )
 
     def _make_lesson(self) -> None:
         if alike := self.table.current:
-            self._context.write(
-                lambda store: front.make_lesson(store, alike[0].entry.id, PERSON),
+            self.context.write(
+                lambda memory: memory.make_lesson(alike[0].entry.id),
                 tr("Lesson added"),
-                lambda lesson: self._context.lesson_wanted.emit(lesson.id),
+                lambda lesson: self.context.lesson_wanted.emit(lesson.id),
             )
 
 

@@ -1,33 +1,26 @@
-"""Ways from a chart to the lessons behind it."""
+"""Ways from a chart or a summary to the lessons behind it."""
 
 from collections.abc import Iterable
 from datetime import date
 from functools import partial
 
-from pitfall import front
-from pitfall.front import Store
+from pitfall.memory.lessons.lesson_list import Filter, Span
+from pitfall.memory.periods import bounds
 from pitfall.ui import labels
 from pitfall.ui.context import Context
-from pitfall.ui.lessons.catalogue import Query
+from pitfall.ui.lessons.finding import Query
 from pitfall.ui.widgets.controls import Handler
 
 
-def to_query(context: Context, query: Query) -> Handler:
-    return partial(context.lessons_wanted.emit, query)
+def to_lessons(context: Context, scope: str, wanted: Filter, span: Span | None = None) -> Handler:
+    """`scope` says in words what the filter and the span leave."""
+    return partial(context.lessons_wanted.emit, Query(wanted=wanted, span=span, scope=scope))
 
 
-def to_these(context: Context, scope: str, ids: Iterable[str]) -> Handler:
-    return to_query(context, Query(scope=scope, ids=frozenset(ids)))
+def to_these(context: Context, scope: str, ids: Iterable[str], span: Span | None = None) -> Handler:
+    return to_lessons(context, scope, Filter(ids=frozenset(ids)), span)
 
 
 def to_day(context: Context, day: date, project: str | None = None) -> Handler:
-    """The lessons that were hit on that day."""
-
-    def find(store: Store) -> Query:
-        since, until = front.bounds("day", day)
-        hits = store.entries.select(kind="failure", project=project, since=since, until=until)
-        merged = store.lessons.survivor_ids()
-        ids = frozenset(merged.get(hit.lesson, hit.lesson) for hit in hits)
-        return Query(scope=labels.day(day), ids=ids)
-
-    return lambda: context.read(context, "lead", find, context.lessons_wanted.emit)
+    """To the lessons that were hit on that day."""
+    return to_lessons(context, labels.day(day), Filter(project or ""), bounds("day", day))

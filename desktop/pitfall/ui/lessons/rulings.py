@@ -1,35 +1,42 @@
 """The one-key rulings on the selected lessons, and their bar under the review queue."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from pitfall import front
-from pitfall.front import Call, Case, Listed, Ruled, Ruling, Store
-from pitfall.records.change import PERSON
-from pitfall.records.lesson import Lesson
+from pitfall.front import Memory
+from pitfall.memory.lessons.episode import KeptCall
+from pitfall.memory.lessons.lesson_list import Filter, Listed, Row, title_of
+from pitfall.memory.lessons.review import Case, ReviewRuling, Ruled
+from pitfall.records.lesson import TEAM
 from pitfall.records.phrases import Phrase
-from pitfall.records.text import clip
+from pitfall.records.text import clip, one_line
 from pitfall.ui import labels
 from pitfall.ui.context import Context
+from pitfall.ui.dialogs.agent_review import AgentReview
 from pitfall.ui.dialogs.dialog import Dialog
+from pitfall.ui.dialogs.file_edits import offer_to_update
 from pitfall.ui.language import counted, tr
-from pitfall.ui.lessons.catalogue import title_of
-from pitfall.ui.widgets.controls import button, keyed, shortcut
-from pitfall.ui.widgets.layout import row
+from pitfall.ui.lessons.evidence import told_box
+from pitfall.ui.lessons.finding import Query
+from pitfall.ui.widgets.controls import button, field, keyed, shortcut
+from pitfall.ui.widgets.layout import STRETCH, column, row
+from pitfall.ui.widgets.panes import Sheet
 from pitfall.ui.widgets.table import Table
-from pitfall.ui.widgets.text import Line
 
 # The key, the name, and what is said when it is done.
-_RULINGS: dict[Ruling, tuple[str, str, str]] = {
+RULINGS: dict[ReviewRuling, tuple[str, str, str]] = {
     "right": ("Y", Phrase("Looks right"), Phrase("Confirmed: {what}")),
-    "use-guess": ("G", Phrase("Use the guess"), Phrase("Fix chosen: {what}")),
-    "use-call": ("U", Phrase("Use this call"), Phrase("Fix chosen: {what}")),
     "write": ("W", Phrase("Write it myself"), Phrase("Advice saved: {what}")),
     "wrong-fix": ("X", Phrase("Wrong fix"), Phrase("Fix rejected: {what}")),
     "not-a-pitfall": ("N", Phrase("Not a pitfall"), Phrase("Muted: {what}")),
+    "not-now": ("L", Phrase("Not now"), Phrase("Put off until it recurs: {what}")),
+    "use-guess": ("G", Phrase("Use the guess"), Phrase("Fix chosen: {what}")),
+    "use-call": ("U", Phrase("Use this call"), Phrase("Fix chosen: {what}")),
 }
+_ON_THE_PAGE = ("use-guess", "use-call")  # each has its button beside what it would take
 _MAX_NAMED = 60
 
 
@@ -39,79 +46,73 @@ class Rulings(QWidget):
     def __init__(self, context: Context, table: Table[Listed], scope: QWidget) -> None:
         super().__init__()
         self._context, self._table = context, table
-        self._shown: Case | None = None
+        self._case: Case | None = None
         self.ruled: set[str] = set()  # the ids of the latest ruling
         self._buttons = {}
-        for ruling, (key, name, _) in _RULINGS.items():
-            take = partial(self._take, ruling)
-            shortcut(scope, key, take)
-            self._buttons[ruling] = button("", take)
-            keyed(self._buttons[ruling], tr(name), key)
+        for ruling, (key, name, _) in RULINGS.items():
+            shortcut(scope, key, partial(self.take, ruling))
+            if ruling not in _ON_THE_PAGE:
+                self._buttons[ruling] = button("", partial(self.take, ruling))
+                keyed(self._buttons[ruling], tr(name), key)
         for number in range(1, 10):
             shortcut(scope, str(number), partial(self.use_call, number))
-        hint = Line(tr("1 to 9 choose a call. Space scrolls the page. Ctrl+Z undoes."), "muted")
-        self.setLayout(row(*self._buttons.values(), 6, (hint, 1)))
+        agent = button(tr("Let my agent review…"), self._offer_command, "terminal")
+        agent.setHidden(context.is_demo)
+        self.setLayout(row(*self._buttons.values(), STRETCH, the_rest(context), agent))
 
-    def follow(self, shown: Case | None) -> None:
-        """`shown` is on the page."""
-        self._shown = shown
-        rows, case = self._selection()
+    def follow(self, case: Case | None) -> None:
+        """`case` is the selected lesson's, if that is one and its page shows."""
+        self._case = case
         for ruling, one in self._buttons.items():
-            one.setEnabled(bool(rows) and not _obstacle(ruling, case))
+            one.setEnabled(self.allows(ruling))
+
+    def allows(self, ruling: ReviewRuling) -> bool:
+        return bool(self._chosen()) and not _obstacle(ruling, self._case)
 
     def use_call(self, number: int) -> None:
-        rows, case = self._selection()
+        case = self._case
         if call := case and case.episode and case.episode.numbered(number):
-            self._rule("use-call", rows, case, call=call)
+            self._rule("use-call", self._chosen(), case, call=call)
 
-    def _selection(self) -> tuple[list[Listed], Case | None]:
-        """The rows to rule on, and their case: None for several, or until their page shows."""
-        active = (row for row in self._table.selected if row.status == "active")
-        rows = [row for row in active if row.kind == "pitfall" or front.reason_for(row)]
-        is_current = self._shown and [self._shown.lesson.id] == [x.id for x in rows]
-        return rows, self._shown if is_current else None
-
-    def _take(self, ruling: Ruling) -> None:
-        rows, case = self._selection()
+    def take(self, ruling: ReviewRuling) -> None:
+        chosen, case = self._chosen(), self._case
         if obstacle := _obstacle(ruling, case):
             self._context.announced.emit(obstacle, "")
-        elif rows and ruling == "write":
-            from pitfall.ui.lessons.writer import Writer
+        elif chosen and ruling == "write":
+            _Writer(self, self._context, chosen, partial(self._rule, ruling, chosen, None)).open()
+        else:
+            self._rule(ruling, chosen, case)
 
-            Writer(self, self._context, rows, partial(self._rule, ruling, rows, case)).open()
-        elif rows:
-            self._rule(ruling, rows, case)
+    def _chosen(self) -> list[Listed]:
+        active = (listed for listed in self._table.selected if listed.status == "active")
+        return [listed for listed in active if listed.kind == "pitfall" or listed.source == TEAM]
 
     def _rule(
         self,
-        ruling: Ruling,
-        rows: list[Listed],
+        ruling: ReviewRuling,
+        chosen: list[Listed],
         case: Case | None,
         text: str = "",
         dialog: Dialog | None = None,
-        call: Call | None = None,
+        call: KeptCall | None = None,
     ) -> None:
-        ids = [row.id for row in rows]
+        """Without `case`, it rules on the lessons as they are by then."""
+        if not (ids := [listed.id for listed in chosen]):
+            return
 
-        def work(store: Store) -> Ruled:
-            # What a person typed replaces the advice whatever else changed meanwhile.
-            lessons: list[Lesson] = [case.lesson] if case and not text else store.lessons.many(ids)
-            return front.review(
-                store, lessons, ruling, PERSON, text=text, call=call, was_shown=bool(case)
-            )
+        def work(memory: Memory) -> Ruled:
+            lessons = [case.lesson] if case else memory.lessons(ids)
+            return memory.review(lessons, ruling, text=text, call=call, was_shown=bool(case))
 
         def announce(ruled: Ruled) -> None:
             self.ruled = set(ruled.ids)
-            title = clip(title_of(rows[0]), _MAX_NAMED)
+            title = clip(title_of(case.lesson, case.told) if case else chosen[0].title, _MAX_NAMED)
             what = labels.lessons(len(ruled.ids)) if len(ids) > 1 else title
-            said = tr(_RULINGS[ruling][2], what=what)
             left = len(ids) - len(ruled.ids)
             rest = counted(left, "{n} needs a look of its own", "{n} need a look of their own")
-            self._context.announced.emit(labels.joined(said, rest * bool(left)), ruled.change.id)
-            if ruling == "wrong-fix" and case:
-                from pitfall.ui.dialogs.file_edits import offer_to_take_out
-
-                offer_to_take_out(self, self._context, case.lesson)
+            said = labels.joined(tr(RULINGS[ruling][2], what=what), rest * bool(left))
+            self._context.announced.emit(said, ruled.change.id)
+            offer_to_update(self, self._context, ruled.ids)
             if dialog and isValid(dialog):
                 dialog.accept()
                 self._move_on(ids)
@@ -125,14 +126,24 @@ class Rulings(QWidget):
 
     def _move_on(self, ruled: list[str]) -> None:
         """In the queue, and at once, so that a quick next key is about the next lesson."""
-        ids = [row.id for row in self._table.rows if row.id]
+        ids = [listed.id for listed in self._table.rows if listed.id]
         if self.isVisible() and ruled[-1] in ids:
             at, done = ids.index(ruled[-1]), set(ruled)
             if following := next((x for x in (*ids[at:], *ids[:at][::-1]) if x not in done), ""):
                 self._table.pick(following)
 
+    def _offer_command(self) -> None:
+        chosen = self._table.current
+        AgentReview(self, self._context, chosen.project if chosen else "").open()
 
-def _obstacle(ruling: Ruling, case: Case | None) -> str:
+
+def the_rest(context: Context) -> QWidget:
+    """A link to the pitfalls that need nobody, and that nobody has ruled on."""
+    query = Query(view="active", wanted=Filter(mark="unreviewed"))
+    return button(tr("All unreviewed"), lambda: context.lessons_wanted.emit(query), look="link")
+
+
+def _obstacle(ruling: ReviewRuling, case: Case | None) -> str:
     if case and ruling == "wrong-fix" and not (case.fix or case.lesson.content):
         return tr("It has no fix that could be wrong.")
     if ruling == "use-guess" and not (case and case.guess):
@@ -140,3 +151,56 @@ def _obstacle(ruling: Ruling, case: Case | None) -> str:
     if case and ruling == "use-call" and not (case.episode and case.episode.passed):
         return tr("No call is known to have got past it. Choose one by its number.")
     return ""
+
+
+class _Writer(Dialog):
+    """Advice in one line, with the told line shown as it is typed."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        context: Context,
+        chosen: list[Listed],
+        save: Callable[[str, Dialog], None],
+    ) -> None:
+        """`save` closes the dialog, or shows the error there."""
+        lead = tr("Say what to do beforehand, so that it never fails.")
+        if len(chosen) > 1:
+            lead = tr("The same advice goes to all {n} lessons.", n=len(chosen))
+        super().__init__(parent, tr("Write it myself"), lead)
+        self._context, self._id, self._save = context, chosen[0].id, save
+        self._text = field(tr("Advice"), hint=tr("What the model should be told"))
+        self._preview = Sheet(tr("The agent is told"))
+        self._button = button(tr("Save"), self._submit, look="primary", keys="Return")
+        buttons = [self.closer(tr("Cancel")), self._button]
+        self.arrange(self._text, (self._preview, 1), buttons=buttons, size=(680, 320))
+        self._text.textChanged.connect(self._load_preview)
+        self._text.setFocus()
+        self._load_preview()
+        context.read(self, "row", lambda m: m.rows([m.lesson(self._id)])[0], self._start_from)
+
+    def has_unsaved_text(self) -> bool:
+        return self._text.isModified() and bool(self._text.text().strip())
+
+    def _start_from(self, row: Row) -> None:
+        if not self._text.text():
+            self._text.setText(one_line(row.told.advice))
+            self._text.selectAll()
+
+    def _load_preview(self) -> None:
+        key, text = self._id, self._text.text().strip()
+        self._button.setEnabled(bool(text))
+        self._context.read(
+            self,
+            "line",
+            lambda memory: memory.line_with(memory.lesson(key), text or "…"),
+            lambda line: self._preview.present("", line, lambda: column(told_box(line), STRETCH)),
+        )
+
+    def _submit(self) -> None:
+        self._button.setEnabled(False)
+        self._save(self._text.text(), self)
+
+    def fail(self, error: Exception) -> None:
+        self._button.setEnabled(True)
+        super().fail(error)

@@ -1,58 +1,74 @@
-"""The Lessons tab: its filters, and which of list, failures or first-run page shows."""
+"""The Lessons tab: its views, its filters, and the first-run page in their place."""
 
-from functools import cached_property
+from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from pitfall.front import Listed
+from pitfall.front import Memory
+from pitfall.memory.lessons.lesson_list import Filter
+from pitfall.memory.lessons.review_queue import Reason
 from pitfall.records.lesson import GLOBAL, Lesson
+from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
+from pitfall.ui.dialogs.briefing import BriefingPreview
+from pitfall.ui.dialogs.editor import Editor
 from pitfall.ui.language import tr
-from pitfall.ui.lessons import catalogue
 from pitfall.ui.lessons.browser import Browser
-from pitfall.ui.lessons.catalogue import ALL, REVIEW, Catalogue, Found, Order, Query
-from pitfall.ui.lessons.columns import STANDINGS, standing
-from pitfall.ui.lessons.failures import Failures
+from pitfall.ui.lessons.failures import OtherFailures
+from pitfall.ui.lessons.finding import ALL, REVIEW, Finder, Found, Query
+from pitfall.ui.lessons.recipes import Recipes
+from pitfall.ui.lessons.rulings import the_rest
+from pitfall.ui.lessons.view import View
 from pitfall.ui.tab import MARGINS, Tab
-from pitfall.ui.widgets.controls import Choice, button, rename, search_field, shortcut
+from pitfall.ui.widgets.controls import Choice, Handler, button, rename, search_field, shortcut
 from pitfall.ui.widgets.layout import STRETCH, column, panel, row
 from pitfall.ui.widgets.segments import Segments
 
-FAILURES = "failures"
+# From left to right. Those without a widget of their own are lists of lessons.
+_VIEWS: dict[str, tuple[str, Callable[[Context], View[Any]] | None]] = {
+    REVIEW: (Phrase("To review"), None),
+    "recipes": (Phrase("What works"), Recipes),
+    **{status: (name, None) for status, (name, _) in labels.STATUSES.items()},
+    ALL: (Phrase("All"), None),
+    "failures": (Phrase("Other failures"), OtherFailures),
+}
+_MARKS = {
+    "promoted": Phrase("Promoted"), "shared": Phrase("Shared"),
+    "reoffended": Phrase("Re-offended"), "unreviewed": Phrase("Unreviewed"),
+}  # fmt: skip
 _ALWAYS_OFFERED = ("active", "resolved", "muted")
 _BESIDE_VIEWS = 280  # pixels, for the margins and the two buttons with their names
 
 
 class LessonsTab(Tab):
     def __init__(self, context: Context) -> None:
-        self._catalogue = Catalogue()
         super().__init__(context)
+        self._finder = Finder()
+        self._views: dict[str, View[Any]] = {}
         self._led_to = Query()
         self._found: Found | None = None
-        self._is_opening = True
+        self._has_queue = False
         self._wanted = ""  # a lesson to select when its row arrives
         self._build()
         self._recall()
         self._search.textChanged.connect(self._find)
-        self._status.chosen.connect(self._find)
+        self._view.chosen.connect(self._find)
         self._grouping.toggled.connect(self._find)
         self.browser.sorted.connect(self._find)
-        for choice in (self._project, self._kind, self._standing, self._cause):
+        for choice in (self._project, self._kind, self._mark, self._cause):
             choice.currentIndexChanged.connect(self._find)
         for keys in ("Down", "Return"):
-            shortcut(self._search, keys, self._focus_rows)
+            shortcut(self._search, keys, lambda: self.main_widget.setFocus())
 
     def _build(self) -> None:
-        statuses = {key: labels.status(key)[0] for key in labels.STATUSES}
-        others = {ALL: tr("All"), FAILURES: tr("Other failures")}
-        self._status = Segments(tr("Status"), {REVIEW: tr("To review")} | statuses | others)
-        for key in statuses.keys() - set(_ALWAYS_OFFERED):
-            self._status.parts[key].hide()
+        self._view = Segments(tr("View"), {key: tr(name) for key, (name, _) in _VIEWS.items()})
+        for key in labels.STATUSES.keys() - set(_ALWAYS_OFFERED):
+            self._view.parts[key].hide()
         preview = button(tr("Briefing"), self.preview_briefing, "briefing", keys="Ctrl+B")
-        add = button(tr("Add lesson"), self.add_lesson, "add", "primary", "Ctrl+N")
+        add = button(tr("Add lesson"), self.add_lesson, "add", keys="Ctrl+N")
         self._corner = {tr("Briefing"): preview, tr("Add lesson"): add}
         self._search = search_field(tr("Search lessons"))
         self._scope = button("", self._widen, "close")
@@ -60,169 +76,156 @@ class LessonsTab(Tab):
         self._project = Choice(tr("Project"), width=132)
         kinds = [("", tr("All kinds")), *((key, labels.kind(key)) for key in labels.KINDS)]
         self._kind = Choice(tr("Kind"), kinds, 116)
-        standings = [("", tr("Any standing")), *((key, standing(key)[0]) for key in STANDINGS)]
-        marks = [("no-fix", tr("No fix")), ("promoted", tr("Promoted"))]
-        marks.append(("reoffended", tr("Re-offended")))
-        self._standing = Choice(tr("Standing"), standings + marks, 136)
+        marks = [(key, labels.standing(key)[0]) for key in labels.STANDINGS]
+        marks += [(key, tr(name)) for key, name in _MARKS.items()]
+        self._mark = Choice(tr("Standing"), [("", tr("Any standing")), *marks], 136)
         self._cause = Choice(tr("Root cause"), width=156)
         self._grouping = button(tr("Group"), icon="group")
         self._grouping.setCheckable(True)
         self._grouping.setToolTip(tr("Group by root cause"))
-        filters = (self._scope, self._project, self._kind, self._standing, self._cause)
+        self._list_filters = panel("", row(self._kind, self._mark, self._cause, self._grouping))
         self.browser = Browser(self.context)
-        self._views, self._pages = QStackedWidget(), QStackedWidget()
-        self._views.addWidget(self.browser)
+        self.browser.switch.show_empty("lessons", tr("Reading the store…"), "")
+        self._stack, self._pages = QStackedWidget(), QStackedWidget()
+        self._stack.addWidget(self.browser)
         listing = column(
-            row(self._status, STRETCH, preview, add),
-            row((self._search, 1), *filters, self._grouping),
-            (self._views, 1),
+            row(self._view, STRETCH, preview, add),
+            row((self._search, 1), self._scope, self._project, self._list_filters),
+            (self._stack, 1),
             gap=10,
             margins=MARGINS,
         )
         self._pages.addWidget(panel("", listing))
         self.setLayout(column(self._pages))
         self.main_widget = self.browser.table
-        self.browser.switch.show_empty("lessons", tr("Reading the store…"), "")
-
-    @cached_property
-    def _failures(self) -> Failures:
-        failures = Failures(self.context)
-        self._views.addWidget(failures)
-        return failures
 
     def _recall(self) -> None:
         state = self.context.state
         self._grouping.setChecked(state.value("lessons/grouped", False, bool) is True)
-        sorted_by = state.value("lessons/sort", catalogue.SEEN, int)
-        is_descending = state.value("lessons/descending", True, bool)
-        order = Qt.SortOrder.DescendingOrder if is_descending else Qt.SortOrder.AscendingOrder
-        self.browser.table.horizontalHeader().setSortIndicator(int(str(sorted_by)), order)
+        is_descending = state.value("lessons/descending", True, bool) is True
+        self.browser.sort_by(str(state.value("lessons/column")), is_descending)
         if sizes := state.value("lessons/splitter"):
             self.browser.splitter.restoreState(sizes)
 
     def remember(self) -> None:
-        order, state = self._order(), self.context.state
-        state.setValue("lessons/grouped", order.grouped)
-        state.setValue("lessons/sort", order.column)
-        state.setValue("lessons/descending", order.descending)
+        (name, is_descending), state = self.browser.sorting, self.context.state
+        state.setValue("lessons/grouped", self._grouping.isChecked())
+        state.setValue("lessons/column", name)
+        state.setValue("lessons/descending", is_descending)
         state.setValue("lessons/splitter", self.browser.splitter.saveState())
 
-    def load(self) -> None:
-        self._catalogue.is_stale = True
-        if self._views.count() > 1:
-            self._failures.expire()
-        if self._found or self.browser.table.rows or self._order().grouped:
-            return self._find()
-        return self.context.read(self, "glimpse", self._catalogue.glimpse, self._show_glimpse)
+    def bookmark(self) -> Handler:
+        query, chosen = self._query(), self.browser.table.current
+        return lambda: self.show_lessons(query, chosen.id if chosen else "")
 
-    def _show_glimpse(self, rows: list[Listed]) -> None:
-        if rows and not self._found and self._status.value == REVIEW:
-            self.browser.arrange_for(REVIEW)
-            self.browser.switch.show_content()
-            self.browser.table.replace(rows)
+    def load(self) -> None:
+        self._finder.is_stale = True
+        for view in self._views.values():
+            view.is_stale = True
         self._find()
+        self.browser.rows.expire()
+        self.context.read(self, "queue", Memory.to_review, self._take_queue, slow=True)
+
+    def _take_queue(self, queue: dict[str, Reason]) -> None:
+        if not self._has_queue or [*queue.items()] != [*self.browser.rows.queue.items()]:
+            self.browser.rows.queue, self._has_queue = queue, True
+            self._find()
 
     def focus_search(self) -> None:
         self._search.setFocus()
         self._search.selectAll()
 
     def add_lesson(self) -> None:
-        from pitfall.ui.dialogs.editor import Editor
-
         Editor(self, self.context, Lesson(kind="pitfall", project=self._project_in_view())).open()
 
     def preview_briefing(self) -> None:
-        from pitfall.ui.dialogs.briefing import BriefingPreview
-
         BriefingPreview(self, self.context, self._project_in_view()).open()
 
-    def show_lesson(self, lesson_id: str) -> None:
+    def show_lesson(self, lesson_id: str, session: str = "") -> None:
+        """With `session`, its page shows what happened in that one."""
+
         def go(lesson: Lesson) -> None:
-            self._wanted, self._catalogue.is_stale = lesson.id, True
-            self.show_lessons(Query(status=lesson.status))
+            self._finder.is_stale, self.browser.hit = True, (lesson.id, session)
+            self.show_lessons(Query(view=lesson.status), lesson.id)
 
-        self.context.read(self, "wanted", lambda store: store.lessons.get(lesson_id), go)
+        self.context.read(self, "wanted", lambda memory: memory.lesson(lesson_id), go)
 
-    def show_lessons(self, query: Query) -> None:
-        self._led_to = query
+    def show_lessons(self, query: Query, selected: str = "") -> None:
+        self._led_to, self._wanted = query, selected
         rename(self._scope, query.scope)
         self._scope.setVisible(bool(query.scope))
         self._search.setText(query.text)
-        self._status.choose(query.status)
-        self._kind.choose(query.kind)
-        self._standing.choose(query.standing)
-        self._offer_filters(query.cause)
-        self._project.choose(query.project)
-        self._cause.choose(query.cause)
+        self._view.choose(query.view)
+        self._kind.choose(query.wanted.kind)
+        self._mark.choose(query.wanted.mark)
+        self._offer_filters(query.wanted.cause)
+        self._project.choose(query.wanted.project)
+        self._cause.choose(query.wanted.cause)
+        if query.span:
+            self.browser.sort_by("cost")
         self._find()
 
     def _widen(self) -> None:
-        self.show_lessons(self._query()._replace(scope="", category=None, ids=None))
+        text, view, wanted, *_ = self._query()
+        self.show_lessons(Query(text, view, wanted._replace(category=None, ids=None)))
 
     def _project_in_view(self) -> str:
         chosen = self.browser.table.current
         return self._project.value or (chosen.project if chosen else GLOBAL)
 
-    def _focus_rows(self) -> None:
-        (self._failures if self._status.value == FAILURES else self.browser).table.setFocus()
-
     def _query(self) -> Query:
-        return self._led_to._replace(
-            text=self._search.text(),
-            status=self._status.value,
+        wanted = self._led_to.wanted._replace(
             project=self._project.value,
             kind=self._kind.value,
             cause=self._cause.value,
-            standing=self._standing.value,
+            mark=self._mark.value,
         )
-
-    def _order(self) -> Order:
-        header = self.browser.table.horizontalHeader()
-        is_descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        return Order(header.sortIndicatorSection(), is_descending, self._grouping.isChecked())
+        return self._led_to._replace(text=self._search.text(), view=self._view.value, wanted=wanted)
 
     def _find(self) -> None:
-        query, order, find = self._query(), self._order(), self._catalogue.find
-        shows_failures = query.status == FAILURES
-        self._views.setCurrentWidget(self._failures if shows_failures else self.browser)
-        for control in (self._kind, self._standing, self._cause, self._grouping):
-            control.setEnabled(not shows_failures)
-        self.context.read(self, "rows", lambda store: find(store, query, order), self._show)
-        if shows_failures:
-            self._failures.load(query.text, query.project)
+        query, order = self._query(), self.browser.order(self._grouping.isChecked())
+        find, queue = self._finder.find, self.browser.rows.queue
+        self.context.read(self, "list", lambda m: find(m, query, order, queue), self._show)
+        if (make := _VIEWS[query.view][1]) and query.view not in self._views:
+            self._views[query.view] = make(self.context)
+            self._stack.addWidget(self._views[query.view])
+        view = self._views.get(query.view)
+        self._stack.setCurrentWidget(view or self.browser)
+        self._list_filters.setHidden(bool(view))
+        self._scope.setVisible(bool(query.scope) and not view)
+        self.main_widget = view.main_widget if view else self.browser.table
+        if view:
+            view.load(query.text, query.wanted.project)
 
     def _show(self, found: Found) -> None:
-        if self._is_opening and found.query == Query(status=REVIEW) and not found.waiting:
-            self._is_opening = False
-            self._status.choose("active")  # an empty list is no way to be greeted
-            return
-        before, self._found, self._is_opening = self._found, found, False
+        before, self._found, view = self._found, found, found.query.view
         self._offer_filters(self._cause.value)
-        for key in labels.STATUSES:
-            part = self._status.parts[key]
-            part.show_count(found.counts[key])
-            part.setVisible(key in _ALWAYS_OFFERED or found.counts[key] > 0 or part.isChecked())
-        self._status.parts[REVIEW].show_count(found.waiting)
-        self._status.parts[ALL].show_count(found.counts.total())
+        for key in (*labels.STATUSES, ALL, *[REVIEW] * self._has_queue):
+            self._view.parts[key].show_count(found.counts[key])
+        for key in labels.STATUSES.keys() - set(_ALWAYS_OFFERED):
+            self._view.parts[key].setVisible(found.counts[key] > 0 or key == view)
         self._make_room()
-        self._show_first_run(found.is_first_run and found.query.status != FAILURES)
-        if found.query.status == FAILURES:
-            return
-        table = self.browser.table
-        self.browser.arrange_for(found.query.status)
-        self.browser.matches.clear()
-        self.browser.matches.update(found.matches)
+        self._show_first_run(found.is_first_run)
+        if view not in self._views:
+            self._show_list(before, found)
+
+    def _show_list(self, before: Found | None, found: Found) -> None:
+        table, view = self.browser.table, found.query.view
+        self.browser.arrange_for(view)
+        self.browser.rows.searched = found.query.text
         is_refresh = before is not None and before[:2] == found[:2]
         if before is None or before[:3] != found[:3]:
-            if before is None or found.query.status == REVIEW != before.query.status:
-                table.clearSelection()  # the queue begins at its top
+            if before is None or (
+                before.query[1:] != found.query[1:] and (view == REVIEW or found.query.span)
+            ):
+                table.clearSelection()  # what is ranked begins at its top
             table.replace(found.rows, from_top=not is_refresh)
             if before and is_refresh:
                 self._return_to_undone(before, found)
         if found.rows:
             self.browser.switch.show_content()
             if is_refresh and not (before and before.rows) and not self._search.hasFocus():
-                table.setFocus()  # an undo has brought rows back
+                table.setFocus()  # the queue has arrived, or an undo has brought rows back
         else:
             self._explain_emptiness(found)
         if before is None or (self._wanted and table.pick(self._wanted)):
@@ -237,7 +240,7 @@ class LessonsTab(Tab):
 
     def _make_room(self) -> None:
         """Beside many views in a narrow window, the buttons have only their icons."""
-        views = (part for part in self._status.parts.values() if not part.isHidden())
+        views = (part for part in self._view.parts.values() if not part.isHidden())
         is_crowded = sum(part.sizeHint().width() for part in views) + _BESIDE_VIEWS > self.width()
         for name, shown in self._corner.items():
             shown.setText("") if is_crowded else rename(shown, name)
@@ -253,24 +256,29 @@ class LessonsTab(Tab):
         self._cause.offer([("", tr("All root causes")), *causes])
 
     def _explain_emptiness(self, found: Found) -> None:
-        if not found.total:
+        explain, query = self.browser.switch.show_empty, found.query
+        if found.is_empty:
             text = tr("Failures were seen, but none was a trap. They are under Other failures.")
-            self.browser.switch.show_empty("lessons", tr("No lessons yet"), text)
-            return
-        if found.query == Query(status=REVIEW, project=found.query.project):
-            text = tr("A lesson comes here when it is new, unconfirmed, or hit again though told.")
-            self.browser.switch.show_empty("check", tr("Nothing to review"), text)
-            return
-        self.browser.switch.show_empty(
-            "search",
-            tr("No lessons match"),
-            tr("Try fewer words, another status or fewer filters."),
-            lambda: button(tr("Show all lessons"), lambda: self.show_lessons(Query())),
-        )
+            explain("lessons", tr("No lessons yet"), text)
+        elif query.view == REVIEW and not self._has_queue:
+            explain("lessons", tr("Reading the store…"), "")
+        elif query == Query(view=REVIEW, wanted=Filter(query.wanted.project)):
+            text = tr(
+                "A lesson comes here when it recurs with no remedy, is hit although the agent was"
+                " told, or arrives with a pull."
+            )
+            explain("check", tr("Nothing to review"), text, lambda: the_rest(self.context))
+        else:
+            explain(
+                "search",
+                tr("No lessons match"),
+                tr("Try fewer words, another status or fewer filters."),
+                lambda: button(tr("Show all lessons"), lambda: self.show_lessons(Query())),
+            )
 
     def _show_first_run(self, is_first_run: bool) -> None:
         if is_first_run and self._pages.count() == 1:
-            from pitfall.ui.setup.page import SetupPage
+            from pitfall.ui.setup.page import SetupPage  # it loads every harness
 
             self._pages.addWidget(SetupPage(self.context, add_lesson=self.add_lesson))
         self._pages.setCurrentIndex(is_first_run)

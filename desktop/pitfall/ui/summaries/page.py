@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Comparison, Line, Summary, Told
+from pitfall.memory.gate import Told
+from pitfall.memory.reports.summaries import Comparison, Line, Summary
 from pitfall.ui import labels
 from pitfall.ui.context import Context
-from pitfall.ui.dialogs.promotion import PromotionPreview
+from pitfall.ui.dialogs import file_edits
 from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons import leads
 from pitfall.ui.tab import Tab
@@ -86,9 +86,7 @@ def _causes(context: Context, summary: Summary) -> Item:
     bars = []
     for cause, count in summary.root_causes[:_MAX_CAUSES]:
         name = labels.root_cause(cause)
-        ids = (
-            line.lesson.id for line in summary.lines if front.root_cause_of(line.lesson) == cause
-        )
+        ids = (line.lesson.id for line in summary.lines if line.told.root_cause == cause)
         bars.append(Bar(name, (count,), leads.to_these(context, name, ids)))
     title = tr("Root causes")
     return section(title, Ranking(title, bars, tr("Failures")), STRETCH), 3
@@ -134,7 +132,7 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
     )
 
     def preview() -> None:
-        PromotionPreview(tab, context, [(lesson, line.told)]).open()
+        file_edits.offer(tab, context, "promote", [lesson.id])
 
     promote = button(tr("Promote to AGENTS.md"), preview, "promote") if is_promotable else None
     return Link(cell, partial(context.lesson_wanted.emit, lesson.id), promote)

@@ -6,8 +6,9 @@ from typing import cast
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Heading, Period, Store
+from pitfall.front import Memory
+from pitfall.memory.periods import Period, first_day
+from pitfall.memory.reports.summaries import Heading
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
@@ -57,7 +58,7 @@ class SummariesTab(Tab):
         self.context.read(
             self,
             "headings",
-            lambda store: front.summaries(store, period, project),
+            lambda memory: memory.summaries(period, project),
             lambda headings: self._show_headings(period, headings),
         )
 
@@ -69,7 +70,7 @@ class SummariesTab(Tab):
     def _title(self, heading: Heading) -> str:
         if self._listed == "session":
             return labels.moment(heading.time)
-        first = front.first_day(self._listed, heading.key)
+        first = first_day(self._listed, heading.key)
         if self._listed == "week":
             return f"{labels.day(first)} – {labels.dated(first + timedelta(days=6))}"
         return tr("Today") if first == date.today() else labels.full_day(first)
@@ -92,9 +93,8 @@ class SummariesTab(Tab):
         about = labels.joined(self._about(heading), heading.key if period == "session" else scope)
         titles = (self._title(heading), about)
 
-        def read(store: Store) -> Report:
-            summary = front.summarise(store, period, heading.key, project)
-            before = front.week_before(store, summary, project)
+        def read(memory: Memory) -> Report:
+            summary, before = memory.summary(period, heading.key, project)
             return Report(summary, summary.promotable, before, project)
 
         def show(report: Report) -> None:
@@ -114,7 +114,7 @@ class SummariesTab(Tab):
             name = os.path.relpath(path, self.context.root)
             self.context.announced.emit(tr("Written to {path} in the store", path=name), "")
 
-        self.context.write(lambda store: front.write_summary(store, period, key), done=tell)
+        self.context.write(lambda memory: memory.write_summary(period, key), done=tell)
 
 
 def _nothing() -> QLayout:

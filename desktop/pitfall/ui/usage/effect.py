@@ -6,8 +6,8 @@ from itertools import dropwhile
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Effect, Usage, Week
+from pitfall.memory.reports.outcomes import LONGEST_MINUTES
+from pitfall.memory.reports.usage import Effect, Usage, Week, estimated_tokens
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
@@ -59,7 +59,7 @@ def _cost(figures: Usage) -> QWidget:
     name = tr("Tokens in briefings and questions")
     if not figures.tokens:
         return _tile(name, "–", tr("No session has been briefed yet"))
-    median = f"{front.estimated_tokens(figures.median_briefing):,}"
+    median = f"{estimated_tokens(figures.median_briefing):,}"
     remark = tr("Estimated; the median briefed session got {n}", n=median)
     return _tile(name, f"{figures.tokens:,}", remark)
 
@@ -98,7 +98,7 @@ def _by_week(figures: Usage) -> QWidget:
     method = tr(
         "Time runs from a repeat to the fix that worked in its session within {n} minutes."
         " Other repeats are not timed.",
-        n=front.LONGEST_MINUTES,
+        n=LONGEST_MINUTES,
     )
     weeks = dropwhile(lambda week: not (week.sessions or week.repeats), figures.weeks)
     lines = [*map(one, weeks)] or [one(figures.weeks[-1])]

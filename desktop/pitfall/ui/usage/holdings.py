@@ -4,16 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import Heard, Scope, Usage
 from pitfall.harnesses.connecting import Standing
-from pitfall.records.change import PERSON
+from pitfall.memory.lessons.lesson_list import Filter
+from pitfall.memory.reports.usage import Heard, Scope, Usage
 from pitfall.records.lesson import GLOBAL
+from pitfall.store.disk.settings import setting_named
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.lessons import leads
-from pitfall.ui.lessons.catalogue import Query
 from pitfall.ui.setting_titles import setting_title
 from pitfall.ui.setup.standing import standing_chip
 from pitfall.ui.widgets.charts import Bar, Ranking
@@ -43,7 +42,7 @@ class Storage(QFrame):
         self.setLayout(column(body, STRETCH, margins=16))
 
     def _field(self, name: str) -> Number:
-        setting, value = front.setting_named(name), self._context.overview.settings[name]
+        setting, value = setting_named(name), self._context.overview.settings[name]
         field = Number(setting_title(name), value, setting.least, setting.most)
         field.setToolTip(tr(setting.description))
         field.editingFinished.connect(partial(self._save, name))
@@ -53,9 +52,7 @@ class Storage(QFrame):
         value = self._limits[name].number
         if self._limits[name].is_edited:
             self._limits[name].show_stored(value)
-            self._context.write(
-                lambda s: front.configure(s, {name: value}, PERSON), tr("Limit saved")
-            )
+            self._context.write(lambda m: m.configure({name: value}), tr("Limit saved"))
 
     def show_figures(self, figures: Usage) -> None:
         self._disk.setText(tr("{size} on disk", size=labels.size(sum(figures.disk.values()))))
@@ -111,10 +108,10 @@ def distribution(context: Context, figures: Usage, project: str | None) -> QLayo
     categories = []
     for key, count in figures.by_category.items():
         name = key or tr("No category")
-        query = Query(scope=name, category=key, project=project or "")
-        categories.append(Bar(name, (count,), leads.to_query(context, query)))
+        wanted = Filter(project or "", category=key)
+        categories.append(Bar(name, (count,), leads.to_lessons(context, name, wanted)))
     projects = [
-        Bar(context.overview.project_name(key), (n,), leads.to_query(context, Query(project=key)))
+        Bar(context.overview.project_name(key), (n,), leads.to_lessons(context, "", Filter(key)))
         for key, n in figures.by_project.items()
     ]
     by_category = _ranking(tr("Lessons by category"), categories)

@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
-from pitfall import front
-from pitfall.front import Heard, Usage
 from pitfall.harnesses.connecting import Standing, survey
+from pitfall.memory.reports.usage import Heard, Usage
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.tab import Tab
@@ -54,16 +53,14 @@ class UsageTab(Tab):
         self._project.offer([("", tr("All projects")), *self.context.overview.project_choices()])
         project, days = self._project.value or None, int(self._days.value)
         show = partial(self._show, project)
-        self.context.read(self, "usage", lambda s: front.usage(s, project, days), show, slow=True)
+        self.context.read(self, "usage", lambda m: m.usage(project, days), show, slow=True)
         self._load_harnesses()
 
     def _load_harnesses(self) -> None:
         def show(found: tuple[list[Heard], list[Standing]]) -> None:
             self._harnesses.present(found, lambda: holdings.harnesses(self.context, *found))
 
-        self.context.read(
-            self, "harnesses", lambda store: (front.heard_from(store), survey()), show
-        )
+        self.context.read(self, "harnesses", lambda memory: (memory.heard_from(), survey()), show)
 
     def _heard(self) -> None:
         if self.isVisible() and not self._beat.isActive():

@@ -56,13 +56,18 @@ def icon_button(
     return made
 
 
-def copy_button(name: str, text: Callable[[], str]) -> QPushButton:
+def copy_button(name: str, text: Callable[[], str], shown: str = "", look: str = "") -> QPushButton:
+    """Only an icon, unless `shown` gives it a label."""
+
     def copy() -> None:
         QGuiApplication.clipboard().setText(text())
-        icons.give(made, "check", "good")
-        QTimer.singleShot(1500, made, lambda: icons.give(made, "copy"))
+        icons.give(made, "check", _ICON_TONES.get(look, "good"))
+        QTimer.singleShot(
+            1500, made, lambda: icons.give(made, "copy", _ICON_TONES.get(look, "muted"))
+        )
 
-    made = icon_button(name, copy, "copy")
+    made = button(shown, copy, "copy", look) if shown else icon_button(name, copy, "copy")
+    made.setAccessibleName(name)
     return made
 
 

@@ -49,27 +49,19 @@ def chip_width(text: str) -> int:
     return QFontMetrics(theme.font("small")).horizontalAdvance(text) + 16
 
 
-def draw_chip(painter: QPainter, left: float, middle: float, text: str, tone: str) -> None:
-    box = QRectF(left, round(middle - CHIP_HEIGHT / 2), chip_width(text), CHIP_HEIGHT)
+def draw_chip(
+    painter: QPainter, left: float, middle: float, text: str, tone: str, height: int = CHIP_HEIGHT
+) -> None:
+    box = QRectF(left, round(middle - height / 2), chip_width(text), height)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     outline = theme.colour(tone)
     outline.setAlpha(40)
     painter.setPen(outline)
     painter.setBrush(theme.colour(f"{tone}_soft"))
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), CHIP_HEIGHT / 2, CHIP_HEIGHT / 2)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), height / 2, height / 2)
     painter.setPen(theme.colour(tone))
     painter.setFont(theme.font("small"))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def draw_trend(painter: QPainter, box: QRectF, counts: tuple[int, ...]) -> float:
-    """A bar for each count, at the right of `box`. Returns where they begin."""
-    left, base, most = box.right() - 4 * len(counts), box.center().y() + 7, max(*counts, 3)
-    for number, count in enumerate(counts):
-        height = 2 + 13 * count / most if count else 1.5
-        bar = QRectF(left + 4 * number, base - height, 3, height)
-        painter.fillRect(bar, theme.colour("accent" if count else "edge"))
-    return left - 2
 
 
 def draw_line(

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QLayout,
     QScrollArea,
+    QScrollBar,
     QSplitter,
     QStackedWidget,
     QWidget,
@@ -15,12 +16,13 @@ from PySide6.QtWidgets import (
 
 from pitfall.ui.language import tr
 from pitfall.ui.theme import GAP, PAD
-from pitfall.ui.widgets.controls import icon_button
+from pitfall.ui.widgets.controls import button, icon_button, shortcut
 from pitfall.ui.widgets.layout import STRETCH, Item, column, panel, row
 from pitfall.ui.widgets.painting import Span
 from pitfall.ui.widgets.text import Glyph, Text, caption, heading, label
 
 TONE_ICONS = {"good": "check", "warn": "warning", "bad": "warning"}
+_FOLDED_LINES, _FOLDED_CHARACTERS = 4, 260
 
 
 class Slot(QWidget):
@@ -80,6 +82,30 @@ class Sheet(QScrollArea):
         if subject != self._subject:
             self._subject = subject
             self.verticalScrollBar().setValue(0)
+
+    def scroll_from(self, other: QWidget) -> None:
+        """Lets Space and Shift+Space turn its pages while `other` has the focus."""
+        bar, steps = self.verticalScrollBar(), QScrollBar.SliderAction
+        shortcut(other, "Space", lambda: bar.triggerAction(steps.SliderPageStepAdd))
+        shortcut(other, "Shift+Space", lambda: bar.triggerAction(steps.SliderPageStepSub))
+
+
+class Folded(Slot):
+    """A command or its output. Of a long one, the start shows until the rest is asked for."""
+
+    def __init__(self, spans: list[Span], tone: str = "text") -> None:
+        super().__init__()
+        whole = "".join(span.text for span in spans)
+        start = "\n".join(whole[:_FOLDED_CHARACTERS].split("\n")[:_FOLDED_LINES])
+
+        def unfold() -> None:
+            self.present("whole", lambda: column(Text(spans, "mono", tone)))
+
+        if len(whole) - len(start) < _FOLDED_CHARACTERS // 4 and whole.count("\n") <= _FOLDED_LINES:
+            unfold()
+        else:
+            more = row(button(tr("Show all"), unfold, look="link"), STRETCH)
+            self.present("start", lambda: column(Text(f"{start} …", "mono", tone), more, gap=0))
 
 
 class Switch(QStackedWidget):

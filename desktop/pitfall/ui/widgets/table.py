@@ -23,14 +23,13 @@ from PySide6.QtWidgets import (
 )
 
 from pitfall.ui import icons, theme
-from pitfall.ui.widgets.painting import chip_width, draw_chip, draw_spans, draw_trend, spans_of
+from pitfall.ui.widgets.painting import chip_width, draw_chip, draw_spans, spans_of
 from pitfall.ui.widgets.text import tooltip
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
-_SIDE = 12
-_LEAST_MAIN_WIDTH = 248
+_SIDE, _BADGE_HEIGHT = 12, 18
 
 
 class Cell(NamedTuple):
@@ -41,11 +40,12 @@ class Cell(NamedTuple):
     chip: tuple[str, str] | None = None  # with its tone
     bold: bool = False
     has_code: bool = False  # see `spans_of`
-    trend: tuple[int, ...] = ()  # small bars at the right
+    badges: tuple[tuple[str, str], ...] = ()  # chips before the second line
 
     @property
     def spoken(self) -> str:
-        return "\n".join(filter(None, (self.text, self.chip and self.chip[0], self.detail)))
+        chips = (name for name, _ in filter(None, (self.chip, *self.badges)))
+        return "\n".join(filter(None, (self.text, *chips, self.detail)))
 
 
 class Column(NamedTuple):
@@ -53,6 +53,7 @@ class Column(NamedTuple):
     cell: Callable[[Any], Cell]
     width: int = 0  # the one without takes the rest
     spare: int = 0  # when room is short, the highest is hidden first, and 0 never
+    order: Callable[[Any], Any] = str  # the key to sort by
     highest_first: bool = False
 
 
@@ -104,9 +105,16 @@ class Table(QTableView, Generic[Row]):
     picked = Signal()  # other rows are selected now
 
     def __init__(
-        self, name: str, columns: Sequence[Column], key: Callable[[Row], str], height: int = 52
+        self,
+        name: str,
+        columns: Sequence[Column],
+        key: Callable[[Row], str],
+        height: int = 52,
+        least: int = 248,
     ) -> None:
+        """Spare columns are hidden before the main one gets narrower than `least`."""
         super().__init__()
+        self._least = least
         self._key, self._model = key, RowModel(columns, self)
         self._is_replacing = False
         self._left_out: set[int] = set()
@@ -132,7 +140,7 @@ class Table(QTableView, Generic[Row]):
         for number, column in enumerate(columns):
             modes = QHeaderView.ResizeMode
             header.setSectionResizeMode(number, modes.Fixed if column.width else modes.Stretch)
-            header.resizeSection(number, column.width or _LEAST_MAIN_WIDTH)
+            header.resizeSection(number, column.width or least)
         self.selectionModel().selectionChanged.connect(self._selection_changed)
 
     @property
@@ -188,12 +196,17 @@ class Table(QTableView, Generic[Row]):
                 return True
         return False
 
-    def leave_out(self, *columns: int) -> None:
-        self._left_out = set(columns)
+    def leave_out(self, *columns: Column) -> None:
+        self._left_out = set(map(self._model.columns.index, columns))
         self._fit_columns()
 
     def keyboardSearch(self, search: str) -> None:
-        """Off: letters are shortcuts, and searching ten thousand rows this way would stall."""
+        """J and K move down and up. Other letters are shortcuts, and search for nothing."""
+        step, at = {"j": 1, "k": -1}.get(search.lower(), 0), self.currentIndex().row()
+        following = (n for n in (at + step, at + 2 * step) if n >= 0 and self._key_at(n))
+        for number in list(following)[: abs(step)]:
+            self._select([number], number)
+            self.scrollTo(self._model.index(number, 0))
 
     def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
         """All that shows: once a column is moved, Qt would add up every selected cell."""
@@ -204,7 +217,7 @@ class Table(QTableView, Generic[Row]):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        room = self.width() - _LEAST_MAIN_WIDTH
+        room = self.width() - self._least
         for number, column in sorted(enumerate(self._model.columns), key=lambda c: c[1].spare):
             room -= column.width * (number not in self._left_out)
             self.setColumnHidden(number, number in self._left_out or (room < 0 < column.spare))
@@ -249,16 +262,17 @@ class _Painter(QStyledItemDelegate):
 
 def draw_cell(painter: QPainter, box: QRectF, cell: Cell) -> None:
     first = QRectF(box)
-    if cell.trend:
-        first.setRight(draw_trend(painter, box, cell.trend))
     if cell.detail:
-        first = QRectF(box.left(), box.center().y() - 20, box.width(), 21)
+        first = QRectF(box.left(), box.center().y() - 21, box.width(), 21)
     if cell.icon:
         icons.draw(painter, QRectF(box.left(), first.center().y() - 8, 16, 16), *cell.icon)
         first.setLeft(box.left() + 26)
     if cell.detail:
-        detail = spans_of(cell.detail, cell.has_code)
-        draw_spans(painter, first.translated(0, 20), detail, "muted", theme.font("small"))
+        second, detail = first.translated(0, 22), spans_of(cell.detail, cell.has_code)
+        for name, tone in cell.badges:
+            draw_chip(painter, second.left(), second.center().y(), name, tone, _BADGE_HEIGHT)
+            second.setLeft(second.left() + chip_width(name) + 5)
+        draw_spans(painter, second, detail, "muted", theme.font("small"))
     end = first.left()
     if cell.text:
         room = first.adjusted(0, 0, -chip_width(cell.chip[0]) - 8 if cell.chip else 0, 0)

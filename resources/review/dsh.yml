@@ -1,0 +1,19 @@
+# DSH's patch for a headless review: none of its own tools.
+- {id: tool-plugin-manager, disabled: true}
+- {id: tool-working-directory, disabled: true}
+- {id: tool-bash, disabled: true}
+- {id: tool-pwsh, disabled: true}
+- {id: tool-jobs, disabled: true}
+- {id: tool-fs, disabled: true}
+- {id: tool-fs-search, disabled: true}
+- {id: tool-skill, disabled: true}
+- {id: tool-subagent-control, disabled: true}
+- {id: tool-subagent-list-agents, disabled: true}
+- {id: tool-subagent, disabled: true}
+- {id: tool-subagent-fork, disabled: true}
+- {id: tool-workflow, disabled: true}
+- {id: tool-todo, disabled: true}
+- {id: tool-goal, disabled: true}
+- {id: tool-web, disabled: true}
+- {id: mcp-resources, disabled: true}
+- {id: plan-mode, disabled: true}
