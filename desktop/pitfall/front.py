@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from pitfall import tools
@@ -38,8 +39,22 @@ from pitfall.memory.lessons.save import Saved
 from pitfall.memory.lessons.story import Account, Story
 from pitfall.memory.lessons.undo import Undone
 from pitfall.memory.periods import Period
-from pitfall.memory.reports import self_check, summaries, summary_files, usage
+from pitfall.memory.repairs import corrections, ranking, watches
+from pitfall.memory.repairs.ranking import Repair
+from pitfall.memory.repairs.watches import Watch
+from pitfall.memory.reports import (
+    self_check,
+    sessions,
+    stuck,
+    summaries,
+    summary_files,
+    timeline,
+    usage,
+)
+from pitfall.memory.reports.sessions import Session
+from pitfall.memory.reports.stuck import Stuck
 from pitfall.memory.reports.summaries import Comparison, Heading, Summary
+from pitfall.memory.reports.timeline import Event
 from pitfall.memory.reports.usage import Heard, Usage
 from pitfall.memory.search import query
 from pitfall.memory.search.failures import Failures
@@ -272,6 +287,58 @@ class Memory:
     def adjudicate(self, shown: conflicts.Dispute | str, ruling: Ruling, text: str = "") -> Change:
         return rulings.adjudicate(self._store, shown, ruling, PERSON, text)
 
+    # Fixing it for good
+
+    def repairs(
+        self, project: str | None, limit: int, among: Collection[str] | None = None
+    ) -> list[Repair]:
+        """The costliest first. With `among`, only those that end one of these lessons."""
+        return ranking.list_repairs(self._store, project, limit, self.language, among)
+
+    def repair(self, prefix: str, project: str | None) -> Repair:
+        return ranking.find_repair(self._store, prefix, project, self.language)
+
+    def correct(self, repair: Repair, dry_run: bool) -> list[FileEdit]:
+        """Rewrites the lines of instruction files that cause its pitfall."""
+        if dry_run:
+            return corrections.preview(repair)
+        return corrections.apply(self._store, repair, PERSON)
+
+    def take_back_correction(self, repair_id: str) -> list[FileEdit]:
+        return corrections.revert(self._store, repair_id, PERSON)
+
+    def mark_repaired(self, repair: Repair) -> Change:
+        return watches.mark_repaired(self._store, repair, PERSON)
+
+    def watches(self, project: str | None) -> list[Watch]:
+        return watches.list_watches(self._store, project, self.language)
+
+    # Sessions
+
+    def sessions(self, project: str | None, limit: int) -> tuple[list[Session], int]:
+        """The running ones, then the latest; and how many there are in all."""
+        store = self._store
+        return sessions.list_sessions(store, project, limit), sessions.count_sessions(
+            store, project
+        )
+
+    def running_sessions(self) -> list[Session]:
+        return sessions.running_sessions(self._store)
+
+    def session(
+        self, prefix: str | None, project: str | None = None
+    ) -> tuple[Session, list[Event]]:
+        """That one, or else the latest, with its events in order."""
+        found = sessions.find_session(self._store, prefix, project)
+        return found, timeline.timeline(self._store, found, self.language)
+
+    def stuck(self, newest: Iterable[Entry]) -> list[Stuck]:
+        """Of the sessions that these entries belong to, those that are stuck on one failure."""
+        return stuck.stuck_sessions(self._store, newest)
+
+    def needs_person(self, lesson: Lesson) -> bool:
+        return stuck.needs_person(self._store, lesson)
+
     # The guard
 
     def guarded(self, project_id: str) -> list[rules.Guarded]:
@@ -355,7 +422,8 @@ class Memory:
         return summary_files.write(self._store, period, key)
 
     def usage(self, project: str | None, days: int) -> Usage:
-        return usage.usage(self._store, project, days)
+        tools_size = len(json.dumps(tools.declared(self.settings)))
+        return usage.usage(self._store, project, days, tools_size)
 
     def heard_from(self) -> list[Heard]:
         return usage.heard_from(self._store)

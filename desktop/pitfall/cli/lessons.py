@@ -6,11 +6,12 @@ from typing import Any
 
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
-from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, Span, counted
+from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, Span
 from pitfall.memory.gate import Told
 from pitfall.memory.gate.wording import REASONS
 from pitfall.memory.lessons.episode import KeptCall, KeptEpisode
 from pitfall.memory.lessons.lesson_list import Row
+from pitfall.memory.repairs.wording import cost_text
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.text import clip
 
@@ -57,8 +58,7 @@ def path_of(run: Invocation, lesson: Lesson) -> str:
 
 
 def cost(calls: int, seconds: int) -> str:
-    minutes = round(seconds / 60)
-    return counted(calls, "call") + f", {minutes:,} min" * bool(minutes) if calls else ""
+    return cost_text(calls, seconds) if calls else ""
 
 
 def listing(run: Invocation, lessons: Sequence[Lesson], indent: int = 0) -> None:

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pitfall.cli import lessons, screen
+from pitfall.cli import lessons, repairs, screen
 from pitfall.cli.invocation import Invocation, plain
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, bar, counted, short
 from pitfall.memory.exchange.exporting import write_anywhere
 from pitfall.memory.periods import Period
-from pitfall.memory.reports.outcomes import LONGEST_MINUTES
+from pitfall.memory.reports.costs import Cost
 from pitfall.memory.reports.summaries import Comparison, Line, Summary
 from pitfall.memory.reports.summary_text import markdown
 from pitfall.memory.reports.usage import Scope, Usage, Week, estimated_tokens
@@ -58,9 +58,16 @@ def summary(
         "days": dict(summed.days),
         "root_causes": dict(summed.root_causes),
         "lessons": [
-            row | {"times": line.times, "new": line.is_new, "reoffended": line.reoffended}
+            row
+            | {"times": line.times, "new": line.is_new, "reoffended": line.reoffended}
+            | {"in_period": {"lost_calls": line.lost_calls, "lost_seconds": line.lost_seconds}}
             for row, line in zip(rows, summed.lines, strict=True)
         ],
+        "lost_calls": summed.lost_calls,
+        "lost_seconds": summed.lost_seconds,
+        "project_costs": summed.project_costs,
+        "repairs": list(map(repairs.row, summed.repairs)),
+        "watches": list(map(repairs.watch_row, summed.watches)),
         "promotable": [lesson.id for lesson in summed.promotable],
         "week_before": plain(before),
         "text": markdown(summed, language(run.memory.settings)),
@@ -80,7 +87,8 @@ def usage(
         {"id": x.id, "title": x.headline, "briefed": briefed, "hit_anyway": hit}
         for x, briefed, hit in used.effects
     ]
-    added = {"effects": effects, "tokens": used.tokens}
+    totals = ("tokens", "tokens_by_kind", "lost_calls", "lost_seconds")
+    added = {"effects": effects} | {name: getattr(used, name) for name in totals}
     if not run.answered(plain(used._replace(effects=[])) | added):
         _show_effect(used, days)
         _show_storage(used)
@@ -115,6 +123,10 @@ def _show_summary(summed: Summary, before: Comparison | None, where: str) -> Non
     if before:
         when = "By this time the week before" if before.partial else "The week before"
         screen.hint(f"{when}, {_counts(before) if before.failures else 'no failure was recorded.'}")
+    if summed.repairs:
+        screen.title("To fix for good")
+        repairs.listing(summed.repairs, {x.id: x.name for x in summed.project_costs})
+    repairs.watch_listing(summed.watches)
     if summed.period == "week" and summed.failures:
         _chart("Failures by day", dict(summed.days))
     _chart("Root causes", {root_cause_label(key, "en"): n for key, n in summed.root_causes})
@@ -139,7 +151,8 @@ def _counts(summed: Summary | Comparison, sessions: str = "") -> str:
 
 def _summary_line(line: Line) -> list[Cell]:
     mark = ("re-offended", BAD) if line.reoffended else ("new", GOOD) if line.is_new else "known"
-    return [(short(line.lesson.id), DIM), f"{line.times:>3}", mark, clip(line.lesson.headline, 200)]
+    cost, title = lessons.cost(line.lost_calls, line.lost_seconds), line.lesson.headline
+    return [(short(line.lesson.id), DIM), f"{line.times:>3}", mark, cost, clip(title, 200)]
 
 
 def _chart(name: str, counts: Mapping[str, int]) -> None:
@@ -165,7 +178,7 @@ def _show_effect(used: Usage, days: int) -> None:
     else:
         screen.say("No failure was recorded.", indent=2)
     if active:
-        _show_weeks(used.weeks)
+        _show_costs(used)
     _show_outcomes(used)
     if stubborn := [effect for effect in used.effects if effect.hit_anyway]:
         screen.title("Sessions that were briefed, and those that hit the pitfall anyway")
@@ -179,35 +192,27 @@ def _show_effect(used: Usage, days: int) -> None:
         )
 
 
-def _show_weeks(weeks: list[Week]) -> None:
-    def lost(week: Week) -> str:
-        minutes, seconds = divmod(week.seconds, 60)
-        return f"{minutes} min {seconds} s ({week.timed} timed)" if week.timed else "-"
+def _show_costs(used: Usage) -> None:
+    def lost(cost: Week | Cost) -> str:
+        return lessons.cost(cost.lost_calls, cost.lost_seconds)
 
-    screen.title("Lost to repeats")
-    screen.table(
-        (
-            [
-                f"{week.first} to {week.last}",
-                f"{week.sessions:>8}",
-                f"{week.repeats:>5}",
-                lost(week),
-            ]
-            for week in weeks
-            if week.sessions or week.repeats
-        ),
-        ("WEEK", "SESSIONS", "CALLS", "TIME"),
-        indent=2,
-    )
-    method = "Time runs from a repeat to the fix that worked in its session within {} minutes."
-    screen.say((f"{method.format(LONGEST_MINUTES)} Other repeats are not timed.", DIM), indent=2)
+    screen.title("Lost to pitfalls")
+    weeks = (x for x in used.weeks if x.sessions or x.lost_calls)
+    rows = [[f"{x.first} to {x.last}", counted(x.sessions, "session"), lost(x)] for x in weeks]
+    screen.table(rows, indent=2)
+    if used.project_costs[1:]:
+        screen.title("By project")
+        screen.table([[x.name, lost(x)] for x in used.project_costs[:_MAX_EFFECTS]], indent=2)
+    if costliest := used.pitfall_costs[:_MAX_EFFECTS]:
+        screen.title("By pitfall")
+        screen.table(([(short(x.id), DIM), lost(x), x.name] for x in costliest), indent=2)
 
 
 def _show_outcomes(used: Usage) -> None:
     fixes, questions, stops = used.told_fixes, used.questions, used.stops
     median = estimated_tokens(used.median_briefing)
     each = (
-        f"; {median:,} for a session's briefing (median of {len(used.costs):,})" if median else ""
+        f"; {median:,} for a session's briefing (median of {len(used.briefed):,})" if median else ""
     )
     screen.title("What the agent was told")
     screen.fields(
@@ -218,7 +223,7 @@ def _show_outcomes(used: Usage) -> None:
             ),
             ("Questions", f"{questions.answered:,} answered of {questions.asked:,} asked"),
             ("Guard", f"{counted(stops.stopped, 'call')} stopped, {stops.false:,} of them falsely"),
-            ("Cost", f"about {used.tokens:,} tokens in briefings and questions{each}"),
+            ("Cost", f"about {used.tokens:,} tokens in all{each}"),
         ],
         indent=2,
     )
