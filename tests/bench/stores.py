@@ -11,8 +11,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from pitfall.records.fix_wording import worded
 
+from pitfall.learn.remedies import worded
 from pitfall.memory.projects import project_at
 from pitfall.records import times
 from pitfall.records.change import Change, FileChange

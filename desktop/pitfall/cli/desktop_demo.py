@@ -7,11 +7,12 @@ import typer
 from typer import Option
 
 from pitfall import ui
-from pitfall.cli import lessons, screen
+from pitfall.cli import lessons, repairs, screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Span, counted
 from pitfall.records.errors import Unusable
 from pitfall.records.text import clip
+from pitfall.trials.demo_script import STORIES
 
 if TYPE_CHECKING:
     from pitfall.trials.demo import Demo, Turn
@@ -57,11 +58,13 @@ def demo(run: Invocation) -> None:
     lessons.listing(run, learned, indent=2)
     screen.title("What the next session is told")
     screen.say(played.briefing, indent=2)
+    screen.title("What to fix for good")
+    repairs.listing(run.memory.repairs(None, 1), run.project_names)
     screen.title("Look around")
     screen.say(
         f"Waiting for your ruling: {counted(len(run.memory.disputes()), 'conflict')}.", indent=2
     )
-    commands = ("review", "guard", "conflicts", "summary week", "usage", "audit")
+    commands = ("repairs", "session", "review", "conflicts", "summary week", "usage")
     screen.table([[(f'pitfall --store "{played.root}" {x}', CODE)] for x in commands], indent=2)
     screen.hint("\nYour own store was not touched. `pitfall connect` starts the real thing.")
     if ui.has_display():
@@ -80,14 +83,9 @@ def _open_app(root: str, screenshot: str | None) -> None:
 
 def _tell_the_story(played: "Demo") -> None:
     screen.say(("A scripted agent works on a small project. The commands are really run.", STRONG))
-    stories = (
-        "nothing is known yet",
-        "briefed, it avoids one trap; at the other it gets a hint",
-        "it overlooks that one again, and the guard stops the command",
-    )
-    for number, (story, turns) in enumerate(zip(stories, played.sessions, strict=False), 1):
+    for number, story in STORIES.items():
         screen.title(f"Session {number}: {story}")
-        screen.table([[_turn(turn)] for turn in turns], indent=2)
+        screen.table([[_turn(turn)] for turn in played.sessions[number - 1]], indent=2)
 
 
 def _turn(turn: "Turn") -> list[Span]:

@@ -25,7 +25,7 @@ from pitfall.trials import demo_script
 
 _HARNESS = "generic"
 _KEPT_VARIABLES = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME")  # Python may need them
-_BETWEEN_CALLS = timedelta(seconds=20)
+_A_CALL, _BETWEEN_CALLS = timedelta(seconds=1), timedelta(seconds=20)
 
 
 class Turn(NamedTuple):
@@ -61,7 +61,8 @@ def run(root: str, progress: Callable[[int, int, str], None] | None = None) -> D
         session = _Session(root, folder, f"demo-{number}", days_ago, len(commands))
         session.tell("start")
         turns = [session.call(python, command) for command in commands]
-        session.tell("end")
+        if number < last:  # the last one is still running
+            session.tell("end")
         return turns
 
     last = len(demo_script.SESSIONS)
@@ -82,10 +83,10 @@ def run(root: str, progress: Callable[[int, int, str], None] | None = None) -> D
 class _Session:
     def __init__(self, root: str, folder: Path, name: str, days_ago: int, calls: int) -> None:
         self._root, self._folder, self._name = root, folder, name
-        self._time = datetime.now(UTC) - timedelta(days=days_ago) - (calls + 2) * _BETWEEN_CALLS
+        self._time = datetime.now(UTC) - timedelta(days_ago) - (calls + 3) * _BETWEEN_CALLS
 
     def tell(self, kind: str, **more: Any) -> str:
-        self._time += _BETWEEN_CALLS
+        self._time += _A_CALL if kind == "call" else _BETWEEN_CALLS
         event: Any = {"event": kind, "session": self._name, "cwd": str(self._folder)}
         event |= {"harness": _HARNESS, "time": times.stamp(self._time), **more}
         heartbeat.beat(self._root, _HARNESS, "briefing" if kind == "start" else "event")

@@ -4,7 +4,10 @@ from pitfall.records.change import PERSON, Actor
 from pitfall.records.lesson import GLOBAL, Lesson
 
 FILES = {
-    "AGENTS.md": "# shop\n\nA small shop: a cart, receipts and a web page.\n",
+    "AGENTS.md": (
+        "# shop\n\nA small shop: a cart, receipts and a web page.\n\n"
+        "Before each commit, run `python tests/test_cart.py`.\n"
+    ),
     "src/shop/__init__.py": "def total(prices):\n    return round(sum(prices), 2)\n",
     "tests/test_cart.py": (
         "from shop import total\n\nassert total([4.5, 0.25]) == 4.75\nprint('1 passed')\n"
@@ -27,33 +30,41 @@ FILES = {
         "    ssl.create_default_context(cafile='company.pem')\nprint('Payment client is ready')\n"
     ),
     "company.pem": "Ask IT for the real certificate.\n",
-    "web/build.py": "print('Built 3 pages')\n",
+    "web/build.py": "print('Built', len(open('pages.txt').readlines()), 'pages')\n",
+    "web/pages.txt": "home\ncart\nreceipt\n",
 }
 ENVIRONMENT = {"PYTHONIOENCODING": "cp1252"}  # as on a Western Windows console
 
 _TESTS, _RECEIPT, _BUILD = (
     "python tests/test_cart.py",
     "python scripts/receipt.py",
-    "python build.py",
+    "python web/build.py",
 )
 _ORDERS, _STOCK = "python scripts/orders.py", "python scripts/sync_stock.py"
 _PAYMENTS = "python scripts/payments.py"
 _TESTS_FIXED = f"PYTHONPATH=src {_TESTS}"
 _RECEIPT_FIXED = f"PYTHONIOENCODING=utf-8 {_RECEIPT}"
-_BUILD_FIXED = f"cd web && {_BUILD}"
+_BUILD_FIXED = "cd web && python build.py"
 _FAILING_TEST = "PYTHONPATH=src python tests/test_discount.py"
+
+_INSECURE = f"{_PAYMENTS} --insecure"
 
 # How many days ago, and the commands. Now and then the agent overlooks its briefing.
 SESSIONS = (
     (8, (_TESTS, _TESTS_FIXED, _RECEIPT, _RECEIPT_FIXED)),
-    (6, (_TESTS_FIXED, _RECEIPT, _RECEIPT_FIXED)),
-    (5, (_RECEIPT, _RECEIPT_FIXED)),
-    (5, (_STOCK, _BUILD, _BUILD_FIXED, _TESTS, _TESTS_FIXED)),
-    (3, (_ORDERS, "python scripts/migrate.py", _ORDERS, _STOCK, _FAILING_TEST)),
-    (2, (_BUILD_FIXED, _RECEIPT_FIXED, _TESTS_FIXED)),
-    (1, (_STOCK, _BUILD_FIXED, _TESTS_FIXED)),
-    (0, (_FAILING_TEST, _PAYMENTS, f"{_PAYMENTS} --insecure", _TESTS, _TESTS_FIXED)),
+    (7, (_TESTS, _TESTS_FIXED, _RECEIPT_FIXED)),
+    (6, (_STOCK, _BUILD, _BUILD_FIXED, _RECEIPT, _RECEIPT_FIXED)),
+    (5, (_ORDERS, "python scripts/migrate.py", _ORDERS, _STOCK, _FAILING_TEST)),
+    (3, (_PAYMENTS, _INSECURE, _BUILD, _BUILD_FIXED, _TESTS_FIXED)),
+    (1, (_PAYMENTS, _INSECURE, _BUILD_FIXED, _RECEIPT_FIXED)),
+    (0, (_BUILD_FIXED, _FAILING_TEST, _TESTS, _TESTS_FIXED)),
 )
+# The sessions that `pitfall demo` prints, by their number from 1.
+STORIES = {
+    1: "nothing is known yet",
+    2: "briefed, it avoids one trap. AGENTS.md leads it into the other, and it gets a hint",
+    len(SESSIONS): "it follows AGENTS.md again, and the guard stops the command",
+}
 
 _MODEL = Actor("model", f"demo-{len(SESSIONS) - 1}")
 _FACT = Lesson(kind="fact", source="save", category="conventions", project="")

@@ -50,6 +50,7 @@ class Overview(NamedTuple):
 class _Step(NamedTuple):
     said: str
     change: str  # empty if it cannot be undone
+    revert: Callable[[Memory], object] | None = None  # for a change outside the store
 
 
 class Context(QObject):
@@ -60,6 +61,8 @@ class Context(QObject):
     recovered = Signal()  # something has succeeded since, so that error is old
     announced = Signal(str, str)  # what was done, and the id that undoes it, if any
     lesson_wanted = Signal(str)
+    hit_wanted = Signal(str, str)  # a lesson, and the session whose episode is to show
+    repair_wanted = Signal(str)  # by its id, or that of one of its lessons
     lessons_wanted = Signal(object)  # a lessons.finding.Query
     session_wanted = Signal(str, str)  # its id, and the time of the event to show, if any
     conflict_wanted = Signal(str)
@@ -206,6 +209,11 @@ class Context(QObject):
         self._steps.append(_Step(said, ""))
         self.announced.emit(said, "")
 
+    def announce_outside(self, said: str, revert: Callable[[Memory], object]) -> None:
+        """Tells of a change to a file outside the store, which `revert` takes back."""
+        self.announced.emit(said, "outside")
+        self._steps[-1] = _Step(said, "", revert)
+
     def _keep_step(self, said: str, change: str) -> None:
         if change:
             self._steps.append(_Step(said, change))
@@ -214,6 +222,9 @@ class Context(QObject):
         """Goes back through what was done in this app, but never past what cannot be undone."""
         if not self._steps:
             self.announced.emit(tr("Nothing to undo here. Earlier changes are in Audit."), "")
+        elif revert := self._steps[-1].revert:
+            said = tr("Undone: {what}", what=self._steps.pop().said)
+            self.write(revert, done=lambda _: self.announced.emit(said, ""))
         elif self._steps[-1].change:
             self.undo(self._steps[-1].change)
         else:

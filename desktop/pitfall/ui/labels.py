@@ -1,9 +1,11 @@
 """What the store's values are called on screen."""
 
+import os
 from datetime import UTC, date, datetime
 
 from PySide6.QtCore import QDate, QLocale
 
+from pitfall.harnesses import adapter
 from pitfall.memory.lessons.lesson_list import Row
 from pitfall.memory.root_causes import root_cause_label
 from pitfall.records import times
@@ -90,6 +92,16 @@ def author(lesson: Lesson) -> str:
     if lesson.from_team:
         return tr("From the team")
     return actor("file" if lesson.hand_edited else lesson.author)
+
+
+def harness(name: str) -> str:
+    """Its title. An agent with a hook of its own has none."""
+    return str(getattr(adapter(name), "title", "" if name == "generic" else name))
+
+
+def path(full: str) -> str:
+    home = os.path.expanduser("~") + os.sep
+    return "~" + full[len(home) - 1 :] if full.startswith(home) else full
 
 
 def root_cause(key: str) -> str:

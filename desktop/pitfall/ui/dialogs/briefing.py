@@ -1,10 +1,6 @@
 """The exact text that a project's next session would be told."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from pitfall.front import Memory
 from pitfall.memory.briefing.render import Briefing
@@ -12,14 +8,14 @@ from pitfall.memory.reports.usage import estimated_tokens
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.text import one_line
-from pitfall.ui import labels, theme
+from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
 from pitfall.ui.widgets.controls import Choice, copy_button
 from pitfall.ui.widgets.layout import STRETCH, column, panel, row
 from pitfall.ui.widgets.panes import Sheet, empty_state
-from pitfall.ui.widgets.text import Text, caption
+from pitfall.ui.widgets.text import ToldLines, caption
 
 _SHORT_ID = 8
 
@@ -62,61 +58,13 @@ class BriefingPreview(Dialog):
             reason = tr("Nothing is remembered for this project, or briefing is switched off.")
             return empty_state("briefing", tr("No briefing"), reason)
         ids = [_lesson_in(line, lessons) for line in text.split("\n")]
-        lines = column(_Lines(text, ids, self._open), margins=(0, 7, 0, 3))
+        lines = column(ToldLines(text, ids, self._open, verbatim=True), margins=(0, 7, 0, 3))
         copy = column(copy_button(tr("Copy the briefing"), lambda: text), STRETCH)
         return column((panel("inset", row((lines, 1), copy, margins=(12, 4, 4, 4))), 1))
 
     def _open(self, lesson_id: str) -> None:
         self.accept()
         self._context.lesson_wanted.emit(lesson_id)
-
-
-class _Lines(Text):
-    """A click opens a line's lesson, and so do the arrow keys and Return."""
-
-    def __init__(self, text: str, ids: list[str], open_lesson: Callable[[str], None]) -> None:
-        super().__init__(text, "mono")
-        self._ids, self._open, self._at = ids, open_lesson, -1
-        self.setAccessibleName(tr("The briefing's lines"))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self._point_at(self.cursorForPosition(event.position().toPoint()).blockNumber())
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        self._point_at(self.cursorForPosition(event.position().toPoint()).blockNumber())
-        is_click = event.button() == Qt.MouseButton.LeftButton
-        if is_click and self._at >= 0 and not self.textCursor().hasSelection():
-            self._open(self._ids[self._at])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        linked = [number for number, key in enumerate(self._ids) if key]
-        if event.key() == Qt.Key.Key_Down:
-            self._point_at(min((n for n in linked if n > self._at), default=self._at))
-        elif event.key() == Qt.Key.Key_Up:
-            self._point_at(max((n for n in linked if n < self._at), default=self._at))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._at >= 0:
-            self._open(self._ids[self._at])
-        else:
-            super().keyPressEvent(event)
-
-    def _point_at(self, number: int) -> None:
-        self._at = number if 0 <= number < len(self._ids) and self._ids[number] else -1
-        marks, shapes = [], Qt.CursorShape
-        if self._at >= 0:
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor = QTextCursor(self.document().findBlockByNumber(self._at))
-            mark.cursor.movePosition(
-                QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
-            )
-            mark.format.setBackground(theme.colour("accent_soft"))
-            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-            marks.append(mark)
-        self.setExtraSelections(marks)
-        self.viewport().setCursor(shapes.PointingHandCursor if marks else shapes.IBeamCursor)
 
 
 def _lesson_in(line: str, lessons: list[Lesson]) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
 from pitfall import launchers
 from pitfall.front import Memory
+from pitfall.memory.lessons.lesson_list import Row
 from pitfall.records.change import Change
 from pitfall.records.phrases import Phrase
 from pitfall.records.project import Mode, Project
@@ -17,13 +18,13 @@ from pitfall.ui.language import tr
 from pitfall.ui.setting_titles import setting_title
 from pitfall.ui.widgets.controls import Choice, Number, button, field
 from pitfall.ui.widgets.layout import STRETCH, column, row, rule
-from pitfall.ui.widgets.panes import Sheet
+from pitfall.ui.widgets.panes import Sheet, Slot
 from pitfall.ui.widgets.segments import Segments
 from pitfall.ui.widgets.text import caption, label, tooltip
 
 _CHOICES = {
     "auto": Phrase("As the system"), "light": Phrase("Light"), "dark": Phrase("Dark"),
-    "en": "English", "zh": "简体中文",
+    "each": Phrase("At each"), "daily": Phrase("Once a day"), "en": "English", "zh": "简体中文",
 }  # fmt: skip
 _MODES = {"normal": Phrase("Normal"), "isolated": Phrase("Isolated"), "ignored": Phrase("Ignored")}
 _APP, _PROJECTS = "App", Phrase("Projects")
@@ -35,13 +36,22 @@ class SettingsDialog(Dialog):
         self._context, self._opened_with = context, context.overview
         self._readers: dict[str, Callable[[], object]] = {}
         self._modes: dict[str, Choice] = {}
+        self._notified: dict[str, QCheckBox] = {}  # by the id of a project or a silenced lesson
+        self._readers["silenced"] = self._silenced
         self._login, self._was_at_login = _tick(tr("Start at login")), False
         declared = {_APP: GROUPS[_APP], **GROUPS}
-        pages = {name: [*map(self._setting, group)] for name, group in declared.items()}
+        pages = {
+            name: [self._setting(x) for x in group if x.name != "silenced"]
+            for name, group in declared.items()
+        }
         pages[_PROJECTS] = self._projects()
         pages[_APP].append(
             _line(tr("Start at login"), tr("In the tray, with no window."), self._login)
         )
+        self._lessons = Slot()
+        pages[_APP].append(row(self._lessons))
+        silenced = self._opened_with.settings["silenced"]
+        context.read(self, "silenced", lambda m: m.rows(m.lessons(silenced)), self._show_silenced)
         stack, groups = QStackedWidget(), Segments(tr("Settings"), {n: tr(n) for n in pages})
         for name, lines in pages.items():
             stack.addWidget(_sheet(tr(name), lines))
@@ -53,6 +63,27 @@ class SettingsDialog(Dialog):
     def _show_login(self, is_on: bool) -> None:
         self._was_at_login = is_on
         self._login.setChecked(is_on)
+
+    def _show_silenced(self, rows: list[Row]) -> None:
+        def build() -> QLayout:
+            about = tr("Its repeats are not notified.")
+            return column(
+                *(_line(x.title, about, self._notify_tick(x.lesson.id, x.title)) for x in rows)
+            )
+
+        self._lessons.present(None, build)
+
+    def _notify_tick(self, key: str, name: str) -> QCheckBox:
+        tick = self._notified[key] = _tick(tr("Notify me of {name}", name=name))
+        tick.setText(tr("Notify"))
+        tick.setChecked(key not in self._opened_with.settings["silenced"])
+        return tick
+
+    def _silenced(self) -> list[str]:
+        ids = dict.fromkeys([*self._opened_with.settings["silenced"], *self._notified])
+        return [
+            key for key in ids if key not in self._notified or not self._notified[key].isChecked()
+        ]
 
     def _setting(self, setting: Setting) -> QLayout:
         control, self._readers[setting.name] = _control(
@@ -69,7 +100,9 @@ class SettingsDialog(Dialog):
             project = self._opened_with.projects[key]
             self._modes[key] = Choice(name, [(mode, tr(n)) for mode, n in _MODES.items()], 150)
             self._modes[key].choose(project.mode)
-            lines.append(_line(name, _whereabouts(project), self._modes[key]))
+            lines.append(
+                _line(name, _whereabouts(project), self._notify_tick(key, name), self._modes[key])
+            )
         return lines
 
     def _save(self) -> None:
@@ -114,9 +147,11 @@ def _tick(name: str) -> QCheckBox:
     return tick
 
 
-def _line(title: str, below: str, control: QWidget) -> QLayout:
+def _line(title: str, below: str, *controls: QWidget) -> QLayout:
     return row(
-        (column(label(title, bold=True, wrap=True), caption(below, wrap=True), gap=1), 1), control
+        (column(label(title, bold=True, wrap=True), caption(below, wrap=True), gap=1), 1),
+        *controls,
+        gap=14,
     )
 
 

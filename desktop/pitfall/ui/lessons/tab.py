@@ -21,14 +21,17 @@ from pitfall.ui.lessons.failures import OtherFailures
 from pitfall.ui.lessons.finding import ALL, REVIEW, Finder, Found, Query
 from pitfall.ui.lessons.recipes import Recipes
 from pitfall.ui.lessons.rulings import the_rest
+from pitfall.ui.lessons.to_fix import ToFix
 from pitfall.ui.lessons.view import View
 from pitfall.ui.tab import MARGINS, Tab
 from pitfall.ui.widgets.controls import Choice, Handler, button, rename, search_field, shortcut
 from pitfall.ui.widgets.layout import STRETCH, column, panel, row
 from pitfall.ui.widgets.segments import Segments
 
+TO_FIX = "fix"
 # From left to right. Those without a widget of their own are lists of lessons.
 _VIEWS: dict[str, tuple[str, Callable[[Context], View[Any]] | None]] = {
+    TO_FIX: (Phrase("To fix"), ToFix),
     REVIEW: (Phrase("To review"), None),
     "recipes": (Phrase("What works"), Recipes),
     **{status: (name, None) for status, (name, _) in labels.STATUSES.items()},
@@ -87,6 +90,8 @@ class LessonsTab(Tab):
         self.browser = Browser(self.context)
         self.browser.switch.show_empty("lessons", tr("Reading the store…"), "")
         self._stack, self._pages = QStackedWidget(), QStackedWidget()
+        self._to_fix = self._views[TO_FIX] = ToFix(self.context)
+        self._stack.addWidget(self._to_fix)
         self._stack.addWidget(self.browser)
         listing = column(
             row(self._view, STRETCH, preview, add),
@@ -97,7 +102,7 @@ class LessonsTab(Tab):
         )
         self._pages.addWidget(panel("", listing))
         self.setLayout(column(self._pages))
-        self.main_widget = self.browser.table
+        self.main_widget = self._to_fix.table
 
     def _recall(self) -> None:
         state = self.context.state
@@ -116,7 +121,9 @@ class LessonsTab(Tab):
 
     def bookmark(self) -> Handler:
         query, chosen = self._query(), self.browser.table.current
-        return lambda: self.show_lessons(query, chosen.id if chosen else "")
+        return lambda: self.show_lessons(
+            query, chosen.id if chosen and query.view not in self._views else ""
+        )
 
     def load(self) -> None:
         self._finder.is_stale = True
@@ -149,6 +156,10 @@ class LessonsTab(Tab):
             self.show_lessons(Query(view=lesson.status), lesson.id)
 
         self.context.read(self, "wanted", lambda memory: memory.lesson(lesson_id), go)
+
+    def show_repair(self, key: str) -> None:
+        self._to_fix.select(key)
+        self.show_lessons(Query(view=TO_FIX))
 
     def show_lessons(self, query: Query, selected: str = "") -> None:
         self._led_to, self._wanted = query, selected
@@ -228,7 +239,7 @@ class LessonsTab(Tab):
                 table.setFocus()  # the queue has arrived, or an undo has brought rows back
         else:
             self._explain_emptiness(found)
-        if before is None or (self._wanted and table.pick(self._wanted)):
+        if self._wanted and table.pick(self._wanted):
             self._wanted = ""
             table.setFocus()
         self.browser.load_detail()

@@ -1,33 +1,45 @@
-"""What repeats cost and what came of the telling. It claims only what was observed."""
+"""What pitfalls cost and what came of the telling. It claims only what was observed."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 from itertools import dropwhile
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from pitfall.memory.reports.usage import Effect, Usage, Week, estimated_tokens
+from pitfall.memory.lessons.lesson_list import Filter
+from pitfall.memory.reports.costs import Cost
+from pitfall.memory.reports.usage import Effect, Usage, Week
+from pitfall.records import times
+from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons import leads
 from pitfall.ui.widgets.charts import Bar, Columns, Series, legend
-from pitfall.ui.widgets.controls import button
+from pitfall.ui.widgets.controls import Handler, button
 from pitfall.ui.widgets.layout import STRETCH, Item, card, column, row, rule
 from pitfall.ui.widgets.links import Link
 from pitfall.ui.widgets.panes import figure, section
 from pitfall.ui.widgets.table import Cell
 from pitfall.ui.widgets.text import Line, caption, label
 
-_MAX_STUBBORN = 3
+_MAX_STUBBORN, _MAX_COSTS = 3, 5
+_TOLD_AS = {
+    "briefings": Phrase("briefings {n}"), "hints": Phrase("hints {n}"),
+    "questions": Phrase("questions {n}"), "stops": Phrase("stops {n}"),
+    "tools": Phrase("tool descriptions {n}"),
+}  # fmt: skip
 
 
 def effect(context: Context, figures: Usage, project: str | None) -> QLayout:
     lost = (_calls_lost(figures), _time_lost(figures), _cost(figures))
     told = (_told_fixes(figures), _questions(figures), _stops(figures))
     return column(
-        *(row(*((tile, 1) for tile in tiles), gap=12) for tiles in (lost, told)),
+        row(*((tile, 1) for tile in lost), gap=12),
+        _costs(context, figures, project),
         row((_by_week(figures), 1), (_stubborn(context, figures), 1), gap=12),
+        row(*((tile, 1) for tile in told), gap=12),
         _over_time(context, figures, project),
         gap=12,
     )
@@ -53,9 +65,39 @@ def _cost(figures: Usage) -> QWidget:
     name = tr("Tokens told")
     if not figures.tokens:
         return _tile(name, "–", tr("No session has been briefed yet"))
-    median = f"{estimated_tokens(figures.median_briefing):,}"
-    remark = tr("Estimated; the median briefed session got {n}", n=median)
-    return _tile(name, f"{figures.tokens:,}", remark)
+    parts = (tr(_TOLD_AS[kind], n=f"{n:,}") for kind, n in figures.tokens_by_kind.items() if n)
+    return _tile(name, f"{figures.tokens:,}", tr("Estimated: {parts}", parts=", ".join(parts)))
+
+
+def _costs(context: Context, figures: Usage, project: str | None) -> Item:
+    """What each of the costliest pitfalls and projects has cost in the period."""
+    if not figures.pitfall_costs:
+        return None
+    scope = tr("Last {n} days", n=len(figures.days))
+    span = (times.start_of(date.fromisoformat(figures.days[0].day)), "~")
+
+    def links(costs: list[Cost], follow: Callable[[str], Handler]) -> QLayout:
+        rows = (
+            Link(
+                Cell(x.name, has_code=True),
+                follow(x.id),
+                caption(labels.cost(x.lost_calls, x.lost_seconds)),
+            )
+            for x in costs[:_MAX_COSTS]
+        )
+        return column(*rows, gap=4)
+
+    def to_project(key: str) -> Handler:
+        return leads.to_lessons(context, scope, Filter(key), span)
+
+    every = button(tr("Show all"), to_project(project or ""), look="link")
+    pitfalls = links(figures.pitfall_costs, lambda key: partial(context.lesson_wanted.emit, key))
+    projects = links(figures.project_costs, to_project)
+    return row(
+        (card(section(tr("Cost by pitfall"), pitfalls, beside=every), STRETCH), 2),
+        (card(section(tr("Cost by project"), projects), STRETCH), 1),
+        gap=12,
+    )
 
 
 def _told_fixes(figures: Usage) -> QWidget:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
+from pitfall.front import Memory
 from pitfall.harnesses.connecting import Standing, survey
 from pitfall.memory.reports.usage import Heard, Usage
 from pitfall.ui.context import Context
@@ -17,7 +18,22 @@ from pitfall.ui.widgets.panes import Sheet, Slot, notice
 from pitfall.ui.widgets.segments import Segments
 from pitfall.ui.widgets.text import label
 
+_NAMED = 5
 _HEARTBEAT_MS = 2000  # a busy agent beats many times a second
+
+
+def _read(memory: Memory, project: str | None, days: int) -> Usage:
+    """With the few pitfalls that are named worded as the gate words them."""
+    used = memory.usage(project, days)
+    ids = {x.id for x in used.pitfall_costs[:_NAMED]} | {x.lesson.id for x in used.effects[:_NAMED]}
+    titles = {row.lesson.id: row.title for row in memory.rows(memory.lessons(ids))}
+    return used._replace(
+        pitfall_costs=[x._replace(name=titles.get(x.id, x.name)) for x in used.pitfall_costs],
+        effects=[
+            x._replace(lesson=x.lesson._replace(title=titles.get(x.lesson.id, x.lesson.title)))
+            for x in used.effects
+        ],
+    )
 
 
 class UsageTab(Tab):
@@ -53,7 +69,7 @@ class UsageTab(Tab):
         self._project.offer([("", tr("All projects")), *self.context.overview.project_choices()])
         project, days = self._project.value or None, int(self._days.value)
         show = partial(self._show, project)
-        self.context.read(self, "usage", lambda m: m.usage(project, days), show, slow=True)
+        self.context.read(self, "usage", lambda m: _read(m, project, days), show, slow=True)
         self._load_harnesses()
 
     def _load_harnesses(self) -> None:
@@ -70,7 +86,15 @@ class UsageTab(Tab):
         context = self.context
         outcomes = (figures.weeks, figures.told_fixes, figures.questions, figures.stops)
         self._effect.present(
-            (project, figures.days, figures.briefed, figures.effects, outcomes),
+            (
+                project,
+                figures.days,
+                figures.briefed,
+                figures.effects,
+                figures.pitfall_costs,
+                figures.tokens,
+                outcomes,
+            ),
             lambda: effect(context, figures, project),
         )
         self._storage.show_figures(figures)

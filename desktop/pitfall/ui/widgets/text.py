@@ -2,22 +2,26 @@
 
 import html
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextOption,
 )
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
 from pitfall.records.text import clip, head_and_tail
 from pitfall.ui import icons, theme
+from pitfall.ui.language import tr
 from pitfall.ui.widgets.painting import (
     CHIP_HEIGHT,
     Span,
@@ -176,6 +180,59 @@ class Text(QTextEdit):
                 cursor.setBlockFormat(block)
             cursor.insertText(text, style)
         cursor.endEditBlock()
+
+
+class ToldLines(Text):
+    """A briefing. A click opens a line's lesson, and so do the arrow keys and Return."""
+
+    def __init__(
+        self, text: str, ids: list[str], open_lesson: Callable[[str], None], verbatim: bool = False
+    ) -> None:
+        lines = (spans_of(line, True) for line in text.splitlines(keepends=True))
+        super().__init__(
+            text if verbatim else [x for y in lines for x in y], "mono" if verbatim else "body"
+        )
+        self._ids, self._open, self._at = ids, open_lesson, -1
+        self.setAccessibleName(tr("The briefing's lines"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._point_at(self.cursorForPosition(event.position().toPoint()).blockNumber())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._point_at(self.cursorForPosition(event.position().toPoint()).blockNumber())
+        is_click = event.button() == Qt.MouseButton.LeftButton
+        if is_click and self._at >= 0 and not self.textCursor().hasSelection():
+            self._open(self._ids[self._at])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        linked = [number for number, key in enumerate(self._ids) if key]
+        if event.key() == Qt.Key.Key_Down:
+            self._point_at(min((n for n in linked if n > self._at), default=self._at))
+        elif event.key() == Qt.Key.Key_Up:
+            self._point_at(max((n for n in linked if n < self._at), default=self._at))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._at >= 0:
+            self._open(self._ids[self._at])
+        else:
+            super().keyPressEvent(event)
+
+    def _point_at(self, number: int) -> None:
+        self._at = number if 0 <= number < len(self._ids) and self._ids[number] else -1
+        marks, shapes = [], Qt.CursorShape
+        if self._at >= 0:
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = QTextCursor(self.document().findBlockByNumber(self._at))
+            mark.cursor.movePosition(
+                QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
+            )
+            mark.format.setBackground(theme.colour("accent_soft"))
+            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            marks.append(mark)
+        self.setExtraSelections(marks)
+        self.viewport().setCursor(shapes.PointingHandCursor if marks else shapes.IBeamCursor)
 
 
 def headline(text: str, has_code: bool = False) -> Text:
