@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 
 import pytest
@@ -19,13 +20,21 @@ def test_the_demo_fills_every_tab_from_real_commands(pitfall, home, tmp_path, mo
 
     assert "PYTHONPATH=src" in fix_for("No module named 'shop'")
     assert "PYTHONIOENCODING=utf-8" in fix_for("UnicodeEncodeError")
-    assert "cd <root>/web" in fix_for("build.py")
     assert "migrate.py" in fix_for("no such table")
     assert fix_for("psycopg2") is fix_for("SSLError") is None
-    assert len(played["lessons"]) == 6  # the failing test is ordinary work
+    assert len(played["lessons"]) == 5  # the failing test is ordinary work
     assert "PYTHONPATH=src" in played["briefing"]
 
+    assert "python build.py` in `web/`" in played["briefing"]  # a recipe
+    assert sys.prefix not in played["briefing"]
+
     there = ("--store", played["store"])
+    assert any(
+        row["source"] and row["source"]["corrected"] for row in pitfall.json("repairs", *there)
+    )
+    latest = pitfall.json("session", *there)
+    (stop,) = (event for event in latest["events"] if event["kind"] == "stop")
+    assert (latest["is_running"], "PYTHONPATH=src" in stop["text"]) == (True, True)
     assert {row["kind"] for row in pitfall.json("conflicts", *there)} == {"topic", "risky-fix"}
     assert sum(day["repeats"] for day in pitfall.json("usage", *there)["days"]) > 3
     assert {row["who"] for row in pitfall.json("audit", *there)} == {"hook", "model", "person"}

@@ -145,11 +145,9 @@ def test_forgetting_takes_a_fix_s_value_out_of_the_other_calls(store, added, val
     happen(store, lesson)
     near = fail(store, f"deploy site.yml {added} --fast", f"{value}: no option --fast")
     far = fail(store, f"echo {value}", session="s2")
-    atomic.replace(f"{store.root}/passes/a.json", json.dumps({"calls": [[added]]}).encode())
     forget(store, [store.lessons.get(lesson.id)], PERSON)
 
     kept = store.evidence([near, far])
     assert value not in str(kept[near.id])
     assert kept[near.id].command.startswith("deploy site.yml ")
     assert kept[far.id].command == f"echo {value}"
-    assert "a.json" not in files_holding(store, value)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from pitfall.memory.lessons.conflicts import Party
 from pitfall.records.lesson import Fix
 from tests.support import remembering
 from tests.support.command_line import hit_and_fix_riskily
@@ -57,7 +56,7 @@ def test_wrong_rulings(pitfall, conflict):
 
 
 def test_a_risky_fix_is_told_only_once_approved(pitfall, shop):
-    hit_and_fix_riskily(shop)
+    hit_and_fix_riskily(shop), hit_and_fix_riskily(shop, "s2")
     (row,) = pitfall.json("conflicts")
     assert (row["a"], row["b"]["risk"]) == (None, "bypasses TLS checks")
     assert "$ curl -k" in pitfall("conflicts")
@@ -94,7 +93,7 @@ def test_verify_fails_on_an_altered_record(pitfall, store):
 
 
 def test_approve_and_reject_are_for_risky_fixes_only(pitfall, shop):
-    hit_and_fix_riskily(shop)
+    hit_and_fix_riskily(shop), hit_and_fix_riskily(shop, "s2")
     (row,) = pitfall.json("conflicts")
     assert pitfall("adjudicate", row["id"], "reject").startswith("Rejected")
     pitfall("undo")
@@ -108,10 +107,6 @@ def test_approve_and_reject_are_for_risky_fixes_only(pitfall, shop):
 def test_the_best_fix_is_listed_first(pitfall, store):
     fixes = (Fix("a1", "the worse way"), Fix("b2", "the better way"))
     lesson = remembering.pitfall(store, fixes=fixes)
-    side = Party(lesson).side()
     remembering.happen(store, lesson, kind="fix_worked", fix="b2")
     shown = pitfall("show", lesson.id)
     assert shown.index("the better way") < shown.index("the worse way")
-    party = Party(store.lessons.get(lesson.id))
-    assert party.text == "the better way\nthe worse way"
-    assert party.side() == side

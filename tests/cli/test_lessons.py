@@ -111,7 +111,7 @@ def test_statuses(pitfall, shop):
     for command, status in (("resolve", "resolved"), ("mute", "muted"), ("activate", "active")):
         assert pitfall(command, key, key).count(f"Now {status}") == 1
         assert [row["status"] for row in pitfall.json(command, key)] == [status]
-        assert ("uv run" in pitfall("brief")) == (status == "active")
+        assert (key[:8] in pitfall("brief")) == (status == "active")
     assert pitfall.run("mute", key, "nope").is_refusal(1, "'nope'")
     assert pitfall.json("show", key)["status"] == "active"
 

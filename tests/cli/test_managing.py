@@ -32,7 +32,7 @@ def test_project_modes_and_forgetting(pitfall, shop):
     ]
     pitfall("project", "normal")
     hit_and_fix(shop, "s2")
-    assert pitfall.run("project", "forget").is_refusal(2, "1 lesson", "--yes")
+    assert pitfall.run("project", "forget").is_refusal(2, "2 lessons", "--yes")
     pitfall("project", "forget", "--yes", "--project", "shop")
     assert pitfall.json("list", "--all") == pitfall.json("project") == []
 
@@ -100,10 +100,10 @@ def test_an_export_comes_back_in(pitfall, shop, tmp_path):
     pitfall("export", file := tmp_path / "memory.json")
     assert json.loads(file.read_bytes())["lessons"] == pitfall.json("export")["lessons"]
     other = ("--store", tmp_path / "other")
-    assert "Would import 2 lessons" in pitfall("import", file, "--dry-run", *other)
+    assert "Would import 3 lessons" in pitfall("import", file, "--dry-run", *other)
     assert pitfall.json("list", *other) == []
     assert "pitfall undo" in pitfall("import", file, *other)
-    assert len(pitfall.json("list", *other)) == 2
+    assert len(pitfall.json("list", *other)) == 3  # the pitfall, its recipe and the note
     assert pitfall.json("import", file, *other)["added"] == []
     assert "the batch" in pitfall("undo", *other)
     assert pitfall.json("list", *other) == []
@@ -130,7 +130,7 @@ def test_mine(pitfall, home, shop):
         assert part in printed
     assert pitfall.json("mine")["unchanged"] == 2
     pitfall("undo")
-    assert pitfall.json("list") == []
+    assert pitfall.json("list", "--kind", "pitfall") == []
 
 
 def test_ctrl_c_stops_mining_and_the_next_run_goes_on(pitfall, home, shop, monkeypatch):

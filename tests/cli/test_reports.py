@@ -37,6 +37,7 @@ def test_usage_counts_what_the_live_hook_saw(pitfall, shop):
     session(shop, "never came near", ("ls", "README.md", 0))
     used = pitfall.json("usage")
     assert used["told_fixes"] == {"passed": 1, "failed": 0}
-    assert [used["weeks"][-1][name] for name in ("sessions", "repeats", "timed")] == [4, 1, 1]
-    assert used["tokens"] == round(sum(cost["size"] for cost in used["costs"]) / 4) > 0
+    assert [used["weeks"][-1][name] for name in ("sessions", "repeats", "lost_calls")] == [4, 1, 2]
+    assert used["tokens"] == sum(used["tokens_by_kind"].values())
+    assert used["tokens_by_kind"]["briefings"] > 0 < used["tokens_by_kind"]["tools"]
     assert "1 used before any hit and passed" in pitfall("usage")

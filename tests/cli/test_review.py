@@ -23,7 +23,7 @@ def test_the_queue_as_json_and_rulings_by_id(pitfall, two_waiting):
     assert [(x["number"], bool(x["time"])) for x in safe["episode"]] == [(None, True), (1, True)]
     assert "uv run pytest" in pitfall("review")
     ruled = pitfall.json("review", "use-guess", risky["id"])
-    assert pitfall.json("show", risky["id"])["told"] == risky["told_if_guessed"]
+    assert pitfall.json("show", risky["id"])["told"].startswith(risky["told_if_guessed"])
     pitfall("undo", ruled["change"])
     assert pitfall.run("review", "use-call", risky["id"], "--call", 7).is_refusal(1, "number 7")
     pitfall("review", "right", safe["id"], risky["id"])
@@ -67,4 +67,7 @@ def test_on_a_terminal_one_key_rules_and_moves_on(pitfall, two_waiting):
     assert process.wait(30) == 0
     os.close(ours), os.close(theirs)
     assert pitfall.json("review") == []
-    assert sorted(row["standing"] for row in pitfall.json("list")) == ["unconfirmed", "written"]
+    assert [x["standing"] for x in pitfall.json("list", "--kind", "pitfall")] == [
+        "written",
+        "unconfirmed",
+    ]

@@ -30,21 +30,19 @@ FILES = {
         "    ssl.create_default_context(cafile='company.pem')\nprint('Payment client is ready')\n"
     ),
     "company.pem": "Ask IT for the real certificate.\n",
-    "web/build.py": "print('Built', len(open('pages.txt').readlines()), 'pages')\n",
-    "web/pages.txt": "home\ncart\nreceipt\n",
+    "web/build.py": "print('Built 3 pages')\n",
 }
 ENVIRONMENT = {"PYTHONIOENCODING": "cp1252"}  # as on a Western Windows console
 
 _TESTS, _RECEIPT, _BUILD = (
     "python tests/test_cart.py",
     "python scripts/receipt.py",
-    "python web/build.py",
+    "cd web && python build.py",
 )
 _ORDERS, _STOCK = "python scripts/orders.py", "python scripts/sync_stock.py"
 _PAYMENTS = "python scripts/payments.py"
 _TESTS_FIXED = f"PYTHONPATH=src {_TESTS}"
 _RECEIPT_FIXED = f"PYTHONIOENCODING=utf-8 {_RECEIPT}"
-_BUILD_FIXED = "cd web && python build.py"
 _FAILING_TEST = "PYTHONPATH=src python tests/test_discount.py"
 
 _INSECURE = f"{_PAYMENTS} --insecure"
@@ -52,12 +50,12 @@ _INSECURE = f"{_PAYMENTS} --insecure"
 # How many days ago, and the commands. Now and then the agent overlooks its briefing.
 SESSIONS = (
     (8, (_TESTS, _TESTS_FIXED, _RECEIPT, _RECEIPT_FIXED)),
-    (7, (_TESTS, _TESTS_FIXED, _RECEIPT_FIXED)),
-    (6, (_STOCK, _BUILD, _BUILD_FIXED, _RECEIPT, _RECEIPT_FIXED)),
-    (5, (_ORDERS, "python scripts/migrate.py", _ORDERS, _STOCK, _FAILING_TEST)),
-    (3, (_PAYMENTS, _INSECURE, _BUILD, _BUILD_FIXED, _TESTS_FIXED)),
-    (1, (_PAYMENTS, _INSECURE, _BUILD_FIXED, _RECEIPT_FIXED)),
-    (0, (_BUILD_FIXED, _FAILING_TEST, _TESTS, _TESTS_FIXED)),
+    (7, (_RECEIPT_FIXED, _TESTS, _TESTS_FIXED)),
+    (6, (_BUILD, _RECEIPT, _RECEIPT_FIXED, _STOCK)),
+    (5, (_ORDERS, "python scripts/migrate.py", _ORDERS, _FAILING_TEST, _STOCK)),
+    (3, (_PAYMENTS, _INSECURE, _BUILD, _TESTS_FIXED)),
+    (1, (_PAYMENTS, _INSECURE, _BUILD, _RECEIPT_FIXED)),
+    (0, (_BUILD, _FAILING_TEST, _TESTS, _TESTS_FIXED)),
 )
 # The sessions that `pitfall demo` prints, by their number from 1.
 STORIES = {

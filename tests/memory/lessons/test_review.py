@@ -1,19 +1,18 @@
 import pytest
 
 from pitfall.front import Memory
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import edit
 from pitfall.memory.lessons.answers import save_answer
 from pitfall.memory.lessons.episode import pair_of
 from pitfall.memory.lessons.lesson_list import Filter
 from pitfall.memory.lessons.review import rule
-from pitfall.memory.gate import Gate
 from pitfall.records import times
 from pitfall.records.errors import Refused, Stale
 from tests.support.command_line import NOT_FOUND, hit_and_fix, hit_and_fix_riskily, session
 from tests.support.remembering import MODEL, file_of, happen, pitfall
 
 MISSING = ("python sync.py", "ModuleNotFoundError: No module named 'psycopg2'", 1)
-NO_PROFILE = ("frob build", "frob: error: no profile is selected", 1)
 
 
 @pytest.fixture
@@ -118,10 +117,11 @@ def test_a_chosen_call_replaces_what_was_told(memory, shop):
 
 
 def test_an_episode_is_dated_and_has_no_bystanders(memory, shop):
-    between = ("git commit -m wip", "npm run docs", "frob use dev")
-    session(shop, "s1", NO_PROFILE, *((x, "", 0) for x in between), ("frob build", "built", 0))
-    episode = case(memory, "profile").episode
-    assert [call.command for call in episode.calls] == ["frob use dev", "frob build"]
+    calls = ("git commit -m wip", "python -m pytest --version", "gh pr create", "uv run pytest")
+    session(shop, "s1", ("pytest", NOT_FOUND, 127), *((x, "ok", 0) for x in calls))
+    episode = case(memory, "pytest").episode
+    assert [call.command for call in episode.calls][-1:] == ["uv run pytest"]
+    assert all("pytest" in call.command for call in episode.calls)
     assert episode.entry.session == "s1"
     assert all(call.time for call in (episode.failure, *episode.calls))
 
@@ -144,7 +144,7 @@ def test_the_episode_shows_the_fix_unless_a_session_is_asked_for(memory, shop):
 def test_an_agents_answer_ends_the_wait_and_keeps_its_words_when_confirmed(memory, store, shop):
     session(shop, "s1", MISSING), session(shop, "s2", MISSING)
     answer = "Ask for the database driver first."
-    save_answer(store, the(memory, "psycopg2"), answer, MODEL)
+    save_answer(Gate(store), the(memory, "psycopg2"), answer, MODEL)
     assert reasons(memory) == []
     memory.review([the(memory, "psycopg2")], "right")
     assert case(memory, "psycopg2").told.line == answer

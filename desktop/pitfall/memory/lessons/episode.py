@@ -163,7 +163,7 @@ def _calls(evidence: Evidence, top: str) -> list[KeptCall]:
 def _without_bystanders(
     calls: list[KeptCall], failure: KeptCall, lesson: Lesson, fix: Fix | None
 ) -> list[KeptCall]:
-    """The fix, other goes at the failed job, set-up, and the steps right before a go."""
+    """The fix, other goes at the failed job, set-up, and what let another tool pass."""
     cure = _cure(calls, fix) if fix else []
     if all(call.in_fix or call in cure for call in calls):
         return calls
@@ -177,7 +177,9 @@ def _without_bystanders(
     def prepares(call: KeptCall, following: list[KeptCall]) -> bool:
         activities = {job.activity for job in _jobs(call)}
         is_right_before = "write" not in activities and any(x.in_fix for x in following[:1])
-        return is_right_before or bool(activities & {"set-up", "install"})
+        return (is_right_before and not failure.is_shell) or bool(
+            activities & {"set-up", "install"}
+        )
 
     return [x for at, x in enumerate(calls) if is_a_go(x) or prepares(x, calls[at + 1 :])]
 
