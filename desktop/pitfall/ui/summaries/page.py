@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QLayout, QWidget
 
 from pitfall.front import Memory
-from pitfall.memory.lessons.lesson_list import Filter, title_of
+from pitfall.memory.lessons.lesson_list import Filter, Row, title_of
 from pitfall.memory.periods import Period
 from pitfall.memory.repairs.ranking import Repair
 from pitfall.memory.reports.summaries import Comparison, Line, Summary
@@ -33,16 +33,17 @@ _LEADING, _MAX_LESSONS, _MAX_BARS = 3, 15, 6
 class Report(NamedTuple):
     summary: Summary  # its lines are the costliest first
     before: Comparison | None
-    repairs: list[Repair]  # of the leading lines
+    leading: list[Row]  # of the first lines
+    repairs: list[Repair]  # that would end those
     project: str | None  # the one that it is limited to
 
 
 def read_report(memory: Memory, period: Period, key: str, project: str | None) -> Report:
     summary, before = memory.summary(period, key, project)
     lines = sorted(summary.lines, key=lambda line: (-line.lost_calls, -line.lost_seconds))
-    leading = {line.lesson.id for line in lines[:_LEADING]}
-    repairs = memory.repairs(project, _LEADING, leading) if leading else []
-    return Report(summary._replace(lines=lines), before, repairs, project)
+    leading = memory.rows(line.lesson for line in lines[:_LEADING])
+    repairs = memory.repairs(project, _LEADING, {x.lesson.id for x in leading}) if leading else []
+    return Report(summary._replace(lines=lines), before, leading, repairs, project)
 
 
 def summary_page(tab: Tab, titles: tuple[str, str], report: Report, action: Item) -> QLayout:
@@ -94,7 +95,7 @@ def _figures(summary: Summary, before: Comparison | None) -> QLayout:
 
 def _leading(context: Context, title: str, report: Report) -> QLayout:
     def one(rank: int, line: Line) -> QWidget:
-        lesson, told = line.lesson, line.told
+        lesson, told = line.lesson, report.leading[rank - 1].told
         repair = next((x for x in report.repairs if lesson.id in x.lessons), None)
         advice = repair.change if repair else told.advice
         if lesson.status != "active" or (told.reason == "ended" and not repair):
@@ -170,7 +171,7 @@ def _projects(context: Context, title: str, report: Report) -> Item:
 def _causes(context: Context, title: str, report: Report) -> Item:
     summary, bars = report.summary, []
     for cause, count in summary.root_causes[:_MAX_BARS]:
-        ids = (line.lesson.id for line in summary.lines if line.told.root_cause == cause)
+        ids = (line.lesson.id for line in summary.lines if line.root_cause == cause)
         name = labels.root_cause(cause)
         follow = leads.to_these(context, f"{title}: {name}", ids, (summary.since, summary.until))
         bars.append(Bar(name, (count,), follow))
@@ -203,7 +204,7 @@ def _line(tab: Tab, line: Line, is_promotable: bool) -> QWidget:
     context, lesson = tab.context, line.lesson
     chip = (tr("New"), "accent") if line.is_new else None
     cell = Cell(
-        title_of(lesson, line.told),
+        title_of(lesson, line.told) if line.told else lesson.headline,
         _about(context, line),
         icon=("warning", "warn"),
         chip=(tr("Re-offended"), "bad") if line.reoffended else chip,
