@@ -32,6 +32,9 @@ def exec_until_rows(app, run=QApplication.exec):
     from pitfall.ui.widgets.table import Table
     paint = Table.paintEvent
     Table.paintEvent = lambda self, event: (paint(self, event), self.rows and os._exit(0))
+    if sys.argv[2:]:
+        from pitfall.ui.widgets.segments import Segment
+        Segment.paintEvent = lambda *_: os._exit(0)
     run()
 QApplication.exec = exec_until_rows
 ui.run(sys.argv[1])
@@ -65,9 +68,13 @@ class Session:
         self.table = self.lessons.browser.table
         self._show, self.lessons._show = self.lessons._show, self._show_and_paint
         self._painted = []
-        self.until(lambda: self.table.rows)
+        self.until(lambda: self.lessons.main_widget.rows)
         self._doing = "starting, with the self-check"
         self.rest()
+        self.view("active")
+
+    def view(self, name):
+        return self.do(f"the view {name}", lambda: self.lessons._view.choose(name))
 
     def _show_and_paint(self, found):
         self._show(found)
@@ -116,7 +123,6 @@ class Session:
         from pitfall.records import times
 
         taken = []
-        self.do("choosing a view", lambda: self.lessons._status.choose("active"))
         for number in range(ROUNDS):
             program = f"bench-{os.getpid()}-{number}"
             event = {"event": "call", "session": program, "cwd": os.environ["HOME"], "tool": "bash"}
@@ -152,9 +158,19 @@ class Session:
         self.do("selecting all", self.table.selectAll)
         for _ in range(2):
             self.do("grouping", self.lessons._grouping.toggle)
-        self.do("other failures", lambda: self.lessons._status.choose("failures"))
-        for name in ("summaries", "conflicts", "usage", "audit"):
+        for name in ("review", "recipes", "failures", "fix"):
+            self.view(name)
+            self.browse(f"the view {name}", self.lessons.main_widget)
+        for name in ("conflicts", "usage", "audit", "summaries"):
             self.do(f"opening {name}", lambda name=name: self.window.go_to(name))
+        summaries = self.window.show_tab("summaries")
+        self.browse("weeks", summaries.table)
+        self.do("sessions", lambda: summaries._periods.choose("session"))
+        self.browse("sessions", summaries.table)
+
+    def browse(self, name, table):
+        for row in range(1, min(4, len(table.rows))):
+            self.do(name, lambda row=row: table.selectRow(row))
 
     def idle_share(self):
         from PySide6.QtCore import QEventLoop, QTimer
@@ -174,13 +190,14 @@ def measure(report, root):
     report.table("App", "measured", "at most")
     seconds_until_exit(FIRST_ROWS, root)  # builds the index and the bytecode
     pairs = [
-        (seconds_until_exit(EMPTY_WINDOW), seconds_until_exit(FIRST_ROWS, root))
+        (seconds_until_exit(EMPTY_WINDOW), seconds_until_exit(FIRST_ROWS, root, "window"))
         for _ in range(ROUNDS)
     ]
     empty, full = (median(times) * 1000 for times in zip(*pairs, strict=True))
     row("an empty PySide6 window, ms", empty, None)
-    row("first rows painted, ms", full, None)
-    row("first rows, in empty windows", full / empty, 3)
+    row("the window painted, ms", full, None)
+    row("the window painted, in empty windows", full / empty, 3)
+    row("the first repairs painted, ms", 1000 * seconds_until_exit(FIRST_ROWS, root), None)
 
     session = Session(root)
     keystrokes = session.keystrokes()
