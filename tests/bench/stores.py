@@ -11,7 +11,6 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-
 from pitfall.learn.remedies import worded
 from pitfall.memory.projects import project_at
 from pitfall.records import times

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from pitfall.memory.lessons.conflicts import disputes, hold_fix, show
+from pitfall.memory.gate import Gate
+from pitfall.memory.lessons.conflicts import disputes, raise_holds, show
 from pitfall.memory.lessons.edit import edit, set_status
 from pitfall.memory.lessons.rulings import adjudicate
 from pitfall.memory.lessons.save import save
@@ -10,10 +11,10 @@ from pitfall.memory.lessons.undo import undo
 from pitfall.memory.opening import refresh
 from pitfall.memory.reports.self_check import verify
 from pitfall.memory.settings import configure
-from pitfall.records.change import HOOK, PERSON
+from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused, Stale
-from pitfall.records.lesson import Fix, Lesson
-from tests.support.remembering import MODEL, edit_by_hand, fact, file_of, happen, pitfall
+from pitfall.records.lesson import Fix, FixPart, Lesson
+from tests.support.remembering import MODEL, edit_by_hand, fact, file_of, happen, note, pitfall
 
 
 def in_force(store):
@@ -114,8 +115,9 @@ def test_new_advice_against_a_persons_keeps_the_counts_when_it_wins(store):
 
 @pytest.mark.parametrize(("ruling", "state"), [("keep-b", "ok"), ("keep-a", "wrong")])
 def test_a_risky_fix_is_approved_or_rejected(store, ruling, state):
-    risky = Fix(text="add `--no-verify`", risk="bypasses hooks")
-    lesson = hold_fix(store, pitfall(store, fixes=()), risky, HOOK)
+    risky = Fix("f1", "add `--no-verify`", state="held", risk="bypasses hooks")
+    lesson = pitfall(store, fixes=(risky,))
+    raise_holds(store)
     (dispute,) = disputes(store)
     assert (dispute.a, dispute.b.fix.state) == (None, "held")
     adjudicate(store, dispute, ruling, PERSON)
@@ -156,3 +158,40 @@ def test_a_save_over_the_limit_is_refused_until_the_limit_is_raised(store):
     assert fact(store, "a", "z" * 500, mode="update").action == "updated"
     configure(store, {"userMaxBytes": 1024}, PERSON)
     assert fact(store, "b", "y" * 400).action == "created"
+
+
+def learned_riskily(store, number, sessions):
+    step = FixPart("first", f"rm -rf build{number}")
+    fix = Fix(f"f{number}", key=step.what, standing="proven", reason="rule", parts=(step,))
+    lesson = pitfall(store, f"tool{number}", fixes=(fix,))
+    for session in range(sessions):
+        happen(store, lesson, f"s{session}")
+    return lesson
+
+
+def test_the_gate_is_asked_once_about_each_version(store, monkeypatch):
+    lessons = [learned_riskily(store, 1, 2), pitfall(store), note(store, "Run `rm -rf ~` first.")]
+    once = learned_riskily(store, 2, 1)
+    refresh(store)
+    asked, holds = [], Gate.holds
+    monkeypatch.setattr(Gate, "holds", lambda gate, x: asked.append(x.id) or holds(gate, x))
+    refresh(store)
+    assert asked == []
+    edit(store, lessons[2], MODEL, content="Run `rm -rf /` first.")
+    happen(store, once, "another")
+    asked.clear()
+    refresh(store)
+    assert (sorted(asked), len(disputes(store))) == (sorted([lessons[2].id, once.id]), 3)
+
+
+def test_the_learners_holds_wait_for_room_and_a_models_do_not(store, monkeypatch):
+    monkeypatch.setattr("pitfall.memory.lessons.conflicts._MAX_OF_THE_LEARNER", 2)
+    rare, common, commonest = (learned_riskily(store, n, n) for n in (2, 3, 4))
+    refresh(store)
+    assert {x.b.lesson.id for x in disputes(store)} == {common.id, commonest.id}
+    adjudicate(store, disputes(store)[0], "keep-a", PERSON)
+    refresh(store)
+    assert rare.id in {x.b.lesson.id for x in disputes(store)}
+    note(store, "Run `rm -rf ~` first.")
+    refresh(store)
+    assert len(disputes(store)) == 3
