@@ -3,6 +3,7 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QAbstractButton
 
 from pitfall.memory.projects import register
 from pitfall.ui import alerts, language
@@ -27,10 +28,12 @@ def open_app(qapp, qtbot, store, monkeypatch):
         opened.clear()
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def open_app(root=store.root):
-        """Closes the one that is open."""
+    def open_app(root=store.root, view="Active"):
+        """Closes the one that is open, and goes to that view of Lessons unless it is hidden."""
         close()
         opened.append(Person(qtbot, root))
+        if view in (button.accessibleName() for button in opened[0].visible(QAbstractButton)):
+            opened[0].click(view)
         return opened[0]
 
     yield open_app

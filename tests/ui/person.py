@@ -112,9 +112,20 @@ class Person:
         """The first line of each."""
         if not self.visible(QTableView):
             return []
+        return [cell.partition("\n")[0] for cell in self.cells(column)]
+
+    def cells(self, column=0):
+        """By the column's number or heading. Reading them has the missing rows built."""
         model = self.table.model()
-        cells = (model.index(row, column).data() for row in range(model.rowCount()))
-        return [cell.partition("\n")[0] for cell in cells]
+        headings = [model.headerData(n, Qt.Horizontal) for n in range(model.columnCount())]
+        column = headings.index(column) if isinstance(column, str) else column
+
+        def read():
+            return [model.index(row, column).data() for row in range(model.rowCount())]
+
+        if read() and not self.application.context.is_idle:
+            self.settle()
+        return read()
 
     def selected(self):
         return [self.rows()[index.row()] for index in self.table.selectionModel().selectedRows()]

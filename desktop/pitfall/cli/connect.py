@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from pitfall import front, launchers
+from pitfall import launchers
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, harness_named
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted
@@ -15,7 +15,6 @@ from pitfall.harnesses import connecting, installable
 from pitfall.harnesses.connecting import Outcome, Standing
 from pitfall.harnesses.doctor.checks import examine
 from pitfall.harnesses.doctor.findings import Finding
-from pitfall.records.change import PERSON
 
 _NAMES = ", ".join(harness.name for harness in installable())
 _MAX_LINES = 40  # of one file's difference; the DSH plugin is a whole program
@@ -127,7 +126,7 @@ def doctor(
 
 def _erase_secrets(run: Invocation) -> list[str]:
     """Returns the files that changed."""
-    secrets, paths = front.erase_secrets(run.store, PERSON)
+    secrets, paths = run.memory.erase_secrets()
     if paths and not run.wants_json:
         files = counted(len(paths), "file")
         screen.say((f"Erased {counted(secrets, 'secret')} from {files}.", GOOD))

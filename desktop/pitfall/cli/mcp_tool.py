@@ -28,7 +28,7 @@ def tool(
 ) -> None:
     """Call one tool as a model would, and print its result."""
     if name is None:
-        declared = tools.declared(run.store.settings)
+        declared = tools.declared(run.memory.settings)
         if not run.answered(declared):
             screen.table([(x["name"], screen.STRONG), x["description"]] for x in declared)
         return
@@ -39,7 +39,7 @@ def tool(
         run.fail(f"The arguments are not JSON ({error}). Mind the shell's quoting, or pipe to -")
     if not isinstance(given, dict):
         run.fail('The arguments must be a JSON object, like {"query": "pytest"}')
-    result = tools.call(run.store, name, given, session, run.folder)
+    result = run.memory.call_tool(name, given, session, run.folder)
     if sys.stdout.isatty() and not run.wants_json:
         screen.verbatim(json.dumps(result, indent=2, ensure_ascii=False))
     else:

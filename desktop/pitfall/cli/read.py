@@ -190,7 +190,7 @@ def _run(run: Run) -> dict[str, Any]:
 
 
 def _claim(support: Support) -> Cell:
-    claim, failures, passes = support
+    claim, failures, passes, *_ = support
     where = "" if claim.folder is None else f" in {claim.folder or 'the root'}"
 
     def runs(found: list[Run], verb: str) -> str:

@@ -1,37 +1,41 @@
 """Which events deserve a notification, and how several become one."""
 
-from datetime import date
+from collections import Counter
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
-from pitfall import front
-from pitfall.front import Store
+from pitfall.front import Memory
+from pitfall.memory.lessons.lesson_list import Filter, Row
+from pitfall.memory.reports.stuck import Stuck
 from pitfall.records import times
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
-from pitfall.records.lesson import Lesson
-from pitfall.records.text import clip
-from pitfall.ui import language
+from pitfall.records.text import clip, one_line
 from pitfall.ui.context import Context
 from pitfall.ui.language import counted, tr
+from pitfall.ui.lessons.finding import Query
 from pitfall.ui.setup.attention import Attention, explanation, headline
 
 _CALM_MS = 1500  # a burst is over after this long without news
 _LONGEST_BURST_MS = 60_000
-_MAX_ENTRIES = 2000
-_STUCK_AFTER = 3  # hits of one pitfall in one session
+_MAX_ENTRIES, _MAX_LINES, _MAX_LINE = 2000, 3, 160
+_MAX_GATHERED_DAYS = 7
 
 
 class Alert(NamedTuple):
     title: str
     text: str
-    lesson: str = ""
-    conflict: str = ""
-    lessons: frozenset[str] = frozenset()
+    key: str = ""  # one with the same key is not raised again that day
+    is_urgent: bool = False  # an agent waits for its person, so it is raised alone and at once
     project: str = ""  # its name
-    stuck: str = ""  # stands for the lesson and the session that keeps hitting it
-    dialog: str = ""  # the one that a click opens
+    # A click opens the first of these that is set.
+    dialog: str = ""
+    conflict: str = ""
+    lessons: Query | None = None
+    lesson: str = ""  # with what happened in `session`; an urgent one opens the session itself
+    session: str = ""
 
 
 class Alerts(QObject):
@@ -45,7 +49,7 @@ class Alerts(QObject):
         self._waiting: dict[str, Alert] = {}
         self._burst = QElapsedTimer()
         self._timer = QTimer(self, singleShot=True, interval=_CALM_MS)
-        self._timer.timeout.connect(self._raise)
+        self._timer.timeout.connect(self._raise_waiting)
         context.changed.connect(self._look)
         Attention.of(context).changed.connect(self._tell_of_harnesses)
 
@@ -55,102 +59,134 @@ class Alerts(QObject):
         key = f"alerts/harnesses-{digest(self._context.root)}"
         new = [x for x in findings if x.subject not in str(state.value(key, "")).split(" ")]
         state.setValue(key, " ".join(finding.subject for finding in findings))
-        if new and not self._context.overview.settings["quiet"]:
-            self.raised.emit(Alert(headline(new), explanation(new), dialog="doctor"))
+        if new:
+            self._raise([Alert(headline(new), explanation(new), dialog="doctor")])
 
     def _look(self) -> None:
-        waiting = self._context.overview.conflicts
-        self._context.read(
-            self, "news", lambda s: [*self._repeats(s), *self._conflicts(s, waiting)], self._gather
+        context, waiting = self._context, self._context.overview.conflicts
+        context.read(
+            self, "news", lambda m: [*self._hits(m), *self._conflicts(m, waiting)], self._gather
         )
+        key, today = f"alerts/gathered-{digest(context.root)}", date.today()
+        last = str(context.state.value(key, today - timedelta(days=1)))
+        if context.overview.settings["notifyOfRepeats"] == "daily" and last < str(today):
+            context.state.setValue(key, str(today))
+            since = max(last, str(today - timedelta(days=_MAX_GATHERED_DAYS)))
+            span = (times.start_of(date.fromisoformat(since)), times.start_of(today))
+            context.read(self, "gathered", lambda memory: _gathered(memory, span), self._raise)
 
-    def _repeats(self, store: Store) -> list[Alert]:
-        entries = store.entries.select(since=self._launched, limit=_MAX_ENTRIES)
-        new = [e for e in entries if e.lesson and not e.batch and e.id not in self._entries_seen]
-        self._entries_seen = {entry.id for entry in entries if entry.lesson}
-        today = times.start_of(date.today())
-        came_back = {e.lesson for e in entries if e.kind == "reoffence" and e.time >= today}
-        hits = {(e.lesson, e.session): e for e in new if e.kind in ("failure", "reoffence")}
-        lessons = {x.id: x for x in store.lessons.many({key for key, _ in hits})}
-        alerts = (
-            _about(store, lesson, hit, lesson.id in came_back)
-            for hit in hits.values()
-            if (lesson := lessons.get(hit.lesson)) and lesson.status == "active"
-        )
-        return [alert for alert in alerts if alert]
+    def _hits(self, memory: Memory) -> list[Alert]:
+        entries = [
+            x for x in memory.entries(since=self._launched, limit=_MAX_ENTRIES) if not x.batch
+        ]
+        new = [x for x in entries if x.id + x.lesson not in self._entries_seen]
+        self._entries_seen = {x.id + x.lesson for x in entries}
+        today, silenced = times.start_of(date.today()), memory.settings["silenced"]
+        came_back = {x.lesson for x in entries if x.kind == "reoffence" and x.time >= today}
+        hits = {(x.lesson, x.session): x for x in new if x.kind in ("failure", "reoffence")}
+        ids = {lesson for lesson, _ in hits} - {"", *silenced}
+        rows = {
+            x.lesson.id: x for x in memory.rows(memory.lessons(ids)) if x.lesson.status == "active"
+        }
+        stuck = {x.session: x for x in memory.stuck(new) if x.lesson in ("", *rows)}
+        alerts = [_of_stuck(memory, each) for each in stuck.values()]
+        for (lesson, session), hit in hits.items():
+            if lesson in rows and not (session in stuck and stuck[session].lesson == lesson):
+                alerts += filter(None, [_of_hit(memory, rows[lesson], hit, lesson in came_back)])
+        return alerts
 
-    def _conflicts(self, store: Store, waiting: tuple[str, ...]) -> list[Alert]:
+    def _conflicts(self, memory: Memory, waiting: tuple[str, ...]) -> list[Alert]:
         new = set(waiting) - self._conflicts_seen
         self._conflicts_seen |= new
         alerts = []
-        for conflict in store.conflicts.all() if new else ():
-            lesson = store.lessons.find(conflict.b.lesson) if conflict.id in new else None
-            if lesson and conflict.created >= self._launched:
-                is_risky = conflict.kind == "risky-fix"
-                title = tr("A fix needs your approval") if is_risky else tr("A new conflict")
-                alerts.append(_alert(store, conflict.project, title, lesson, conflict=conflict.id))
+        for conflict, _, (lesson, *_), hold in memory.disputes() if new else ():
+            if conflict.id in new and conflict.created >= self._launched:
+                title = tr("Something needs your approval") if hold else tr("A new conflict")
+                alert = _alert(memory, conflict.project, title, memory.rows([lesson])[0].title)
+                alerts.append(alert._replace(conflict=conflict.id))
         return alerts
 
     def _gather(self, alerts: list[Alert]) -> None:
         if not self._waiting:
             self._burst.start()
-        told = self._told_today()
-        for alert in alerts:
-            key = alert.lesson or alert.conflict
-            is_outranked = key in self._waiting and self._waiting[key].stuck and not alert.stuck
-            if (alert.stuck or alert.lesson) not in told and not is_outranked:
-                self._waiting[key] = alert
+        for alert in (x for x in alerts if x.key not in self._told_today()):
+            if alert.is_urgent:
+                self._waiting.pop(alert.lesson, None)
+                self._raise([alert])
+            else:
+                self._waiting[alert.key or alert.conflict] = alert
         # Any change prolongs the burst, since an import's conflicts come far apart.
         if self._waiting and not self._burst.hasExpired(_LONGEST_BURST_MS):
             self._timer.start()
 
-    def _raise(self) -> None:
-        overview, waiting = self._context.overview, self._waiting.values()
-        alerts = [
-            alert for alert in waiting if alert.lesson or alert.conflict in overview.conflicts
-        ]
+    def _raise_waiting(self) -> None:
+        still_open, waiting = self._context.overview.conflicts, self._waiting.values()
         self._waiting = {}
-        if not alerts or overview.settings["quiet"]:
+        self._raise([alert for alert in waiting if alert.lesson or alert.conflict in still_open])
+
+    def _raise(self, alerts: list[Alert]) -> None:
+        if not alerts or self._context.overview.settings["quiet"]:
             return
-        told = self._told_today() | {key for x in alerts for key in (x.lesson, x.stuck) if key}
+        told = self._told_today() | {key for x in alerts for key in (x.key, x.lesson) if key}
         self._context.state.setValue("alerts/told", " ".join([str(date.today()), *told]))
         self.raised.emit(alerts[0] if len(alerts) == 1 else _together(alerts))
 
     def _told_today(self) -> set[str]:
-        day, *lessons = str(self._context.state.value("alerts/told", "")).split(" ")
-        return set(lessons) if day == str(date.today()) else set()
+        day, *keys = str(self._context.state.value("alerts/told", "")).split(" ")
+        return set(keys) if day == str(date.today()) else set()
 
 
-def _about(store: Store, lesson: Lesson, hit: Entry, came_back: bool) -> Alert | None:
-    in_session = store.entries.select(kind="failure", session=hit.session, lesson=lesson.id)
-    stuck = ""
-    if hit.session and len(in_session) >= _STUCK_AFTER:
-        title = tr("An agent hit one pitfall {n} times in a session", n=len(in_session))
-        stuck = digest(lesson.id, hit.session)
+def _of_stuck(memory: Memory, stuck: Stuck) -> Alert:
+    title = tr("An agent is stuck: the same failure {n} times", n=stuck.times)
+    alert = _alert(memory, stuck.project, title, stuck.command, stuck.error)
+    key = digest(stuck.session, stuck.first)
+    return alert._replace(key=key, is_urgent=True, lesson=stuck.lesson, session=stuck.session)
+
+
+def _of_hit(memory: Memory, row: Row, hit: Entry, came_back: bool) -> Alert | None:
+    """It gives what the model is told to do; never a guess, or a fix that is held."""
+    lesson, advice, settings = row.lesson, row.told.advice, memory.settings
+    is_urgent = memory.needs_person(lesson)
+    if is_urgent:
+        title = tr("An agent needs you")
+    elif hit.project in settings["silenced"]:
+        return None
     elif came_back:
         title = tr("A resolved pitfall came back")
-    elif lesson.tally.occurrences > 1:
+    elif lesson.tally.occurrences > 1 and settings["notifyOfRepeats"] == "each":
         title = tr("A pitfall repeated ({n} times)", n=lesson.tally.occurrences)
     else:
         return None
-    return _alert(store, hit.project, title, lesson)._replace(
-        text=f"{clip(lesson.headline, 160)}\n{_remedy(store, lesson)}",
+    remedy = tr("Fix: {fix}", fix=advice) if advice else tr("No fix is known yet.")
+    return _alert(memory, hit.project, title, row.title, advice if is_urgent else remedy)._replace(
+        key=digest(lesson.id, hit.session) if is_urgent else lesson.id,
+        is_urgent=is_urgent,
         lesson=lesson.id,
-        stuck=stuck,
+        session=hit.session,
     )
 
 
-def _remedy(store: Store, lesson: Lesson) -> str:
-    """What the model is told to do; never a guess, or a fix that is held."""
-    told = front.Gate(store, language=language.current()).tell(lesson)
-    remedy = told.advice if told.has_remedy else ""
-    return tr("Fix: {fix}", fix=clip(remedy, 160)) if remedy else tr("No fix is known yet.")
+def _gathered(memory: Memory, span: tuple[str, str]) -> list[Alert]:
+    """One alert for all the repeats within the span, if there were any."""
+    silenced = memory.settings["silenced"]
+    failures = memory.entries(kind="failure", since=span[0], until=span[1])
+    hits = Counter(x.lesson for x in failures if x.project not in silenced)
+    lessons = memory.lessons(key for key, _ in hits.most_common() if key not in silenced)
+    repeated = [x for x in lessons if x.status == "active" and x.tally.occurrences > 1]
+    title = counted(len(repeated), "{n} pitfall repeated", "{n} pitfalls repeated")
+    scope = tr("Since the last notification")
+    lines = (
+        f"{hits[x.lesson.id]}× {clip(x.title, 80)}" for x in memory.rows(repeated[:_MAX_LINES])
+    )
+    query = Query(wanted=Filter(ids=frozenset(x.id for x in repeated)), span=span, scope=scope)
+    return [Alert(title, "\n".join(lines), lessons=query)] if repeated else []
 
 
-def _alert(store: Store, project_id: str, title: str, lesson: Lesson, conflict: str = "") -> Alert:
-    project = store.projects.get(project_id)
+def _alert(memory: Memory, project_id: str, title: str, *lines: str) -> Alert:
+    project = memory.projects().get(project_id)
     name = clip(project.name, 30) if project else ""
-    return Alert(_within(name, title), clip(lesson.headline, 160), conflict=conflict, project=name)
+    text = "\n".join(clip(one_line(line), _MAX_LINE) for line in lines if line)
+    return Alert(_within(name, title), text, project=name)
 
 
 def _within(project: str, text: str) -> str:
@@ -158,17 +194,19 @@ def _within(project: str, text: str) -> str:
 
 
 def _together(alerts: list[Alert]) -> Alert:
-    alerts = sorted(alerts, key=lambda alert: not alert.stuck)
     lessons = frozenset(alert.lesson for alert in alerts if alert.lesson)
     conflicts = [alert.conflict for alert in alerts if alert.conflict]
     parts = (
-        tr("An agent is stuck") if alerts[0].stuck else None,
-        lessons and counted(len(lessons), "{n} pitfall repeated", "{n} pitfalls repeated"),
-        conflicts and counted(len(conflicts), "{n} new conflict", "{n} new conflicts"),
+        counted(len(lessons), "{n} pitfall repeated", "{n} pitfalls repeated") * bool(lessons),
+        counted(len(conflicts), "{n} new conflict", "{n} new conflicts") * bool(conflicts),
     )
     lines = (
         " → ".join(clip(line, 60) for line in _within(alert.project, alert.text).split("\n"))
-        for alert in alerts[:3]
+        for alert in alerts[:_MAX_LINES]
     )
-    title = " · ".join(part for part in parts if isinstance(part, str))
-    return Alert(title, "\n".join(lines), conflict="".join(conflicts[:1]), lessons=lessons)
+    return Alert(
+        " · ".join(filter(None, parts)),
+        "\n".join(lines),
+        conflict="".join(conflicts[:1]),
+        lessons=Query(scope=tr("Just repeated"), wanted=Filter(ids=lessons)),
+    )

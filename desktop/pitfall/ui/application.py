@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
 from PySide6.QtWidgets import QApplication, QDialog
 
-from pitfall import front
+from pitfall.memory.settings import settings_or_defaults
+from pitfall.store.disk.settings import language as language_of
 from pitfall.ui import icons, language, theme
 from pitfall.ui.alerts import Alert, Alerts
 from pitfall.ui.context import Context
 from pitfall.ui.demo_window import DemoWindow
 from pitfall.ui.language import tr
-from pitfall.ui.lessons.catalogue import Query
 from pitfall.ui.setup.attention import Attention
 from pitfall.ui.tray import Tray
 from pitfall.ui.window import Window
@@ -28,7 +28,7 @@ class Application(QObject):
         super().__init__(app)
         self._app, self._qt_words = app, QTranslator(self)
         with ThreadPoolExecutor(1) as thread:
-            self.context = Context(root, thread.submit(front.settings_or_defaults, root).result())
+            self.context = Context(root, thread.submit(settings_or_defaults, root).result())
         self._use_language()
         theme.apply(app, self.context.overview.settings["theme"])
         self.context.look()
@@ -76,14 +76,19 @@ class Application(QObject):
 
     def open_alert(self, alert: Alert | None) -> None:
         self.show()
-        if alert and alert.dialog:
+        context = self.context
+        if alert is None:
+            return
+        if alert.dialog:
             self.window.open(alert.dialog)
-        elif alert and alert.conflict:
-            self.window.show_conflict(alert.conflict)
-        elif alert and alert.lesson:
-            self.window.show_lesson(alert.lesson)
-        elif alert and alert.lessons:
-            self.context.lessons_wanted.emit(Query(scope=tr("Just repeated"), ids=alert.lessons))
+        elif alert.conflict:
+            context.conflict_wanted.emit(alert.conflict)
+        elif alert.lessons:
+            context.lessons_wanted.emit(alert.lessons)
+        elif alert.is_urgent and alert.session:
+            context.session_wanted.emit(alert.session, "")
+        elif alert.lesson:
+            context.hit_wanted.emit(alert.lesson, alert.session)
 
     def close(self) -> None:
         self.window.hide()
@@ -132,7 +137,7 @@ class Application(QObject):
         old = self.window
         old.remember()
         self.window = self._new_window()
-        self.window.recall()
+        self.window.recall(old.bar.value)
         self.window.setVisible(old.isVisible())
         old.hide()
         old.deleteLater()
@@ -142,4 +147,4 @@ def _language(chosen: dict[str, Any]) -> str:
     """Only Qt knows the system's language on Windows and macOS."""
     if chosen["language"] == "auto" and sys.platform != "linux":
         return "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
-    return front.language(chosen)
+    return language_of(chosen)

@@ -95,8 +95,8 @@ def author(lesson: Lesson) -> str:
 
 
 def harness(name: str) -> str:
-    """Its title. An agent with a hook of its own has none."""
-    return str(getattr(adapter(name), "title", "" if name == "generic" else name))
+    """Its title. That of an unknown one is its name."""
+    return str(getattr(adapter(name), "title", tr("Own hook") if name == "generic" else name))
 
 
 def path(full: str) -> str:

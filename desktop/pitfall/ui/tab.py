@@ -29,6 +29,9 @@ class Tab(QWidget):
     def showEvent(self, _: QShowEvent) -> None:
         self.load()
 
+    def take_focus(self) -> None:
+        self.main_widget.setFocus()
+
     def focus_search(self) -> None:
         """For Ctrl+F."""
 

@@ -1,19 +1,23 @@
 """The tray icon, its menu, and showing a notification by whichever way this desktop has."""
 
 import sys
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from pitfall import front
-from pitfall.records.change import PERSON
-from pitfall.ui import icons, notifications, theme
+from pitfall.front import Memory
+from pitfall.memory.reports.sessions import Session
+from pitfall.records.text import clip
+from pitfall.ui import icons, labels, notifications, theme
 from pitfall.ui.alerts import Alert
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.widgets.controls import Handler
 from pitfall.ui.window import NAME
+
+_MAX_RUNNING = 8
 
 
 class Tray(QSystemTrayIcon):
@@ -21,6 +25,7 @@ class Tray(QSystemTrayIcon):
     alert_opened = Signal(object)
     quit_wanted = Signal()
     _undelivered = Signal(object)
+    _silence_wanted = Signal(str)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -30,7 +35,8 @@ class Tray(QSystemTrayIcon):
         self.menu = QMenu()
         self._open = self._add(self.open_wanted.emit)
         self._conflicts = self._add(self._open_conflicts)
-        self.menu.addSeparator()
+        self._running: list[QAction] = []
+        self._below_running = self.menu.addSeparator()
         self._pause = self._add(self._toggle_capture, checkable=True)
         self._quiet = self._add(lambda: self._set(quiet=self._quiet.isChecked()), checkable=True)
         self.menu.addSeparator()
@@ -39,6 +45,9 @@ class Tray(QSystemTrayIcon):
         self.activated.connect(self._activated)
         self.messageClicked.connect(lambda: self.alert_opened.emit(self._balloon))
         self._undelivered.connect(self._show_locally)
+        self._silence_wanted.connect(self._silence)
+        self.menu.aboutToShow.connect(self._load_running)
+        context.changed.connect(self._load_running)
         self.follow_store()
 
     def follow_store(self) -> None:
@@ -59,14 +68,47 @@ class Tray(QSystemTrayIcon):
 
     def notify(self, alert: Alert) -> None:
         """Shows the alert by the desktop's own means, else by the tray, else in the window."""
+        silence = partial(self._silence_wanted.emit, alert.lesson)
         is_taken = notifications.notify(
             alert.title,
             alert.text,
             clicked=lambda: self.alert_opened.emit(alert),
             failed=lambda: self._undelivered.emit(alert),
+            buttons={tr("Do not notify me of it"): silence} if alert.lesson else None,
         )
         if not is_taken:
             self._show_locally(alert)
+
+    def _silence(self, lesson_id: str) -> None:
+        self._context.silence([lesson_id], True)
+
+    def _load_running(self) -> None:
+        self._context.read(self, "running", Memory.running_sessions, self._list_running, slow=True)
+
+    def _list_running(self, sessions: list[Session]) -> None:
+        shown = [(x.id, self._name_of(x).replace("&", "&&")) for x in sessions[:_MAX_RUNNING]]
+        if shown == [(action.data(), action.text()) for action in self._running]:
+            return
+        for action in self._running:
+            self.menu.removeAction(action)
+            action.deleteLater()
+        self._running = [QAction(text, self.menu) for _, text in shown]
+        for (session, _), action in zip(shown, self._running, strict=True):
+            action.setData(session)
+            action.triggered.connect(partial(self._open_session, session))
+            self.menu.insertAction(self._below_running, action)
+
+    def _name_of(self, session: Session) -> str:
+        project = clip(self._context.overview.project_name(session.project), 30)
+        failures = labels.failures(session.failures) if session.failures else ""
+        return tr(
+            "Running: {session}",
+            session=labels.joined(project, labels.harness(session.harness), failures),
+        )
+
+    def _open_session(self, session: str, _: bool = False) -> None:
+        self.open_wanted.emit()
+        self._context.session_wanted.emit(session, "")
 
     def _show_locally(self, alert: Alert) -> None:
         self._balloon = alert
@@ -92,7 +134,7 @@ class Tray(QSystemTrayIcon):
             self._set(capture=True, enabled=True)
 
     def _set(self, **values: bool) -> None:
-        self._context.write(lambda store: front.configure(store, values, PERSON))
+        self._context.write(lambda memory: memory.configure(values))
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         # On macOS that click opens the menu.

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget
 
-from pitfall import front
-from pitfall.records.change import PERSON
 from pitfall.records.phrases import Phrase
 from pitfall.ui import icons
 from pitfall.ui.context import Context
@@ -49,6 +47,8 @@ class Window(QMainWindow):
         self.context = context
         self._tabs: dict[str, Tab] = {}
         self._pages = QStackedWidget()
+        self._way_back: list[tuple[str, Handler]] = []  # tabs, each with what it showed
+        self._is_led = False  # a link is changing the tab
         self.bar = Segments(tr("Tabs"), {k: tr(name) for k, name in TABS.items()}, as_tabs=True)
         self.banner = Banner()
         self._errors = panel("", column(self.banner, margins=(16, 12, 16, 0)))
@@ -67,9 +67,11 @@ class Window(QMainWindow):
 
     def _top_bar(self) -> QFrame:
         self._name = heading(NAME)
+        self._back = button(tr("Back"), self._go_back, "back", "link", "Alt+Left")
+        self._back.hide()
         self._paused = button(tr("Capture is paused"), self._resume, "play", "warn")
         self._paused.setToolTip(tr("Resume capture"))
-        self._unreadable = button("", lambda: self.show_audit(""), "warning", "warn")
+        self._unreadable = button("", lambda: self._show_audit(""), "warning", "warn")
         self._waiting = waiting_button(self, self.context, self._make_room)
         self._broken = button("", self._examine, "warning", "warn")
         Attention.of(self.context).changed.connect(self._show_attention)
@@ -81,6 +83,7 @@ class Window(QMainWindow):
                 self._name,
                 8,
                 self.bar,
+                self._back,
                 STRETCH,
                 self._broken,
                 self._waiting,
@@ -112,15 +115,19 @@ class Window(QMainWindow):
         context.failed.connect(self._show_error)
         context.recovered.connect(self._errors.hide)
         context.announced.connect(self.toast.say)
-        context.lesson_wanted.connect(self.show_lesson)
-        context.lessons_wanted.connect(self._show_lessons)
-        context.conflict_wanted.connect(self.show_conflict)
         context.dialog_wanted.connect(self.open)
-        context.audit_wanted.connect(self.show_audit)
+        context.lesson_wanted.connect(self._show_lesson)
+        context.hit_wanted.connect(self._show_lesson)
+        context.lessons_wanted.connect(self._show_lessons)
+        context.repair_wanted.connect(self._show_repair)
+        context.session_wanted.connect(self._show_session)
+        context.conflict_wanted.connect(self._show_conflict)
+        context.audit_wanted.connect(self._show_audit)
         keys: dict[str, Handler] = {
             "Ctrl+F": lambda: self.show_tab(self.bar.value).focus_search(),
             "Ctrl+N": lambda: self.show_tab("lessons").add_lesson(),
             "Ctrl+B": lambda: self.show_tab("lessons").preview_briefing(),
+            "Alt+Left": self._go_back,
             "Ctrl+Z": context.undo_last,
             "Ctrl+,": lambda: self.open("settings"),
             "F1": lambda: self.open("keys"),
@@ -133,16 +140,14 @@ class Window(QMainWindow):
         for sequence, handler in keys.items():
             shortcut(self, sequence, handler)
 
-    def recall(self) -> None:
+    def recall(self, tab: str = "lessons") -> None:
         state = self.context.state
         if geometry := state.value("window/geometry"):
             self.restoreGeometry(geometry)
-        name = str(state.value("window/tab"))
-        self.show_tab(name if name in TABS else "lessons")
+        self.go_to(tab)
 
     def remember(self) -> None:
         self.context.state.setValue("window/geometry", self.saveGeometry())
-        self.context.state.setValue("window/tab", self.bar.value)
         for tab in self._tabs.values():
             tab.remember()
 
@@ -156,13 +161,16 @@ class Window(QMainWindow):
         return self._tabs[name]
 
     def _tab_chosen(self, name: str) -> None:
+        if not self._is_led:
+            self._way_back.clear()
+            self._back.hide()
         if self.bar.isAncestorOf(self.focusWidget() or self):
             self.show_tab(name)  # by arrow keys, which must stay in the bar
         else:
             self.go_to(name)
 
     def go_to(self, name: str) -> None:
-        self.show_tab(name).main_widget.setFocus()
+        self.show_tab(name).take_focus()
 
     def open(self, name: str) -> None:
         from pitfall.ui.dialogs import doctor, export, guard, keys, settings, trust
@@ -180,17 +188,44 @@ class Window(QMainWindow):
         if name == "keys" or not self.context.is_demo:
             dialogs[name](self, self.context).open()
 
-    def show_lesson(self, lesson_id: str) -> None:
-        self.show_tab("lessons").show_lesson(lesson_id)
+    def _lead_to(self, name: str) -> Any:
+        """Shows that tab for a link, and keeps the way back."""
+        if tab := self._tabs.get(self.bar.value):
+            self._way_back.append((self.bar.value, tab.bookmark()))
+        return self._show_led(name)
+
+    def _show_led(self, name: str) -> Any:
+        self._is_led = True
+        tab = self.show_tab(name)
+        self._is_led = False
+        self._back.setVisible(bool(self._way_back))
+        self._make_room()
+        return tab
+
+    def _go_back(self) -> None:
+        if self._way_back:
+            name, restore = self._way_back.pop()
+            tab = self._show_led(name)
+            restore()
+            tab.take_focus()
+
+    def _show_lesson(self, lesson_id: str, session: str = "") -> None:
+        self._lead_to("lessons").show_lesson(lesson_id, session)
 
     def _show_lessons(self, query: object) -> None:
-        self.show_tab("lessons").show_lessons(query)
+        self._lead_to("lessons").show_lessons(query)
 
-    def show_conflict(self, key: str) -> None:
-        self.show_tab("conflicts").show_conflict(key)
+    def _show_repair(self, key: str) -> None:
+        self._lead_to("lessons").show_repair(key)
 
-    def show_audit(self, about: str) -> None:
-        self.show_tab("audit").show_about(about)
+    def _show_session(self, session: str, time: str) -> None:
+        self._lead_to("summaries").show_session(session, time)
+
+    def _show_conflict(self, key: str) -> None:
+        self._lead_to("conflicts").show_conflict(key)
+
+    def _show_audit(self, about: str) -> None:
+        self._lead_to("audit").show_about(about)
 
     def _show_error(self, text: str) -> None:
         self.banner.say(text)
@@ -223,13 +258,20 @@ class Window(QMainWindow):
         warnings = [x for x in buttons if not x.isHidden()]
         long_one = _WARNING_WIDTH // 2 * (self._broken in warnings)
         is_narrow = self.width() < SMALLEST.width() + _WARNING_WIDTH * len(warnings) + long_one
-        self._name.setHidden(bool(warnings) and is_narrow)
+        is_crowded = self.width() < SMALLEST.width() + _WARNING_WIDTH * (len(warnings) + 1)
+        self._name.setHidden(
+            (bool(warnings) and is_narrow) or (bool(self._way_back) and is_crowded)
+        )
         for warning in warnings:
             warning.setText("") if is_narrow else rename(warning, warning.accessibleName())
 
     def _resume(self) -> None:
         resumed = {"capture": True, "enabled": True}
-        self.context.write(lambda s: front.configure(s, resumed, PERSON), tr("Capture resumed"))
+        self.context.write(lambda m: m.configure(resumed), tr("Capture resumed"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.BackButton:
+            self._go_back()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.toast.place()

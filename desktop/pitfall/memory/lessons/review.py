@@ -68,7 +68,9 @@ def case_of(gate: Gate, lesson: Lesson, told: Told, failures: list[Happening]) -
     best = next((x for x in untold if x.standing == "unconfirmed" and x.reason != "wrong"), None)
     guess = stored[best.fix.id] if best else None
     fix = stored.get(told.fix.id) if told.fix else guess
-    episode = episode_among(failures, lesson, fix, gate.place_of(lesson).top)
+    # Where general advice is told, the latest hit says more than the one that led to a guess.
+    shown = fix if told.fix or not told.advice else None
+    episode = episode_among(failures, lesson, shown, gate.place_of(lesson).top)
     if best is None:
         return Case(lesson, told, fix, episode, None, "", "", "")
     if_guessed = gate.tell(_confirmed(lesson, guess)).line

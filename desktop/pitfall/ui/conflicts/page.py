@@ -37,7 +37,7 @@ _HELD = {
 
 
 def kind_of(dispute: Dispute) -> str:
-    lesson, fix = dispute.b
+    lesson, fix = dispute.b.lesson, dispute.b.fix
     if dispute.hold:
         return tr(_HELD["shared" if lesson.from_team else "fix" if fix else lesson.kind])
     return tr(_KINDS[dispute.conflict.kind][0])
@@ -58,7 +58,7 @@ def conflict_page(context: Context, dispute: Dispute, a: Account | None, b: Acco
 
 def _held(context: Context, dispute: Dispute, account: Account) -> QLayout:
     """Every word that approval would let through, who wrote them, and why they wait."""
-    lesson, fix = dispute.b
+    lesson, fix = dispute.b.lesson, dispute.b.fix
     why = tr("Held because it {risk}.", risk=tr(dispute.hold))
     is_learned = fix and not (fix.is_an_answer or fix.reason == "model" or lesson.from_team)
     source = (

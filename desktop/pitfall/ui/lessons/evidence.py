@@ -113,7 +113,7 @@ def for_and_against(context: Context, supports: Sequence[Support]) -> QLayout:
         return column(row(title, (Line(count, size="small"), 1), gap=6), dates, gap=0)
 
     def claim(support: Support) -> QWidget:
-        (form, failures, passes), folder = support, support.claim.folder
+        (form, failures, passes, *_), folder = support, support.claim.folder
         where = "" if folder is None else tr("in {folder}/", folder=folder or ".")
         failed = counted(len(failures), "Failed {n} time", "Failed {n} times")
         passed = counted(len(passes), "Passed unaided {n} time", "Passed unaided {n} times")

@@ -17,7 +17,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.lessons.actions import Actions
 from pitfall.ui.lessons.evidence import for_and_against, timeline, told_box, what_happened
-from pitfall.ui.lessons.rulings import RULINGS
+from pitfall.ui.lessons.rulings import RULINGS, doubt
 from pitfall.ui.theme import PAGE_MARGINS
 from pitfall.ui.widgets.charts import Bar, Columns, Series
 from pitfall.ui.widgets.controls import button, keyed
@@ -50,12 +50,12 @@ def lesson_page(context: Context, story: Story, reason: Reason | None, actions: 
         _heading(context, story, reason),
         _outdated(actions, lesson) if story.is_outdated else None,
         _standing(context, story),
-        _guess(case, actions) if case.guess and is_active else None,
         None
         if is_said
         else section(tr("Advice") if is_pitfall else tr("Text"), Text(lesson.content)),
         section(tr("Context"), Text(lesson.context)) if lesson.context else None,
         episode or (section(tr("Symptom"), code(lesson.symptom)) if lesson.symptom else None),
+        _guess(case, actions) if case.guess and is_active else None,
         _figures(lesson) if lesson.tally.occurrences else None,
         _twins(context, story, actions) if story.twins else None,
         _silenced(context, lesson) if lesson.id in context.overview.settings["silenced"] else None,
@@ -112,16 +112,12 @@ def _standing(context: Context, story: Story) -> Item:
 
 
 def _guess(case: Case, actions: Actions) -> QWidget:
-    risk = tr("Take care: it {risk}.", risk=tr(case.risk)) if case.risk else ""
-    take, (key, name, _) = (
-        button("", lambda: actions.rulings.take("use-guess"), look="quiet"),
-        RULINGS["use-guess"],
-    )
+    key, name, _ = RULINGS["use-guess"]
+    take = button("", lambda: actions.rulings.take("use-guess"), look="quiet")
     keyed(take, tr(name), key)
     title = label(tr("A guess would make it:"), "warn", "small", bold=True)
-    doubt = caption(f"{tr(REASONS.get(case.doubt, ''))} {risk}", wrap=True)
-    words = column(Text(spans_of(case.if_guessed, True)), doubt, gap=2, margins=(0, 0, 8, 0))
-    return panel("warn", column(row(title, STRETCH, take), words, gap=0, margins=(14, 2, 4, 8)))
+    words = column(Text(spans_of(case.if_guessed, True)), caption(doubt(case), wrap=True), gap=2)
+    return panel("warn", column(row(title, STRETCH, take), words, gap=0, margins=(14, 2, 8, 8)))
 
 
 def _outdated(actions: Actions, lesson: Lesson) -> QWidget:

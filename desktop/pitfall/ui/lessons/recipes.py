@@ -69,7 +69,7 @@ class Recipes(View[list[Card]]):
         offer = partial(file_edits.offer, self, self.context, ids=[x.lesson.id for x in rows])
         text = "\n".join(f"- {x.told.line}" for x in rows)
         lead = tr(
-            "The commands that last passed in {project}. Each new session is told them.",
+            "What agents have run in {project}. New sessions are briefed from it.",
             project=project.name,
         )
         buttons = row(

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from pitfall.front import Memory
+from pitfall.memory.gate.wording import REASONS
 from pitfall.memory.lessons.episode import KeptCall
 from pitfall.memory.lessons.lesson_list import Filter, Listed, Row, title_of
 from pitfall.memory.lessons.review import Case, ReviewRuling, Ruled
@@ -16,7 +17,7 @@ from pitfall.records.text import clip, one_line
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.agent_review import AgentReview
-from pitfall.ui.dialogs.dialog import Dialog
+from pitfall.ui.dialogs.dialog import Dialog, confirm
 from pitfall.ui.dialogs.file_edits import offer_to_update
 from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons.evidence import told_box
@@ -33,7 +34,7 @@ RULINGS: dict[ReviewRuling, tuple[str, str, str]] = {
     "wrong-fix": ("X", Phrase("Wrong fix"), Phrase("Fix rejected: {what}")),
     "not-a-pitfall": ("N", Phrase("Not a pitfall"), Phrase("Muted: {what}")),
     "not-now": ("L", Phrase("Not now"), Phrase("Put off until it recurs: {what}")),
-    "use-guess": ("G", Phrase("Use the guess"), Phrase("Fix chosen: {what}")),
+    "use-guess": ("G", Phrase("Use the guess…"), Phrase("Fix chosen: {what}")),
     "use-call": ("U", Phrase("Use this call"), Phrase("Fix chosen: {what}")),
 }
 _ON_THE_PAGE = ("use-guess", "use-call")  # each has its button beside what it would take
@@ -80,6 +81,23 @@ class Rulings(QWidget):
             self._context.announced.emit(obstacle, "")
         elif chosen and ruling == "write":
             _Writer(self, self._context, chosen, partial(self._rule, ruling, chosen, None)).open()
+        elif (
+            case
+            and case.guess
+            and (ruling == "use-guess" or (ruling == "right" and not case.told.line))
+        ):
+            title, then = tr("Use the guess?"), partial(self._rule, "use-guess", chosen, case)
+            line = told_box(case.if_guessed)
+            confirm(
+                self,
+                title,
+                doubt(case),
+                tr("Use the guess"),
+                then,
+                line,
+                look="danger" if case.risk else "primary",
+                width=640,
+            )
         else:
             self._rule(ruling, chosen, case)
 
@@ -141,6 +159,12 @@ def the_rest(context: Context) -> QWidget:
     """A link to the pitfalls that need nobody, and that nobody has ruled on."""
     query = Query(view="active", wanted=Filter(mark="unreviewed"))
     return button(tr("All unreviewed"), lambda: context.lessons_wanted.emit(query), look="link")
+
+
+def doubt(case: Case) -> str:
+    """Why its guess is not told, and any risk in it."""
+    risk = tr("Take care: it {risk}.", risk=tr(case.risk)) if case.risk else ""
+    return f"{tr(REASONS.get(case.doubt, ''))} {risk}".strip()
 
 
 def _obstacle(ruling: ReviewRuling, case: Case | None) -> str:

@@ -58,13 +58,13 @@ class LessonsTab(Tab):
         self._build()
         self._recall()
         self._search.textChanged.connect(self._find)
-        self._view.chosen.connect(self._find)
+        self._view.chosen.connect(self._view_chosen)
         self._grouping.toggled.connect(self._find)
         self.browser.sorted.connect(self._find)
         for choice in (self._project, self._kind, self._mark, self._cause):
             choice.currentIndexChanged.connect(self._find)
         for keys in ("Down", "Return"):
-            shortcut(self._search, keys, lambda: self.main_widget.setFocus())
+            shortcut(self._search, keys, self.take_focus)
 
     def _build(self) -> None:
         self._view = Segments(tr("View"), {key: tr(name) for key, (name, _) in _VIEWS.items()})
@@ -138,6 +138,10 @@ class LessonsTab(Tab):
             self.browser.rows.queue, self._has_queue = queue, True
             self._find()
 
+    def take_focus(self) -> None:
+        view = self._views.get(self._view.value)
+        view.take_focus() if view else self.browser.table.setFocus()
+
     def focus_search(self) -> None:
         self._search.setFocus()
         self._search.selectAll()
@@ -193,6 +197,12 @@ class LessonsTab(Tab):
         )
         return self._led_to._replace(text=self._search.text(), view=self._view.value, wanted=wanted)
 
+    def _view_chosen(self) -> None:
+        is_by_keys = self._is_being_narrowed()
+        self._find()
+        if not is_by_keys:
+            self.take_focus()
+
     def _find(self) -> None:
         query, order = self._query(), self.browser.order(self._grouping.isChecked())
         find, queue = self._finder.find, self.browser.rows.queue
@@ -234,15 +244,21 @@ class LessonsTab(Tab):
             if before and is_refresh:
                 self._return_to_undone(before, found)
         if found.rows:
+            was_empty = not table.isVisible()
             self.browser.switch.show_content()
-            if is_refresh and not (before and before.rows) and not self._search.hasFocus():
-                table.setFocus()  # the queue has arrived, or an undo has brought rows back
+            if was_empty and not self._is_being_narrowed():
+                table.setFocus()
         else:
             self._explain_emptiness(found)
         if self._wanted and table.pick(self._wanted):
             self._wanted = ""
             table.setFocus()
         self.browser.load_detail()
+
+    def _is_being_narrowed(self) -> bool:
+        focus = self.window().focusWidget() or self
+        bars = (self._view, self._list_filters, self._project, self._search)
+        return any(bar is focus or bar.isAncestorOf(focus) for bar in bars)
 
     def _return_to_undone(self, before: Found, found: Found) -> None:
         gone = self.browser.rulings.ruled - {row.id for row in before.rows}

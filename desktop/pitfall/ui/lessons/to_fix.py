@@ -19,7 +19,7 @@ from pitfall.ui.dialogs.file_edits import FileEdits, Work
 from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons.view import View
 from pitfall.ui.theme import PAGE_MARGINS
-from pitfall.ui.widgets.controls import button, copy_button, shortcut
+from pitfall.ui.widgets.controls import button, copy_button, rename, shortcut
 from pitfall.ui.widgets.layout import STRETCH, Item, card, column, panel, row, rule
 from pitfall.ui.widgets.links import Link
 from pitfall.ui.widgets.painting import Span, spans_of
@@ -32,6 +32,7 @@ _PLACES = {
     "machine": Phrase("On this machine"),
     "harness": Phrase("In the agent's settings"),
 }
+_FEW = 8  # repairs, until all are asked for
 _MAX_LESSONS, _MAX_SOURCES, _MAX_NAMED = 6, 3, 3
 
 
@@ -43,7 +44,10 @@ class Listing(NamedTuple):
 
 class ToFix(View[Listing]):
     def __init__(self, context: Context) -> None:
-        columns = [Column(tr("Pitfall"), self._cell), Column(tr("Cost"), _cost, 84)]
+        columns = [
+            Column(tr("Change these, and the pitfall cannot happen again"), self._cell),
+            Column(tr("Cost"), _cost, 84),
+        ]
         self.table: Table[Repair | Watch] = Table(tr("To fix"), columns, _key, 56)
         self._sheet = Sheet(tr("The selected repair"))
         self._sheet.scroll_from(self.table)
@@ -54,9 +58,15 @@ class ToFix(View[Listing]):
         self._bar = panel("", column(bar, rule(), gap=0))
         detail = card(self._bar, (self._sheet, 1), gap=0, margins=0)
         detail.setMinimumWidth(430)
-        super().__init__(
-            context, split(card(self.table, margins=(0, 0, 0, 6)), detail, (50, 50)), self.table
+        self._all = button("", look="link")
+        self._all.setCheckable(True)
+        listing = card(
+            (self.table, 1),
+            row(self._all, STRETCH, margins=(8, 4, 8, 0)),
+            gap=0,
+            margins=(0, 0, 0, 6),
         )
+        super().__init__(context, split(listing, detail, (50, 50)), self.table)
         self._corrected: set[str] = set()
         self._came_back: dict[str, Watch] = {}  # by lesson
         self._project, self._wanted = "", ""
@@ -66,6 +76,7 @@ class ToFix(View[Listing]):
             ("E", self._correct),
         ):
             shortcut(self, keys, handler)
+        self._all.toggled.connect(lambda: self.load(*self.narrowed_to))
         self._copy.clicked.connect(self._say_copied)
         self.table.picked.connect(self._load_page)
 
@@ -95,7 +106,7 @@ class ToFix(View[Listing]):
             return all(word in said for word in words)
 
         rows: list[Repair | Watch | Group] = []
-        repairs = [*filter(matches, data.repairs)]
+        repairs = self._costliest([*filter(matches, data.repairs)])
         for where in dict.fromkeys(repair.where for repair in repairs):
             own = [repair for repair in repairs if repair.where == where]
             cost = labels.cost(sum(x.lost_calls for x in own), sum(x.lost_seconds for x in own))
@@ -118,6 +129,19 @@ class ToFix(View[Listing]):
             " is listed here."
         )
         return self.show_empty("check", tr("Nothing to fix"), about)
+
+    def _costliest(self, repairs: list[Repair]) -> list[Repair]:
+        """The first few and those that must be seen, unless all are asked for."""
+        chosen = self._wanted or (_key(self.table.current) if self.table.current else "")
+        few = [
+            x
+            for n, x in enumerate(repairs)
+            if n < _FEW or x.came_back or chosen in (x.id, *x.lessons)
+        ]
+        self._all.setVisible(len(few) < len(repairs))
+        more = tr("Show {n} smaller ones", n=len(repairs) - len(few))
+        rename(self._all, tr("Show only the costliest") if self._all.isChecked() else more)
+        return repairs if self._all.isChecked() else few
 
     def _projects(self, item: Repair | Watch, most: int = _MAX_NAMED) -> str:
         if len(item.projects) > most:

@@ -20,8 +20,12 @@ class View(Switch, Generic[Data]):
         self.context, self.main_widget = context, main_widget
         self.is_stale = True
         self._data: Data | None = None
-        self._narrowed_to = ("", "")
+        self.narrowed_to = ("", "")
         self.show_empty("lessons", tr("Reading the store…"), "")
+
+    def take_focus(self) -> None:
+        """While it has no content, it holds the focus for the widget that is to come."""
+        (self if self.currentIndex() else self.main_widget).setFocus()
 
     def read(self, memory: Memory) -> Data:
         """Runs on the worker's thread, so it must not touch a widget."""
@@ -31,7 +35,7 @@ class View(Switch, Generic[Data]):
         raise NotImplementedError
 
     def load(self, text: str, project: str) -> None:
-        self._narrowed_to = (text, project)
+        self.narrowed_to = (text, project)
         if self._data is not None:
             self._show(self._data)
         if self.is_stale:
@@ -39,7 +43,7 @@ class View(Switch, Generic[Data]):
             self.context.read(self, "all", self.read, self._show, slow=True)
 
     def _show(self, data: Data) -> None:
-        is_first, self._data = self._data is None, data
-        self.show_matching(data, *self._narrowed_to)
-        if is_first and self.window().focusWidget() in (None, self.main_widget):
+        had_focus, self._data = self.hasFocus(), data
+        self.show_matching(data, *self.narrowed_to)
+        if had_focus and self.main_widget.isVisible():
             self.main_widget.setFocus()

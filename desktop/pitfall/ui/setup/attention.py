@@ -31,7 +31,7 @@ class Attention(QObject):
     def look(self) -> None:
         """Checks now, and from then on at intervals."""
         self._timer.start()
-        self._context.read(self, "links", lambda s: broken_links(s.root), self._keep, slow=True)
+        self._context.read(self, "links", lambda m: broken_links(m.root), self._keep, slow=True)
 
     def needs(self, harness: str) -> bool:
         """Whether the harness of that name is among those that do not work."""

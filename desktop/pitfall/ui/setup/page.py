@@ -9,11 +9,11 @@ from PySide6.QtCore import QDir
 from PySide6.QtWidgets import QFileDialog, QLayout, QWidget
 
 from pitfall import launchers
-from pitfall.front import Source, Store
-from pitfall.harnesses import connecting, past_sessions
+from pitfall.front import Memory
+from pitfall.harnesses import connecting
 from pitfall.harnesses.connecting import Outcome, Standing
-from pitfall.importers.run import find_sources
 from pitfall.locations import store_root
+from pitfall.memory.exchange.importing import Source
 from pitfall.ui import icons
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
@@ -105,10 +105,10 @@ class SetupPage(Sheet):
         return row((name, 1), chip, action if is_here else hint)
 
     def _toggle(self, standing: Standing) -> None:
-        def work(store: Store) -> Outcome:
+        def work(memory: Memory) -> Outcome:
             if standing.connected:
                 return connecting.disconnect(standing.name)
-            return connecting.connect(standing.name, store.root)
+            return connecting.connect(standing.name, memory.root)
 
         def done(outcome: Outcome) -> None:
             said = "{name} is disconnected." if standing.connected else "{name} is connected."
@@ -152,7 +152,7 @@ class SetupPage(Sheet):
                 self._news = ("good", said)
 
             def write() -> None:
-                self._context.write(lambda store: work(store.root), "", done, self._failed, self)
+                self._context.write(lambda memory: work(memory.root), "", done, self._failed, self)
 
             return button(name, write)
 
@@ -193,11 +193,10 @@ def _offer(icon: str, title: str, detail: str, *actions: QWidget) -> QLayout:
     return row(Glyph(icon, "accent", 18, tile=34), 2, (words, 1), *actions, gap=6)
 
 
-def _look_around(store: Store) -> Machine:
+def _look_around(memory: Memory) -> Machine:
     return Machine(
         connecting.survey(),
-        sum(past_sessions.unmined(store).values()),
-        find_sources(store),
+        *memory.to_bring_in(),
         launchers.lacks_launcher(),
         launchers.autostart_is_on(),
     )

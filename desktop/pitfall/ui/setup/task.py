@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
 
-from pitfall.front import Store
+from pitfall.front import Memory
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
@@ -42,7 +42,7 @@ class Task(Dialog, Generic[Result]):
         parent: QWidget,
         context: Context,
         title: str,
-        work: Callable[[Store, Progress], Result],
+        work: Callable[[Memory, Progress], Result],
         ending: Callable[[Result], Ending | None],
     ) -> None:
         """The dialog closes by itself if `ending` has nothing to show."""
@@ -61,7 +61,7 @@ class Task(Dialog, Generic[Result]):
         self._timer.timeout.connect(self._show_progress)
         self._timer.start()
         self.finished.connect(lambda: progress.cancelled.set())
-        context.slow_worker.submit(self, lambda s: work(s, progress), self._end, self._failed)
+        context.slow_worker.submit(self, lambda m: work(m, progress), self._end, self._failed)
 
     def reject(self) -> None:
         if not self._is_running:

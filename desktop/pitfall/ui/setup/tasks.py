@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFileDialog, QLayout, QWidget
 
-from pitfall import front
-from pitfall.front import ImportReport, MiningReport, Store
-from pitfall.harnesses import past_sessions
-from pitfall.importers.run import import_path
+from pitfall.front import Memory
+from pitfall.memory.exchange.importing import ImportReport
+from pitfall.memory.exchange.mining import MiningReport
 from pitfall.records.project import Project
 from pitfall.trials import demo
 from pitfall.ui.context import Context
@@ -24,10 +23,8 @@ _MAX_PROBLEMS = 50
 
 
 def learn_from_the_past(parent: QWidget, context: Context) -> None:
-    def work(store: Store, progress: Progress) -> MiningReport:
-        return past_sessions.mine(
-            store, progress=progress.report, cancelled=progress.cancelled.is_set
-        )
+    def work(memory: Memory, progress: Progress) -> MiningReport:
+        return memory.mine(progress=progress.report, cancelled=progress.cancelled.is_set)
 
     def ending(report: MiningReport) -> Ending:
         counts = {tr("Sessions"): report.sessions, tr("Failures"): report.failures}
@@ -45,10 +42,10 @@ def learn_from_the_past(parent: QWidget, context: Context) -> None:
 def import_from(
     parent: QWidget, context: Context, path: str, project: Project | None = None
 ) -> None:
-    def work(store: Store, progress: Progress) -> ImportReport:
+    def work(memory: Memory, progress: Progress) -> ImportReport:
         is_cancelled = progress.cancelled.is_set
-        return import_path(
-            store, path, project=project, progress=progress.report, cancelled=is_cancelled
+        return memory.import_from(
+            path, project=project, progress=progress.report, cancelled=is_cancelled
         )
 
     def ending(report: ImportReport) -> Ending:
@@ -69,9 +66,7 @@ def import_from(
         home, mode = os.path.expanduser("~"), QFileDialog.FileMode.Directory
         chooser = QFileDialog(task, tr("Move to a folder…"), home, fileMode=mode)
         chooser.fileSelected.connect(
-            lambda folder: context.read(
-                task, "project", lambda s: front.project_at(s, folder), move
-            )
+            lambda folder: context.read(task, "project", lambda m: m.project(folder), move)
         )
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()
@@ -85,7 +80,7 @@ def import_from(
 
 
 def show_demo(parent: QWidget, context: Context) -> None:
-    def work(_: Store, progress: Progress) -> str:
+    def work(_: Memory, progress: Progress) -> str:
         scratch = tempfile.mkdtemp(prefix="pitfall-demo-")
 
         def report(done: int, total: int, _: str) -> None:

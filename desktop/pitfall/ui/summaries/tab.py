@@ -56,7 +56,7 @@ class SummariesTab(Tab):
         )
         listing = card(self.table, margins=(0, 6, 0, 6))
         side = panel("", column(self._periods, self._project, (listing, 1), gap=10))
-        side.setFixedWidth(284)
+        side.setFixedWidth(300)
         self.setLayout(row(side, (card(self._pages, margins=0), 1), gap=12, margins=MARGINS))
         self.main_widget = self.table
         # A call that passes changes no watched file, so running sessions follow the heartbeat.
@@ -143,7 +143,7 @@ class SummariesTab(Tab):
         if isinstance(item, Heading):
             title, days = self._titles(item)
             return Cell(title, labels.joined(days, labels.failures(item.failures)), bold=True)
-        when = "" if item.is_running else labels.moment(item.started)
+        when = "" if item.is_running else labels.moment(item.last_active)
         failures = labels.failures(item.failures) if item.failures else ""
         return Cell(
             self.context.overview.project_name(item.project),

@@ -22,7 +22,7 @@ from pitfall.ui.widgets.painting import Span
 from pitfall.ui.widgets.text import Glyph, Text, caption, heading, label
 
 TONE_ICONS = {"good": "check", "warn": "warning", "bad": "warning"}
-_FOLDED_LINES, _FOLDED_CHARACTERS = 4, 260
+_FOLDED_LINES, _FOLDED_CHARACTERS = 3, 170
 
 
 class Slot(QWidget):

@@ -29,7 +29,7 @@ from pitfall.ui.widgets.text import tooltip
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
-_SIDE, _BADGE_HEIGHT = 12, 18
+_SIDE, _BADGE_HEIGHT, _GROUP_HEIGHT = 12, 18, 34
 
 
 class Cell(NamedTuple):
@@ -175,6 +175,7 @@ class Table(QTableView, Generic[Row]):
         numbers = {key: number for number, key in enumerate(keys) if key in wanted}
         for number in (n for n, key in enumerate(keys) if not key):
             self.setSpan(number, 0, 1, len(self._model.columns))
+            self.setRowHeight(number, _GROUP_HEIGHT)
         kept = sorted(numbers[key] for key in before if key in numbers)
         if not kept and keys:
             place = 0 if from_top else min(place, len(keys) - 1)
