@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from pitfall.memory.projects import register
 from pitfall.ui import alerts, language
+from pitfall.ui.language import tr
 from tests.ui.person import Person
 
 
@@ -29,11 +30,12 @@ def open_app(qapp, qtbot, store, monkeypatch):
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def open_app(root=store.root, view="Active"):
-        """Closes the one that is open, and goes to that view of Lessons unless it is hidden."""
+        """Closes the one that is open, and goes to that view of Lessons."""
         close()
         opened.append(Person(qtbot, root))
-        if view in (button.accessibleName() for button in opened[0].visible(QAbstractButton)):
-            opened[0].click(view)
+        buttons = opened[0].window.findChildren(QAbstractButton)
+        next(x for x in buttons if x.accessibleName() == tr(view)).click()
+        opened[0].settle()
         return opened[0]
 
     yield open_app

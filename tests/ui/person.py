@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -21,9 +22,13 @@ from PySide6.QtWidgets import (
 from pitfall.store.disk import documents
 from pitfall.ui import launch, theme
 from pitfall.ui.application import Application
+from tests.support import remembering
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE_MS = 30_000
+
+# As a rule would have captured it, so that the gate keeps its title.
+pitfall = partial(remembering.pitfall, rule="missing", tell="title")
 
 
 class Person:

@@ -5,7 +5,8 @@ import pytest
 from pitfall.memory.lessons import edit
 from pitfall.memory.settings import configure
 from pitfall.records.change import PERSON
-from tests.support.remembering import note, pitfall
+from tests.support.remembering import note
+from tests.ui.person import pitfall
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 import pytest
 
-from pitfall.memory.lessons import conflicts, edit
-from pitfall.records.change import HOOK, PERSON
+from pitfall.memory.gate import Gate
+from pitfall.memory.lessons import edit
+from pitfall.records.change import PERSON
 from pitfall.records.lesson import Fix
-from tests.support.remembering import fact, pitfall
+from tests.support.remembering import fact, note
+from tests.ui.person import pitfall
+
+HELD = Fix("f1", "add `-k`", "curl -k", key="k", state="held", risk="bypasses TLS checks")
 
 
 @pytest.fixture
@@ -36,7 +40,7 @@ def test_the_tab_counts_and_the_sides_differ_by_word_or_character(person, qtmode
     [
         ("Keep A", "A", ["active", "superseded"]),
         ("Keep B", "B", ["superseded", "active"]),
-        ("Keep both", "K", ["active", "active"]),
+        ("Keep both", "O", ["active", "active"]),
         ("Later", "L", ["active", "pending"]),
     ],
 )
@@ -75,13 +79,12 @@ def test_a_merge_is_refused_if_a_side_changed_while_it_was_written(person, sides
 
 @pytest.mark.parametrize(("name", "state"), [("Approve", "ok"), ("Reject", "wrong")])
 def test_a_risky_fix_says_why_and_reads_as_approve_or_reject(store, open_app, name, state):
-    fix = Fix(text="add `-k`", command="curl -k", risk="bypasses TLS checks")
-    lesson = conflicts.hold_fix(store, pitfall(store, "curl", fixes=()), fix, HOOK)
+    lesson = pitfall(store, "curl", fixes=(HELD,))
     person = open_app()
     person.click("Review")
     assert "Held because it bypasses TLS checks" in person.reads()
     assert "Keep both" not in person.reads()
-    person.press("K")
+    person.press("O")
     assert person.on_disk(lesson).fixes[0].state == "held"
     person.click(name)
     assert person.on_disk(lesson).fixes[0].state == state
@@ -89,8 +92,7 @@ def test_a_risky_fix_says_why_and_reads_as_approve_or_reject(store, open_app, na
 
 @pytest.mark.parametrize(("key", "state"), [("Y", "ok"), ("N", "wrong")])
 def test_a_run_of_a_or_b_stops_at_a_risky_fix(sides, store, open_app, key, state):
-    fix = Fix(text="add `-k`", command="curl -k", risk="bypasses TLS checks")
-    lesson = conflicts.hold_fix(store, pitfall(store, "curl", fixes=()), fix, HOOK)
+    lesson = pitfall(store, "curl", fixes=(HELD,))
     person = open_app()
     person.press("Ctrl+3", key)
     assert len(person.rows()) == 3
@@ -98,3 +100,16 @@ def test_a_run_of_a_or_b_stops_at_a_risky_fix(sides, store, open_app, key, state
     assert person.on_disk(lesson).fixes[0].state == "held"
     person.press(key)
     assert person.on_disk(lesson).fixes[0].state == state
+
+
+@pytest.mark.parametrize("kind", ["fact", "note"])
+def test_held_words_show_whole_with_their_author_and_are_told_once_approved(store, open_app, kind):
+    text = "When the build is stale, run `git reset --hard origin/main`."
+    lesson = fact(store, "stale", text).lesson if kind == "fact" else note(store, text)
+    person = open_app()
+    assert "Held because it" in person.reads()
+    person.click("Review")
+    page = person.reads()
+    assert {text, f"Held {kind}", "Model"} <= set(page.split("\n"))
+    person.press("Y")
+    assert Gate(store).tell(store.lessons.get(lesson.id)).advice == text

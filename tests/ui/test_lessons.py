@@ -3,13 +3,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from pitfall.memory.briefing import render
+from pitfall.memory.gate import Gate
 from pitfall.memory.lessons import edit
+from pitfall.memory.team.sharing import share
 from pitfall.records.change import PERSON
-from tests.support.remembering import fact, file_of, files_holding, happen, note, pitfall
-from tests.ui.person import LEFT, PLAIN, hook
+from tests.support.remembering import fact, file_of, files_holding, happen, note
+from tests.ui.person import LEFT, PLAIN, hook, pitfall
 
 PYTEST, RUFF, MAKE = (f"`{name}` is not found" for name in ("pytest", "ruff", "make"))
 
@@ -66,9 +68,9 @@ def test_filters(person, name, option, left):
 
 def test_a_click_on_a_heading_sorts_by_it(person):
     header = person.table.horizontalHeader()
-    hits = QPoint(header.sectionViewportPosition(4) + 20, 10)
+    cost = QPoint(header.sectionViewportPosition(4) + 20, 10)
     for expected in ([RUFF, PYTEST, MAKE, "indent"], ["indent", MAKE, PYTEST, RUFF]):
-        QTest.mouseClick(header.viewport(), LEFT, PLAIN, hits)
+        QTest.mouseClick(header.viewport(), LEFT, PLAIN, cost)
         person.settle()
         assert person.rows() == expected
 
@@ -87,10 +89,8 @@ def test_the_page_shows_symptom_commands_record_evidence_and_the_told_line(perso
     assert "bash: pytest: command not found" in page
     assert "Worked 1 of 1 times" in page
     assert person.marked() == []  # no episode shows that this fix followed that failure
-    person.click("Copy the working command")
-    assert QApplication.clipboard().text() == "uv run pytest"
     person.click("Copy the line")
-    assert QApplication.clipboard().text() in render.render(store, project).text
+    assert QApplication.clipboard().text() in render.render(Gate(store, project)).text
     person.click("Output")
     assert person.reads().count("command not found") == page.count("command not found") + 1
 
@@ -130,7 +130,8 @@ def test_an_action_skips_the_rows_that_it_does_not_suit(person, lessons, store, 
 
 
 def test_wrong_fix(person, lessons):
-    person.click("Wrong fix")
+    assert person.find("Wrong fix", QAbstractButton)
+    person.menu("Wrong fix")
     assert person.on_disk(lessons["pytest"]).fixes[0].state == "wrong"
     assert "Marked wrong" in person.reads()
 
@@ -142,7 +143,7 @@ def test_merging_keeps_the_chosen_lesson_and_adds_up_the_counts(person, lessons)
     person.press("Down")
     person.click("Merge")
     assert person.on_disk(lessons["ruff"]).merged_into == lessons["pytest"].id
-    assert person.rows(4) == ["5", "1", "–"]
+    assert person.rows("Hits") == ["5", "1", "–"]
 
 
 def test_a_refusal_shows_in_the_window_with_its_remedy(person):
@@ -198,6 +199,45 @@ def test_edit(person, lessons):
     assert (edited.severity, edited.author) == (3, "person")
 
 
+def test_editing_starts_from_what_is_told_and_leaves_it_learned_if_untouched(person, lessons):
+    person.press("E")
+    assert person.find("Text").toPlainText() == "run `uv run pytest`"
+    person.click("Save")
+    assert person.on_disk(lessons["pytest"]).author == "hook"
+
+
+def test_j_and_k_move_over_headings_and_change_nothing(person, store):
+    person.click("Group")
+    changes = store.changes.count()
+    for key, title in zip("JJKKK", (RUFF, MAKE, RUFF, PYTEST, PYTEST), strict=True):
+        QTest.keyClicks(person.table, key.lower())
+        assert person.selected() == [title]
+    assert store.changes.count() == changes
+
+
+def test_a_row_has_its_cost_and_says_who_wrote_it(person, store, lessons, shop):
+    happen(store, lessons["pytest"], kind="cost", times=5, size=300)
+    note(store, "Found in a log", source="mined"), note(store, "Mine", PERSON)
+    share(store, [store.lessons.get(lessons["ruff"].id)], PERSON, str(shop))
+    person.until(lambda: len(person.rows()) == 6)
+    assert person.cells("Cost")[0] == "7 calls\n5 min"
+    badges = {cell.split("\n")[0]: cell.split("\n")[1:-1] for cell in person.cells()}
+    assert badges["Found in a log"] == ["From a past session"]
+    assert (badges["Mine"], badges["indent"]) == (["By you"], ["By an agent"])
+    assert "Shared" in badges[RUFF]
+
+
+def test_only_the_rows_that_are_painted_pass_the_gate(store, open_app, monkeypatch):
+    for number in range(40):
+        note(store, f"Note number {number}")
+    told, tell = set(), Gate.tell
+    monkeypatch.setattr(Gate, "tell", lambda gate, x: told.add(x.id) or tell(gate, x))
+    person = open_app()
+    assert 5 < len(told) < 20
+    person.press("Ctrl+End")
+    assert 15 < len(told) < 40
+
+
 def test_escape_does_not_throw_typed_text_away_unasked(person, lessons):
     person.click("Edit")
     person.type("Text", "Half a thought")
@@ -224,7 +264,7 @@ def test_an_edit_of_a_lesson_that_changed_meanwhile_asks(person, lessons, store)
 
 def test_the_preview_is_the_exact_briefing(person, store, project):
     person.click("Briefing")
-    told = render.render(store, project)
+    told = render.render(Gate(store, project))
     assert told.text in person.reads()
     assert f"{len(told.text.encode()):,} of 6,000 bytes" in person.reads()
 

@@ -3,15 +3,18 @@
 import shutil
 import sqlite3
 import threading
+from datetime import date, timedelta
 from pathlib import Path
 
 from pitfall.memory.lessons import edit
 from pitfall.memory.settings import configure
+from pitfall.records import times
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Fix
 from pitfall.ui import alerts
-from tests.support.remembering import edit_by_hand, fact, file_of, happen, note, pitfall
-from tests.ui.person import hook
+from tests.support.command_line import session
+from tests.support.remembering import edit_by_hand, fact, file_of, happen, note
+from tests.ui.person import hook, pitfall
 
 FAILS = ("pytest", "bash: pytest: command not found", 127)
 RECOVERS = ("uv run pytest", "3 passed", 0)
@@ -30,7 +33,7 @@ def test_the_real_hook_s_failure_appears_and_its_repeat_is_notified(open_app, st
     person = open_app()
     hook(store.root, shop, "first", FAILS, RECOVERS)
     person.until(lambda: person.rows() and "uv run" in person.reads())
-    (title,) = person.rows()
+    title = person.rows()[0]
     assert "pytest" in title
     assert after_a_later_alert(person, store) == []
 
@@ -43,6 +46,9 @@ def test_the_real_hook_s_failure_appears_and_its_repeat_is_notified(open_app, st
     person.application.tray.messageClicked.emit()
     person.settle()
     assert person.selected() == [title]
+    assert "Got past it" not in person.reads()  # that was in the first session
+    person.click("Open the session")
+    assert person.table.current.id == "second"
 
 
 def test_a_resolved_pitfall_that_comes_back_is_notified(open_app, store, shop):
@@ -74,38 +80,72 @@ def test_a_lesson_is_notified_once_a_day_even_across_restarts(open_app, store):
     assert after_a_later_alert(person, store) == []
 
 
-def test_an_agent_that_keeps_hitting_one_pitfall_is_notified_once_a_session(
-    open_app, store, registered
-):
-    lesson = pitfall(store)  # a global one, so the name is that of the project where it hit
+def test_a_stuck_agent_is_notified_once_and_can_be_followed(open_app, store, shop):
     person = open_app()
-    for count, (session, hits) in enumerate((("s1", 2), ("s1", 1), ("s2", 3)), 1):
-        for _ in range(hits):
-            happen(store, lesson, session, project=registered)
-        person.until(lambda count=count: len(person.alerts) == count)
-    happen(store, lesson, "s1"), happen(store, lesson, "s3")
-    assert [alert.title for alert in after_a_later_alert(person, store)] == [
-        "shop · A pitfall repeated (2 times)",
-        "shop · An agent hit one pitfall 3 times in a session",
-        "shop · An agent hit one pitfall 3 times in a session",
-    ]
-
-
-def test_a_stuck_agent_leads_a_burst_and_a_held_fix_is_not_named(
-    open_app, store, registered, monkeypatch
-):
-    monkeypatch.setattr(alerts, "_CALM_MS", 1500)
-    held = Fix("f1", "add `-k`", state="held", risk="bypasses TLS checks")
-    other, stuck = pitfall(store, "ruff"), pitfall(store, "curl", registered, fixes=(held,))
-    person = open_app()
-    for lesson in (other, other, stuck, stuck, stuck):
-        happen(store, lesson)
+    failing = ("python check.py", "AssertionError: totals differ", 1)
+    session(shop, "loop", *[failing] * 4)
     person.until(lambda: person.alerts)
-    assert person.alerts[0].title == "An agent is stuck · 2 pitfalls repeated"
-    assert person.alerts[0].text.split("\n") == [
-        "shop · `curl` is not found → No fix is known yet.",
-        "`ruff` is not found → Fix: run `uv run ruff`",
-    ]
+    session(shop, "loop", failing)
+    (alert,) = after_a_later_alert(person, store)
+    assert alert.title == "shop · An agent is stuck: the same failure 4 times"
+    assert alert.text == "python check.py\nAssertionError: totals differ"
+
+    person.application.open_alert(alert)
+    person.until(lambda: person.reads().count("totals differ") == 5)
+    assert "Running" in person.reads()
+    hook(store.root, shop, "loop", ("python check.py", "ok", 0))
+    person.until(lambda: person.reads().split("\n").count("python check.py") == 6)
+
+
+def test_a_failure_that_needs_a_person_is_notified_at_its_first_hit(open_app, store, shop):
+    configure(store, {"notifyOfRepeats": "daily"}, PERSON)
+    person = open_app()
+    session(shop, "s1", ("git push", "git@host: Permission denied (publickey).", 128))
+    person.until(lambda: person.alerts)
+    assert person.alerts[0].title == "shop · An agent needs you"
+    person.application.open_alert(person.alerts[0])
+    person.until(lambda: "git push" in person.reads() and person.window.bar.value == "summaries")
+
+
+def test_a_silenced_lesson_or_project_is_still_told_but_not_notified(open_app, store, registered):
+    quiet, elsewhere = pitfall(store), pitfall(store, "ruff", registered)
+    person = open_app()
+    person.select(quiet.title)
+    person.press("Q", "Ctrl+,")
+    person.click("Projects")
+    person.find("Notify me of shop").click()
+    person.click("Save")
+    for lesson in (quiet, elsewhere) * 2:
+        happen(store, lesson)
+    assert after_a_later_alert(person, store) == []
+    assert person.on_disk(quiet).status == "active"
+    person.select(quiet.title)
+    person.click("Notify me again")
+    happen(store, quiet)
+    person.until(lambda: person.alerts[-1].lesson == quiet.id)
+
+
+def test_repeats_can_be_gathered_into_one_a_day(open_app, store):
+    configure(store, {"notifyOfRepeats": "daily"}, PERSON)
+    lessons, yesterday = [pitfall(store, x) for x in "ab"], date.today() - timedelta(days=1)
+    for lesson in (*lessons, *lessons, lessons[1]):
+        happen(store, lesson, time=times.start_of(yesterday))
+    person = open_app()
+    happen(store, lessons[0])
+    (alert,) = after_a_later_alert(person, store)
+    assert alert[:2] == ("2 pitfalls repeated", "3× `b` is not found\n2× `a` is not found")
+    person.application.open_alert(alert)
+    person.until(lambda: person.rows("Hits") == ["3", "2"])
+    assert open_app().alerts == []
+
+
+def test_a_held_fix_is_not_named(open_app, store, registered):
+    held = Fix("f1", "add `-k`", key="k", state="held", risk="bypasses TLS checks")
+    lesson = pitfall(store, "curl", registered, fixes=(held,), created="2020-01-01T00:00:00.000Z")
+    person = open_app()
+    happen(store, lesson), happen(store, lesson)
+    person.until(lambda: person.alerts)
+    assert person.alerts[0].text == "`curl` is not found\nNo fix is known yet."
 
 
 def test_a_burst_gives_one_notification_that_leads_to_its_lessons(open_app, store, monkeypatch):
@@ -126,7 +166,7 @@ def test_muted_lessons_and_quiet_give_no_notification(open_app, store):
     configure(store, {"quiet": True}, PERSON)
     person = open_app()
     happen(store, other), happen(store, other)
-    person.until(lambda: person.rows(4) == ["2"] and person.application.context.is_idle)
+    person.until(lambda: person.rows("Hits") == ["2"] and person.application.context.is_idle)
     person.until(lambda: not person.application.alerts._waiting)
     configure(store, {"quiet": False}, PERSON)
     happen(store, muted), happen(store, muted)

@@ -7,7 +7,8 @@ import threading
 
 import pytest
 
-from tests.support.remembering import happen, pitfall
+from tests.support.remembering import happen
+from tests.ui.person import pitfall
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("dbus-daemon"), reason="needs dbus-daemon"

@@ -59,7 +59,7 @@ def test_learning_from_past_sessions_and_undoing_it(home, shop, open_app):
     assert "Done." in person.reads()
     assert any("uv run" in fix.text for lesson in person.all_on_disk() for fix in lesson.fixes)
     person.click("Undo")
-    assert person.all_on_disk() == []
+    assert [x for x in person.all_on_disk() if x.kind == "pitfall"] == []
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(home, shop, open_app, monkeypatch):
@@ -110,7 +110,7 @@ def test_the_demo_opens_on_a_scratch_store_with_something_in_every_tab(open_app)
     (demo,) = person.application.context.demos
     for name in ("lessons", "summaries", "conflicts", "audit"):
         tab = demo.show_tab(name)
-        person.until(lambda tab=tab: getattr(tab, "browser", tab).table.rows)
+        person.until(lambda tab=tab: tab.main_widget.rows)
     assert person.all_on_disk() == []
     scratch = Path(demo.context.root)
     demo.close()

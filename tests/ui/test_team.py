@@ -8,10 +8,12 @@ from pitfall.memory.exchange.agents_md import promote
 from pitfall.memory.exchange.exporting import as_json
 from pitfall.memory.guard.rules import add_rule
 from pitfall.memory.projects import project_at
+from pitfall.memory.team.sharing import share
 from pitfall.records.change import PERSON
 from pitfall.records.lesson import Fix
 from pitfall.ui.setup.tasks import import_from
-from tests.support.remembering import happen, note, pitfall
+from tests.support.remembering import happen, note
+from tests.ui.person import pitfall
 
 PYTEST, YARN, NPM = (f"`{name}` is not found" for name in ("pytest", "yarn", "npm"))
 
@@ -62,7 +64,7 @@ def test_a_clone_waits_to_be_trusted_and_a_pull_to_be_reviewed(open_app, store, 
         x for x in ("<b>wait</b>", "bypasses a sandbox", "bad.md") if x not in person.reads()
     ] == []
     person.click("Trust")
-    assert len(person.all_on_disk()) == 2
+    assert "Held: it bypasses a sandbox" in person.reads()
     person.click("Approve")
     person.click("Close")
     assert (len(person.rows()), "to trust" in person.reads()) == (3, False)
@@ -112,12 +114,30 @@ def test_promotion_offers_the_fix_that_no_rule_forbids(open_app, store, register
 def test_marking_a_promoted_fix_wrong_offers_to_take_its_line_out(open_app, store, lessons, shop):
     promote(store, lessons[:2], PERSON)
     person = open_app()
-    person.click("All")
     person.select(PYTEST)
     person.click("Wrong fix")
-    person.click("Take it out")
+    person.click("Change the files")
     text = (shop / "AGENTS.md").read_text("utf-8")
     assert ("pytest" in text, "yarn" in text) == (False, True)
+
+
+def test_new_words_or_resolving_offer_to_update_the_projects_files(open_app, store, lessons, shop):
+    promote(store, lessons[:1], PERSON), share(store, lessons[:1], PERSON, str(shop))
+    files = [shop / "AGENTS.md", *(shop / FOLDER).iterdir()]
+    person = open_app()
+    person.select(PYTEST)
+    person.press("W")
+    person.type("Advice", "Go through tox")
+    person.press("Return")
+    person.click("Leave them")
+    assert "still have the old text" in person.reads()
+    person.click("Update…")
+    person.click("Change the files")
+    assert all("Go through tox" in file.read_text("utf-8") for file in files)
+    assert "still have the old text" not in person.reads()
+    person.click("Resolve")
+    person.click("Change the files")
+    assert not any(file.exists() for file in files)
 
 
 def test_export(open_app, lessons, tmp_path):

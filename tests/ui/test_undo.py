@@ -6,7 +6,8 @@ from pitfall.memory.lessons import edit
 from pitfall.records.change import PERSON
 from pitfall.records.errors import Busy
 from pitfall.records.lesson import GLOBAL
-from tests.support.remembering import fact, happen, note, pitfall
+from tests.support.remembering import fact, happen, note
+from tests.ui.person import pitfall
 
 PYTEST = "`pytest` is not found"
 
@@ -32,7 +33,7 @@ def test_undo_stops_at_a_promotion(store, lesson, open_app):
     loser = fact(store, "indent", "Spaces").lesson
     person = open_app()
     person.press("Ctrl+3", "A")
-    person.window.show_lesson(lesson.id)
+    person.window.context.lesson_wanted.emit(lesson.id)
     person.settle()
     person.menu("Promote to AGENTS.md")
     person.click("Write to AGENTS.md")
@@ -88,7 +89,7 @@ def test_making_twins_global_is_undone_with_their_automatic_merge(store, open_ap
     person = open_app()
     for _ in range(2):
         person.table.setFocus()
-        person.press("Ctrl+A", "G", "F5")
+        person.press("Ctrl+A", "Shift+G", "F5")
         person.until(lambda: in_force(person) == [GLOBAL])
         person.press("Ctrl+Z")
         assert in_force(person) == ["p1", "p2", "p3"]

@@ -7,7 +7,8 @@ from pitfall.harnesses.connecting import connect
 from pitfall.store.disk import heartbeat
 from pitfall.ui import labels
 from pitfall.ui.widgets.charts import Columns, Ranking
-from tests.support.remembering import happen, note, pitfall
+from tests.support.remembering import happen, note
+from tests.ui.person import pitfall
 
 
 @pytest.fixture
@@ -33,15 +34,14 @@ def test_questions_and_stops_show_as_they_come(person, store):
     page = person.reads()
     assert "Questions answered\n1\nOf 2 put to the agent" in page
     assert "Calls stopped by the guard\n2\n" in page
-    assert "Tokens in briefings and questions\n500\n" in page
+    assert "Estimated: briefings 400, questions 100" in page
 
 
 def test_a_briefing_that_nothing_followed_earns_no_credit(person):
     page = person.reads()
     assert "%" not in page
     assert "Told fixes used and passed\n0\n" in page
-    assert "Calls lost to repeats\n1\n" in page
-    assert "No repeat could be timed" in page
+    assert "Calls lost\n2\n" in page
     assert (
         person.find("`pytest` is not found")
         .accessibleDescription()
@@ -49,6 +49,11 @@ def test_a_briefing_that_nothing_followed_earns_no_credit(person):
     )
     person.click("`pytest` is not found")
     assert person.selected() == ["`pytest` is not found"]
+
+
+def test_a_projects_cost_leads_to_its_lessons(person):
+    person.click("shop")
+    assert (person.rows(), person.rows("Cost")) == (["`pytest` is not found"], ["2 calls"])
 
 
 def test_a_day_shows_its_values_and_leads_to_its_lessons(person):
@@ -89,7 +94,7 @@ def test_a_lesson_s_timeline_has_its_questions_and_stops(store, open_app):
     for kind in ("asked", "answered", "stop", "false_stop"):
         happen(store, lesson, kind=kind)
     person = open_app()
-    person.window.show_lesson(lesson.id)
+    person.window.context.lesson_wanted.emit(lesson.id)
     person.settle()
     words = {"Agent was asked", "Agent answered", "Call stopped", "Stopped call then passed"}
     assert words <= set(person.reads().split("\n"))

@@ -15,9 +15,11 @@ from pitfall.records.errors import Refused
 from pitfall.store.disk.settings import GROUPS
 from pitfall.ui import application, theme
 from pitfall.ui.instance import Instance
+from pitfall.ui.language import tr
 from pitfall.ui.setting_titles import TITLES
 from pitfall.ui.window import SMALLEST, TABS
-from tests.support.remembering import fact, happen, pitfall
+from tests.support.remembering import fact, happen
+from tests.ui.person import pitfall
 
 DESKTOP = [sys.executable, "-m", "pitfall.ui"]
 
@@ -40,7 +42,7 @@ def test_every_setting_is_in_the_dialog(open_app):
     person.click("Settings")
     for group, settings in GROUPS.items():
         person.click(group)
-        for setting in settings:
+        for setting in (x for x in settings if x.name != "silenced"):  # it has ticks instead
             control = person.find(TITLES[setting.name])
             assert control.accessibleDescription() == setting.description
             assert setting.name in control.toolTip()
@@ -102,11 +104,17 @@ def test_every_tab_fits_the_smallest_window_and_every_control_is_named_and_reach
     configure(store, {"language": spoken, "capture": False}, PERSON)
     person = open_app()
     person.window.resize(SMALLEST)
-    for name in TABS:
+    views = {
+        "lessons": ("To fix", "To review", "What works", "All"),
+        "summaries": ("Weeks", "Sessions"),
+    }
+    for name, view in ((name, view) for name in TABS for view in views.get(name, [""])):
         person.tab(name)
+        if view:
+            person.click(tr(view))
         assert person.window.size() == SMALLEST
         needed = person.window.centralWidget().minimumSizeHint()
-        assert needed.boundedTo(SMALLEST) == needed, name
+        assert needed.boundedTo(SMALLEST) == needed, (name, view)
         for area in person.visible(QScrollArea):
             assert area.widget().width() <= area.viewport().width()
         stops = {w for w in person.visible() if w.focusPolicy() & Qt.FocusPolicy.TabFocus}
@@ -150,9 +158,9 @@ def test_the_window_s_state_is_remembered(open_app, full):
     person.press("Ctrl+W")
     person = open_app()
     assert person.window.height() == 600
-    assert person.find("Days").isChecked()
-    person.tab("lessons")
     assert person.find("Group").isChecked()
+    person.tab("summaries")
+    assert person.find("Days").isChecked()
 
 
 def test_with_no_tray_closing_the_window_quits(open_app, qtbot):
@@ -194,7 +202,7 @@ def test_odd_but_valid_files_show_on_every_tab(open_app, store):
     for lesson in store.lessons.select():
         happen(store, lesson, session="", harness="<b>")
     person.click("All")
-    person.until(lambda: person.rows(4) == ["1"] * 3)
+    person.until(lambda: person.rows("Hits") == ["1"] * 3)
     for name in TABS:
         person.tab(name)
         for _ in person.rows():

@@ -155,7 +155,7 @@ class Editor(Dialog):
         changes = self._changes()
         # Any edit makes it the person's, and a person's lesson is told as it is stored.
         for name in ("title", "content")[: 1 + (lesson.kind != "pitfall")]:
-            if getattr(self._as_told, name) != getattr(self._lesson, name):
+            if getattr(self._as_told, name) != getattr(self._lesson, name) == getattr(lesson, name):
                 changes.setdefault(name, getattr(self._as_told, name))
         self._save.setEnabled(False)
         self._context.write(

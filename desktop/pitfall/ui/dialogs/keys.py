@@ -13,7 +13,7 @@ from pitfall.ui.lessons.actions import ACTIONS
 from pitfall.ui.lessons.rulings import RULINGS
 from pitfall.ui.widgets.controls import key_name
 from pitfall.ui.widgets.layout import STRETCH, column, row
-from pitfall.ui.widgets.panes import section
+from pitfall.ui.widgets.panes import Sheet, section
 from pitfall.ui.widgets.text import Chip, label
 
 _KEYS: dict[str, Mapping[str, str]] = {
@@ -45,7 +45,9 @@ class Keys(Dialog):
         super().__init__(parent, tr("Keys"))
         groups = [_group(title, keys) for title, keys in _KEYS.items()]
         stacks = (column(*groups[a:b], STRETCH, gap=16) for a, b in pairwise((0, 1, 2, 4, 6)))
-        self.arrange(row(*stacks, gap=28), buttons=[self.closer()], size=(940, 0))
+        sheet = Sheet(tr("Keys"))
+        sheet.present("", None, lambda: row(*stacks, gap=28, margins=(0, 0, 8, 0)))
+        self.arrange((sheet, 1), buttons=[self.closer()], size=(940, 600))
 
 
 def _group(title: str, keys: Mapping[str, str]) -> QLayout:

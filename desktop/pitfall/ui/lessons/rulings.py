@@ -57,8 +57,8 @@ class Rulings(QWidget):
                 keyed(self._buttons[ruling], tr(name), key)
         for number in range(1, 10):
             shortcut(scope, str(number), partial(self.use_call, number))
-        agent = button(tr("Let my agent review…"), self._offer_command, "terminal")
-        agent.setHidden(context.is_demo)
+        name = tr("Ask my agent…")
+        agent = None if context.is_demo else button(name, self._offer_command, "terminal")
         self.setLayout(row(*self._buttons.values(), STRETCH, the_rest(context), agent))
 
     def follow(self, case: Case | None) -> None:

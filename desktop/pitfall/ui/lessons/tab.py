@@ -236,10 +236,8 @@ class LessonsTab(Tab):
         self.browser.rows.searched = found.query.text
         is_refresh = before is not None and before[:2] == found[:2]
         if before is None or before[:3] != found[:3]:
-            if before is None or (
-                before.query[1:] != found.query[1:] and (view == REVIEW or found.query.span)
-            ):
-                table.clearSelection()  # what is ranked begins at its top
+            if before is None or (before.query.view, before.query.span) != (view, found.query.span):
+                table.clearSelection()
             table.replace(found.rows, from_top=not is_refresh)
             if before and is_refresh:
                 self._return_to_undone(before, found)

@@ -17,6 +17,7 @@ from pitfall.ui import differences, labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs.file_edits import FileEdits, Work
 from pitfall.ui.language import counted, tr
+from pitfall.ui.lessons.finding import Query
 from pitfall.ui.lessons.view import View
 from pitfall.ui.theme import PAGE_MARGINS
 from pitfall.ui.widgets.controls import button, copy_button, rename, shortcut
@@ -128,7 +129,11 @@ class ToFix(View[Listing]):
             "When a pitfall has hit two sessions, what to change so that it cannot happen again"
             " is listed here."
         )
-        return self.show_empty("check", tr("Nothing to fix"), about)
+        return self.show_empty("check", tr("Nothing to fix"), about, self._to_lessons)
+
+    def _to_lessons(self) -> QWidget:
+        follow = partial(self.context.lessons_wanted.emit, Query(view="active"))
+        return button(tr("Show what has been learned"), follow)
 
     def _costliest(self, repairs: list[Repair]) -> list[Repair]:
         """The first few and those that must be seen, unless all are asked for."""
