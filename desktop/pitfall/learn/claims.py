@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pitfall.learn import remedies
-from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run
+from pitfall.learn.record import SHELL_MARKS, Claim, Record, Run, plain_path
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Fix, Lesson
 
@@ -40,11 +40,12 @@ class Support(NamedTuple):
 
     @property
     def is_a_mishap(self) -> bool:
-        """It failed in one session, where the same form had often passed before."""
+        """It failed in one session, and the same form had passed in it, or often before."""
         first = self.failures[0]
-        earlier = sum(run.time < first.time for run in self.passes)
-        is_usual = earlier >= _MISHAP_PASSES and bool(self.claim.opening)
-        return is_usual and all(x.session == first.session for x in self.failures)
+        earlier = [run.session for run in self.passes if run.time <= first.time]
+        is_usual = len(earlier) >= _MISHAP_PASSES or first.session in earlier
+        is_once = all(run.session == first.session for run in self.failures)
+        return is_usual and is_once and bool(self.claim.opening)
 
 
 def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support]:
@@ -102,7 +103,7 @@ def _first_failure(lesson: Lesson) -> list[Run]:
     missing = next((word for word in words[:1] if f"missing:{word}" in lesson.signatures), "")
     if not (example and (example.job or missing)):
         return []
-    opening = example.job.removeprefix("./") or missing
+    opening = plain_path(example.job) or missing
     blamed = missing or (example.key if example.key in opening.split() else "")
     return [Run(opening, folder=example.folder, outcome="failed", blamed=blamed, time=when)]
 

@@ -100,6 +100,12 @@ def standing(fix: Fix, record: Record, language: str) -> tuple[str, str]:
     return "", translate(" (passed in {n} sessions)", language, n=sessions) * (sessions > 1)
 
 
+def is_tried(fix: Fix, record: Record) -> bool:
+    """False if the record has nothing for or against a recipe, as for one that was imported."""
+    rivals = record.of_activity(fix.job, _MAX_CALLS)
+    return bool(rivals) or any(_runs_like(x, record) for x in fix.parts if x.kind == "step")
+
+
 def has_had(fix: Fix, record: Record, checkout: str) -> bool:
     """True for a set-up that this checkout has been through, or in which tests have run."""
     tested = (run for kind in ("test", "check") for run in record.of_activity(kind, _MAX_CALLS))
@@ -168,9 +174,8 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
     for run in work:
         before = list(filter(_is_activation, run.after))
         # Of `source a || source b`, nobody can say which was needed.
-        for earlier in (
-            x for x in before if "=" in x.text or len(before) == 1 or x.outcome == "passed"
-        ):
+        is_single = sum(x.opening != "set" for x in before) == 1
+        for earlier in (x for x in before if "=" in x.text or is_single or x.outcome == "passed"):
             needed.setdefault(earlier.text, []).append(run)
     steps = []
     for text, runs in needed.items():
@@ -181,7 +186,7 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
         if is_usual and not any(x.time > runs[0].time and not x.is_prepared for x in without):
             steps.append((runs[-1].time, text))
     latest = [(text, "") for time, text in steps if time == max(steps)[0]]
-    if latest:
+    if any(not text.startswith("set ") for text, _ in latest):
         yield _recipe("shell", "", latest[:_MAX_STEPS])
 
 
@@ -255,7 +260,8 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
     names_a_file = any(
         is_path(x) and x not in _WHOLE and not re.search(_SETTINGS_FILE, x) for x in job.targets
     )
-    if _sessions(same) > 1 and (2 * _sessions(same) > _sessions(runs) or not names_a_file):
+    is_the_habit = _sessions(same) > max(2, _sessions(runs) / 2)
+    if is_the_habit or (_sessions(same) > 1 and not names_a_file):
         return text
     if activity != "test":
         return ""
@@ -263,9 +269,8 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
     words = [*job.variables, *job.typed[: len(job.launcher) + job.past_verb]]
     rest = zip(outline.rest(job), job.typed[len(job.launcher) + job.past_verb :], strict=False)
     for (before, _), (word, typed) in pairwise((("", ""), *rest)):
-        is_a_target = word in job.targets and not (
-            word in _WHOLE or re.search(_SETTINGS_FILE, word)
-        )
+        is_fixed = word in (*_WHOLE, activity) or re.search(_SETTINGS_FILE, word)
+        is_a_target = word in job.targets and not is_fixed
         if (
             is_a_target
             or before in _SELECTORS

@@ -6,9 +6,11 @@ from pitfall.memory.projects import project_at, register, strictest
 from pitfall.records.change import Actor
 from pitfall.records.errors import NotFound, Refused
 from pitfall.records.ids import new_id
+from pitfall.records.lesson import RECIPE, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.text import well_formed
+from pitfall.store.disk import runs
 from pitfall.store.disk.checkouts import checkout_at
 from pitfall.store.store import Store
 
@@ -24,7 +26,9 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
         for problem in store.problems():
             if problem.path.startswith(f"lessons/{project.id}/"):
                 raise problem
-        lessons = [x._replace(project=target.id) for x in store.lessons.select([project.id])]
+        own = store.lessons.select([project.id])
+        repeated = [lesson for lesson in own if _is_a_recipe_of(store, target, lesson)]
+        lessons = [x._replace(project=target.id) for x in own if x not in repeated]
         for fact in (x for x in lessons if x.topic and x.status == "active"):
             for theirs in store.lessons.by_topic(target.id, fact.topic):
                 if theirs.status == "active" and fingerprint(theirs) != fingerprint(fact):
@@ -41,11 +45,20 @@ def link(store: Store, project: Project, name: str, actor: Actor) -> Project:
         mode = strictest(project.mode, target.mode)
         target = target._replace(aliases=(*target.aliases, *added), mode=mode)
         emptied = [x._replace(aliases=()) for x in store.projects.all() if x.id == project.id]
-        # Evidence is filed under the old project, and `project forget` must still reach it.
-        stays = store.entries.select(kind="failure", project=project.id, limit=1)
+        # Evidence and runs are filed under the old project, where `project forget` must reach them.
+        failures = store.entries.select(kind="failure", project=project.id, limit=1)
+        stays = failures or project.id in runs.projects(store.root)
         kept, gone = (emptied, []) if stays else ([], emptied)
-        store.commit("project", actor, put=[target, *kept, *lessons, *conflicts], delete=gone)
+        store.commit(
+            "project", actor, put=[target, *kept, *lessons, *conflicts], delete=[*gone, *repeated]
+        )
         return target
+
+
+def _is_a_recipe_of(store: Store, target: Project, lesson: Lesson) -> bool:
+    """True for a recipe as it was learned, if `target` has its own for the same job."""
+    is_learned = lesson.source == RECIPE and lesson.author == "hook" and not lesson.personal
+    return is_learned and any(store.lessons.by_signature(x, [target.id]) for x in lesson.signatures)
 
 
 def unlink(store: Store, folder: str, actor: Actor) -> Project:
@@ -74,7 +87,7 @@ def unlink(store: Store, folder: str, actor: Actor) -> Project:
 
 
 def _another(store: Store, project: Project, name: str) -> Project:
-    """The folder may be gone, and the name may also be `project`'s own or a subfolder's."""
+    """The one project besides `project` with that name, id or folder, though the folder be gone."""
     folder = os.path.realpath(os.path.expanduser(name))
     found = [
         other

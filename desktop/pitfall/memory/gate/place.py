@@ -42,6 +42,12 @@ class Place:
         here = filter(None, map(self.as_checked_out, self.store.lessons.many(ids)))
         return [rule for rule in here if rule.forbids and (rule.personal or is_approved(rule))]
 
+    @cached_property
+    def shunned(self) -> list[str]:
+        """The commands that the project's lessons keep out of recipes."""
+        ids = for_hook.shunning(self.store.index, self.project.id)
+        return [command for lesson in self.store.lessons.many(ids) for command in lesson.shunned]
+
     def as_checked_out(self, lesson: Lesson) -> Lesson | None:
         """A shared lesson as this checkout's file has it; None if it has no such file."""
         if not (lesson.from_team and self.top):

@@ -28,12 +28,12 @@ from pitfall.records.phrases import translate
 from pitfall.records.project import Project
 from pitfall.records.secrets import mask
 from pitfall.records.text import head_and_tail
-from pitfall.records.untrusted import harmless, visible
+from pitfall.records.untrusted import harmless, plain_name, visible
 from pitfall.store.disk.settings import language as language_of
 from pitfall.store.store import Store
 
 _MAX_TITLE, _MAX_SYMPTOM, _MAX_TEXT = 240, 400, 4000
-_SHORT_COMMAND = 120
+_SHORT_COMMAND, _SHORT_WORD = 120, 3
 
 
 class Hold(NamedTuple):
@@ -220,11 +220,17 @@ class Gate:
     def _recipe(self, lesson: Lesson, told: Told, place: Place) -> Told:
         fix = lesson.fixes[0]
         obstacle, counts = recipes.standing(fix, place.record, self.language)
+        line = "" if obstacle else recipes.worded(fix, self.language)
         if place.top and not all(files.has(place.top, need) for need in fix.needs):
             obstacle = "gone"
+        elif holds.of_advice(line, place) or any(holds.risk_in(x.what, place) for x in fix.parts):
+            obstacle = "held"
+        elif self._is_forbidden(lesson, line, place):
+            obstacle = "forbidden"
+        elif any(step.partition(" …")[0] in x for step in fix.steps for x in place.shunned):
+            obstacle = "wrong"
         if obstacle:
             return told._replace(advice="", line="", standing="unconfirmed", reason=obstacle)
-        line = recipes.worded(fix, self.language)
         return told._replace(
             advice=line, line=line, counts=counts, standing="proven", reason=RECIPE, fix=fix
         )
@@ -235,15 +241,14 @@ class Gate:
         told = _blank(lesson)._replace(holds=_holds(lesson, hold, judged))
         if hold and not lesson.example:
             return told._replace(reason="held")
-        lesson = wording.in_language(lesson, self.store.root, language)
+        lesson = wording.by_its_rule(lesson, self.store.root, language)
         content = (
             "" if hold or self._is_forbidden(lesson, lesson.content, place) else lesson.content
         )
         best = next((each for each in judged if each.standing != "unconfirmed"), None)
         support = self.support(lesson, best and best.fix) if lesson.example else []
-        symptom = (
-            _plain(lesson.symptom) if lesson.personal else self.error_line(lesson.symptom, place)
-        )
+        is_typed = lesson.personal and not lesson.example
+        symptom = _plain(lesson.symptom) if is_typed else self.error_line(lesson.symptom, place)
         title = self._title(lesson, symptom, bool(hold), any(x.is_mixed for x in support), place)
         example = lesson.example or Example()
         told = told._replace(
@@ -278,7 +283,7 @@ class Gate:
             told = told._replace(
                 counts=told.counts + translate(" (back after it was resolved)", language)
             )
-        obstacle = told.line and _obstacle(lesson, told, support, place)
+        obstacle = told.line and _obstacle(lesson, told, judged, place)
         return told._replace(line="", counts="", reason=obstacle) if obstacle else told
 
     def _title(
@@ -286,7 +291,10 @@ class Gate:
     ) -> str:
         """A person's, a model's or a sure rule's own; else the bare fact."""
         is_captured = lesson.author == "hook" and not lesson.personal and lesson.example
-        if is_held or (is_captured and not lesson.rule):
+        # An edit of something else does not vouch for the error that a title quotes.
+        cut = (x for x in lesson.symptom.split() if x not in symptom and len(x) > _SHORT_WORD)
+        quotes_more = lesson.example and any(word in lesson.title for word in cut)
+        if is_held or ((is_captured or quotes_more) and not lesson.rule):
             return wording.fact(lesson, symptom, self.language, is_mixed)
         if lesson.title and lesson.author == "hook" and holds.risk_in(lesson.title, place):
             return symptom
@@ -299,18 +307,23 @@ class Gate:
         is_known = lesson.tell != "nothing" and max(sessions, 1) >= lesson.tell_after
         # What was missing is there now, if the same command passed after a set-up step.
         was_set_up = any(fix.steps for fix in lesson.fixes) and lesson.tell == "title"
-        is_sure = lesson.example is not None and bool(lesson.example.job)
-        if not (is_written or (is_known and not was_set_up) or (is_sure and sessions > 1)):
+        job = lesson.example.job if lesson.example else ""
+        is_a_fact = job and sessions > 1 and lesson.category != "shell"  # where no job is to blame
+        if not (is_written or (is_known and not was_set_up) or is_a_fact):
             is_held = any(hold.is_due for hold in told.holds)
             return told._replace(reason="held" if is_held else "unsure" if sessions > 1 else "once")
         advice = lesson.advice if is_written or lesson.tell == "advice" else ""
         if not self._may_advise(lesson, advice, place):
             advice = ""
         title = told.title
-        if lesson.rule and not (is_written or is_known):  # its rule is not sure, so show the error
+        # The error is shown if the rule is not sure, or if another job met the missing program.
+        is_indirect = job and f"missing:{told.key}" in lesson.signatures and told.key not in job
+        if lesson.rule and not is_written and (is_indirect or not is_known):
             is_mixed = any(each.is_mixed for each in told.support)
             fact = wording.fact(lesson, told.symptom, language, is_mixed)
-            title = translate("{when}: {what}", language, when=title, what=fact)
+            says_the_same = f"`{told.key}`" in title and told.key in told.symptom
+            both = translate("{when}: {what}", language, when=title, what=fact)
+            title = fact if says_the_same else both
         sentences = (wording.sentence(x, language) for x in (title, _plain(advice)) if x)
         counts = translate(" (hit in {sessions} sessions)", language, sessions=sessions)
         return told._replace(
@@ -339,12 +352,21 @@ class Gate:
 def _blank(lesson: Lesson) -> Told:
     author = "team" if lesson.from_team else "person" if lesson.personal else lesson.author
     return Told(
-        *(lesson.id, lesson.kind, lesson.status, lesson.project, author, lesson.source),
-        *(lesson.session, lesson.severity, lesson.importance, lesson.created, lesson.updated),
-        lesson.tally,
+        id=lesson.id,
+        kind=lesson.kind,
+        status=lesson.status,
+        project=lesson.project,
+        author=author,
+        source=plain_name(lesson.source),
+        session=plain_name(lesson.session),
+        severity=lesson.severity,
+        importance=lesson.importance,
+        created=lesson.created,
+        updated=lesson.updated,
+        tally=lesson.tally,
         public_id=lesson.public_id,
         root_cause=root_cause_of(lesson),
-        rule=lesson.rule,
+        rule=plain_name(lesson.rule),
     )
 
 
@@ -358,11 +380,14 @@ def _holds(lesson: Lesson, hold: str, judged: list[Judged]) -> tuple[Hold, ...]:
     return (*[Hold("", hold)] * bool(hold), *of_fixes)
 
 
-def _obstacle(lesson: Lesson, told: Told, support: list[claims.Support], place: Place) -> str:
+def _obstacle(lesson: Lesson, told: Told, judged: list[Judged], place: Place) -> str:
     """What the record or the checkout says against a captured pitfall, unless vouched for."""
     if lesson.personal or told.reason in ("person", "shared") or not lesson.example:
         return ""
-    latest = max(support, key=lambda each: each.failures[-1].time, default=None)
+    gone = {each.fix.id for each in judged if each.reason == "gone"}
+    if not told.has_remedy and any(fix.id in gone for fix in lesson.fixes[-1:]):
+        return "gone"  # what mended it belonged to another branch, so the failure may have too
+    latest = max(told.support, key=lambda each: each.failures[-1].time, default=None)
     is_unaided = lesson.tally.last_unaided > lesson.tally.last_seen
     if (
         is_unaided

@@ -2,6 +2,7 @@
 
 import re
 
+from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
 from pitfall.records.lesson import Fix, Lesson
@@ -41,7 +42,7 @@ REASONS = {
     "elsewhere": Phrase("This checkout does not have its shared file."),
 }
 _MAX_REMEDY = 600
-_SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line )?(?:\d+:)? |^E +"
+_SHELL_SPEAKS = r"^(?:\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line)?(?: ?\d+:)? |^E +"
 _LONG_PATH = r"(?<![\w.:/…])(?:/[^\s/'\"]+){3,}/([^\s/'\"]+)"
 _STOPS = (".", "!", "?", "。", "！", "？", "…")
 
@@ -55,7 +56,7 @@ def fact(lesson: Lesson, symptom: str, language: str, is_mixed: bool = False) ->
     # Who speaks, and the folders of one machine, say nothing.
     said = re.sub(_SHELL_SPEAKS, "", symptom.strip("!=_*- "))
     said = quoted(re.sub(_LONG_PATH, r"…/\1", said), 160)
-    if is_mixed:
+    if is_mixed or (example and not runs_commands(example.tool)):  # only shells have a record
         return translate("{job} can fail with {symptom}", language, job=job, symptom=said)
     return translate("{job} fails with {symptom}", language, job=job, symptom=said)
 
@@ -85,12 +86,18 @@ def sentence(text: str, language: str) -> str:
     return text if text.endswith(_STOPS) else translate("{text}.", language, text=text)
 
 
-def in_language(lesson: Lesson, root: str, language: str) -> Lesson:
-    """With its rule's title and advice in that language, if it was captured in the other."""
+def by_its_rule(lesson: Lesson, root: str, language: str) -> Lesson:
+    """With its rule's title and advice in that language, and with what the rule allows to be told.
+
+    A lesson has them already, unless it was captured in the other language or by release 1.0.
+    """
     stored = "zh" if re.search("[\u4e00-\u9fff]", re.sub("`.*?`", "", lesson.title)) else "en"
-    rule = rulebook.load(root).named(lesson.rule) if lesson.rule and stored != language else None
+    is_complete = stored == language and lesson.tell_after
+    rule = None if is_complete or not lesson.rule else rulebook.load(root).named(lesson.rule)
     if rule is None or lesson.personal:
         return lesson
+    if not lesson.tell_after:
+        lesson = lesson._replace(tell=rule.tell, tell_after=rule.tell_after)
     pattern = re.sub(r"\\\{(\w+)\\\}", "(.*)", re.escape(rule.title[stored]))
     found = re.fullmatch(pattern, lesson.title)
     if not found:
