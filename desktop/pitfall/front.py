@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any, Self
 
 from pitfall import tools
@@ -171,7 +172,7 @@ class Memory:
 
     def rows(self, lessons: Iterable[Lesson]) -> list[Row]:
         """Each with what is told of it."""
-        return lesson_list.rows_of(self._gate(), lessons)
+        return list(lesson_list.rows_of(self._gate(), lessons))
 
     def story(self, lesson: Lesson, session: str = "") -> Story:
         """Everything about it. With `session`, its episode is from that one."""
@@ -185,7 +186,8 @@ class Memory:
     def recipes(self, project: Project) -> list[Row]:
         """What works in the project, in the order in which a newcomer needs it."""
         gate = self._gate(project)
-        return lesson_list.rows_of(gate, self.lessons(x.id for x in render.recipes_in(gate)))
+        lessons = self.lessons(told.id for told in render.recipes_in(gate))
+        return list(lesson_list.rows_of(gate, lessons))
 
     def other_failures(self, most: int) -> Failures:
         """The latest of those that never became lessons."""
@@ -255,9 +257,10 @@ class Memory:
 
     # Reviewing lessons, and ruling on conflicts
 
-    def to_review(self) -> dict[str, review_queue.Reason]:
-        """The ids of the lessons that need a person, in order, each with its reason."""
-        return {row.lesson.id: reason for reason, row in review_queue.waiting(self._gate())}
+    def to_review(self, most: int) -> dict[str, review_queue.Reason]:
+        """The ids of the first lessons that need a person, in order, each with its reason."""
+        first = islice(review_queue.waiting(self._gate()), most)
+        return {row.lesson.id: reason for reason, row in first}
 
     def cases_to_review(
         self, project: str | None, everything: bool

@@ -213,6 +213,20 @@ def measure(report, root):
     session.application.close()
 
 
+def measure_review(report, scratch):
+    """`pitfall review --json`, on a store of its own where most lessons have recurred."""
+    from tests.bench.stores import build
+
+    root = build(os.path.join(scratch, "review"), 3400, 100_000, per_project=34).root
+    command = [sys.executable, "-m", "pitfall", "review", "--json", "--store", root]
+    subprocess.run(command, check=True, capture_output=True)  # builds the index
+    started = time.perf_counter()
+    items = len(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
+    seconds = time.perf_counter() - started
+    name = f"`pitfall review --json`, {items:,} items of 100 projects, s"
+    report.row(name, f"{seconds:.1f}", 1.5, met=seconds <= 1.5)
+
+
 def main():
     from pitfall import ui
     from tests.bench.report import Report
@@ -227,6 +241,7 @@ def main():
         if not sys.argv[1:]:
             subprocess.run([sys.executable, "-m", "tests.bench.stores", scratch], check=True)
         measure(report, os.path.abspath((*sys.argv[1:], os.path.join(scratch, "store"))[0]))
+        measure_review(report, scratch)
     sys.exit(report.conclusion())
 
 

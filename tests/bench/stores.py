@@ -26,10 +26,10 @@ ENVIRONMENT = "linux/bash"
 DAYS = 80
 FAILURES_A_SESSION = 20
 WORDS = """
-    api auth billing build cache cart checkout client config cron database deploy docker email
+    api auth billing build cache cart checkout client config cron database device docker email
     export fixture gateway image import index invoice ledger lint locale logging metrics migration
-    model order parser payment pipeline proxy queue release report router schema search server
-    session shipping socket stock storage template tenant token upload vendor webhook worker
+    model order parser payment pipeline proxy queue refund report router schema search server
+    session shipping socket stock storage template tenant token unit vendor webhook worker
 """.split()  # noqa: SIM905
 # The root cause, then the command, its output and the fix, each with a place for a name.
 TRAPS = [
@@ -60,6 +60,10 @@ def build(folder, lessons=10_000, observations=100_000, per_project=MAX_IN_A_PRO
         _lesson(chance, n, projects[n // per_project].id, start + timedelta(seconds=n))
         for n in range(lessons)
     ]
+    for number, checkout in enumerate(checkouts):  # so that few of the installs are held
+        own = made[number * per_project :][:per_project]
+        names = (x.fixes[0].steps[0].split()[-1] for x in own[2:] if x.fixes)
+        (checkout / "requirements.txt").write_text("\n".join(names))
     _write_documents(root, writer, [*projects, *made], times.stamp(start))
     _write_logs(root, writer, _happenings(chance, made, observations, start))
     for index in (root / "cache").glob("index-*"):

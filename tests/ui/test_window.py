@@ -108,7 +108,7 @@ def test_every_tab_fits_the_smallest_window_and_every_control_is_named_and_reach
         "lessons": ("To fix", "To review", "What works", "All"),
         "summaries": ("Weeks", "Sessions"),
     }
-    for name, view in ((name, view) for name in TABS for view in views.get(name, [""])):
+    for name, view in ((tab, each) for tab in TABS for each in views.get(tab, [""])):
         person.tab(name)
         if view:
             person.click(tr(view))

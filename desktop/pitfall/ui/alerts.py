@@ -51,6 +51,7 @@ class Alerts(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._timer.timeout.connect(self._raise_waiting)
         context.changed.connect(self._look)
+        context.surveyed.connect(self._look_at_conflicts)
         Attention.of(context).changed.connect(self._tell_of_harnesses)
 
     def _tell_of_harnesses(self) -> None:
@@ -63,10 +64,8 @@ class Alerts(QObject):
             self._raise([Alert(headline(new), explanation(new), dialog="doctor")])
 
     def _look(self) -> None:
-        context, waiting = self._context, self._context.overview.conflicts
-        context.read(
-            self, "news", lambda m: [*self._hits(m), *self._conflicts(m, waiting)], self._gather
-        )
+        context = self._context
+        context.read(self, "hits", self._hits, self._gather)
         key, today = f"alerts/gathered-{digest(context.root)}", date.today()
         last = str(context.state.value(key, today - timedelta(days=1)))
         if context.overview.settings["notifyOfRepeats"] == "daily" and last < str(today):
@@ -74,6 +73,10 @@ class Alerts(QObject):
             since = max(last, str(today - timedelta(days=_MAX_GATHERED_DAYS)))
             span = (times.start_of(date.fromisoformat(since)), times.start_of(today))
             context.read(self, "gathered", lambda memory: _gathered(memory, span), self._raise)
+
+    def _look_at_conflicts(self) -> None:
+        if not self._conflicts_seen.issuperset(self._context.overview.conflicts):
+            self._context.read(self, "conflicts", self._conflicts, self._gather, slow=True)
 
     def _hits(self, memory: Memory) -> list[Alert]:
         entries = [
@@ -95,11 +98,12 @@ class Alerts(QObject):
                 alerts += filter(None, [_of_hit(memory, rows[lesson], hit, lesson in came_back)])
         return alerts
 
-    def _conflicts(self, memory: Memory, waiting: tuple[str, ...]) -> list[Alert]:
-        new = set(waiting) - self._conflicts_seen
+    def _conflicts(self, memory: Memory) -> list[Alert]:
+        disputes = memory.disputes()
+        new = {dispute.conflict.id for dispute in disputes} - self._conflicts_seen
         self._conflicts_seen |= new
         alerts = []
-        for conflict, _, (lesson, *_), hold in memory.disputes() if new else ():
+        for conflict, _, (lesson, *_), hold in disputes:
             if conflict.id in new and conflict.created >= self._launched:
                 title = tr("Something needs your approval") if hold else tr("A new conflict")
                 alert = _alert(memory, conflict.project, title, memory.rows([lesson])[0].title)

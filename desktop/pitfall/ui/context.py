@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from pitfall.front import Memory
 from pitfall.locations import state_folder
+from pitfall.memory.lessons.conflicts import Dispute
 from pitfall.memory.lessons.undo import Undone
 from pitfall.memory.reports.self_check import Verdict
 from pitfall.records.change import Change
@@ -163,6 +164,21 @@ class Context(QObject):
         worker = self.slow_worker if slow else self.worker
         worker.submit(owner, work, finish, failed or partial(self.report, work=key), key)
 
+    def read_later(
+        self,
+        owner: QObject,
+        key: str,
+        work: Callable[[Memory], Result],
+        done: Callable[[Result], object],
+    ) -> None:
+        """A slow read that starts once the quick ones are done, since it would slow them down."""
+        self.read(
+            owner,
+            f"before {key}",
+            lambda _: None,
+            lambda _: self.read(owner, key, work, done, slow=True),
+        )
+
     def write(
         self,
         work: Callable[[Memory], Result],
@@ -294,14 +310,21 @@ class Context(QObject):
         self.read(self, "look", _overview, self._looked)
 
     def _looked(self, overview: Overview) -> None:
-        self.overview = overview
+        self.overview = overview._replace(conflicts=self.overview.conflicts)
         self.surveyed.emit()
+
+    def _count_conflicts(self, disputes: list[Dispute]) -> None:
+        ids = tuple(dispute.conflict.id for dispute in disputes)
+        if ids != self.overview.conflicts:
+            self.overview = self.overview._replace(conflicts=ids)
+            self.surveyed.emit()
 
     def _taken_in(self, overview: Overview) -> None:
         self._is_refreshing = False
         self._recover("look")
         self._looked(overview)
         self.changed.emit()
+        self.read_later(self, "conflicts", Memory.disputes, self._count_conflicts)
         if self._unseen:
             self.refresh(self._unseen)
 
@@ -334,7 +357,6 @@ def _overview(memory: Memory) -> Overview:
     return Overview(
         memory.settings,
         memory.projects(),
-        tuple(dispute.conflict.id for dispute in memory.disputes()),
-        tuple(memory.skipped_files()),
-        memory.count_changes(),
+        unreadable=tuple(memory.skipped_files()),
+        changes=memory.count_changes(),
     )

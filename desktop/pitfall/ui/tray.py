@@ -48,6 +48,7 @@ class Tray(QSystemTrayIcon):
         self._silence_wanted.connect(self._silence)
         self.menu.aboutToShow.connect(self._load_running)
         context.changed.connect(self._load_running)
+        context.surveyed.connect(self.follow_store)
         self.follow_store()
 
     def follow_store(self) -> None:
@@ -83,7 +84,7 @@ class Tray(QSystemTrayIcon):
         self._context.silence([lesson_id], True)
 
     def _load_running(self) -> None:
-        self._context.read(self, "running", Memory.running_sessions, self._list_running, slow=True)
+        self._context.read_later(self, "running", Memory.running_sessions, self._list_running)
 
     def _list_running(self, sessions: list[Session]) -> None:
         shown = [(x.id, self._name_of(x).replace("&", "&&")) for x in sessions[:_MAX_RUNNING]]

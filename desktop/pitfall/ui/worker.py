@@ -17,7 +17,7 @@ from pitfall.ui.language import tr
 
 Result = TypeVar("Result")
 Failed = Callable[[Exception], object]
-_CACHE_KB = 6000
+_CACHE_KB = 4000
 
 
 def explained(error: Exception) -> str:

@@ -34,7 +34,7 @@ def case(memory, word, session=""):
 
 def reasons(memory):
     memory.refresh()
-    return [*memory.to_review().values()]
+    return [*memory.to_review(10).values()]
 
 
 def test_only_what_recurs_with_no_remedy_or_is_hit_although_told_waits(memory, shop):

@@ -1,7 +1,7 @@
 """Lists of lessons: which ones a query lets through, and the full row of those that are shown."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from pitfall.memory.briefing.promoted import promoted_ids
@@ -12,7 +12,7 @@ from pitfall.records.lesson import GLOBAL, RECIPE, Lesson
 from pitfall.store.queries.listing import Listed as Listed
 from pitfall.store.queries.listing import Span as Span
 
-_BATCH = 500
+_BATCH = 100
 
 
 class Row(NamedTuple):
@@ -46,21 +46,23 @@ def title_of(lesson: Lesson, told: Told) -> str:
     return (told.advice if lesson.source == RECIPE else told.title) or lesson.headline
 
 
-def rows_of(gate: Gate, lessons: Iterable[Lesson]) -> list[Row]:
-    @cache
-    def promoted(top: str | None) -> set[str]:
-        return all_promoted(gate.store) if top is None else promoted_ids(top) if top else set()
+def rows_of(gate: Gate, lessons: Iterable[Lesson]) -> Iterator[Row]:
+    """Builds each row when it is asked for."""
+    in_files: dict[str, tuple[set[str], set[str]]] = {}  # by project
+    for lesson in lessons:
+        if lesson.project not in in_files:
+            in_files[lesson.project] = _in_files(gate, lesson)
+        key, (promoted, shared) = lesson.public_id, in_files[lesson.project]
+        yield Row(lesson, gate.tell(lesson), key in promoted, lesson.from_team or key in shared)
 
-    @cache
-    def shared(top: str) -> set[str]:
-        return {each.id for each in shared_folder.read(top).lessons.values()} if top else set()
 
-    def row(lesson: Lesson) -> Row:
-        key, top = lesson.public_id, gate.place_of(lesson).top
-        is_promoted = key in promoted(None if lesson.project == GLOBAL else top)
-        return Row(lesson, gate.tell(lesson), is_promoted, lesson.from_team or key in shared(top))
-
-    return list(map(row, lessons))
+def _in_files(gate: Gate, lesson: Lesson) -> tuple[set[str], set[str]]:
+    """The ids that its project has promoted, and those that it has shared."""
+    top = gate.place_of(lesson).top
+    shared = {each.id for each in shared_folder.read(top).lessons.values()} if top else set()
+    if lesson.project == GLOBAL:
+        return all_promoted(gate.store), shared
+    return promoted_ids(top) if top else set(), shared
 
 
 def narrowed(gate: Gate, listed: list[Listed], wanted: Filter) -> list[Listed]:
@@ -89,7 +91,7 @@ def _has(row: Row, mark: str) -> bool:
 
 
 def each_row(gate: Gate, listed: list[Listed]) -> Iterator[Row]:
-    """Builds the rows a batch at a time, so that thousands of them never fill the memory."""
-    for start in range(0, len(listed), _BATCH):
-        ids = (each.id for each in listed[start : start + _BATCH])
-        yield from rows_of(gate, gate.store.lessons.many(ids))
+    """Reads the lessons a batch at a time, so that thousands of them never fill the memory."""
+    batches = (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))
+    read = (gate.store.lessons.many(each.id for each in batch) for batch in batches)
+    return rows_of(gate, chain.from_iterable(read))

@@ -51,7 +51,7 @@ def story_of(gate: Gate, lesson: Lesson, session: str = "") -> Story:
         row,
         gate.fixes(lesson) if lesson.kind == "pitfall" else [],
         case_of(gate, lesson, row.told, in_session or failures),
-        rows_of(gate, twins_of(store, lesson)),
+        list(rows_of(gate, twins_of(store, lesson))),
         [(day, hits.get(str(day), 0)) for day in days],
         _timeline(store, lesson, _MAX_EVENTS),
     )

@@ -23,11 +23,11 @@ class Listed(NamedTuple):
     created: str
     reviewed: str
     reoffended: bool
-    hits: int
-    sessions: int
-    lost_calls: int
-    lost_seconds: int
-    last_seen: str
+    hits: int = 0
+    sessions: int = 0
+    lost_calls: int = 0
+    lost_seconds: int = 0
+    last_seen: str = ""
 
 
 def _field(name: str) -> str:
@@ -40,21 +40,26 @@ SELECT lesson, kind, sum(times) AS times, count(DISTINCT session) AS sessions, m
     sum(size) AS size
 FROM entries WHERE time >= ? AND time < ? AND lesson != '' GROUP BY lesson, kind
 """
-# One row of JSON: fetching many rows is slow while another thread wants the interpreter.
-_LISTING = f"""
-SELECT json_group_array(json_array(
-    id, project, kind, status, source, category,
-    coalesce({_field("root_cause")}, CASE kind WHEN 'pitfall' THEN 'unknown' ELSE '' END),
-    substr(coalesce({_field("title")}, {_field("topic")}, {_field("content")}, ''), 1, 100),
-    created, coalesce({_field("reviewed")}, ''), {_field("reoffended")}, coalesce(hits, 0),
-    coalesce(sessions, 0), coalesce(calls, 0), coalesce(seconds, 0), coalesce(last_seen, '')
-)) FROM lessons JOIN lesson_data USING (number) LEFT JOIN (
+# Each gives one row of JSON: fetching many is slow while another thread wants the interpreter.
+_FIGURES = """
+SELECT json_group_object(lesson, json_array(hits, sessions, calls, seconds, last_seen)) FROM (
     SELECT lesson, sum(times * (kind = 'failure')) AS hits,
         sum(sessions * (kind = 'failure')) AS sessions, sum(times) AS calls,
         sum(size * (kind = 'cost')) AS seconds,
-        max(CASE kind WHEN 'failure' THEN last END) AS last_seen
-    FROM ({{counts}}) WHERE kind IN ('failure', 'cost') GROUP BY lesson
-) ON lesson = id WHERE NOT is_copy
+        max(CASE kind WHEN 'failure' THEN last ELSE '' END) AS last_seen
+    FROM ({counts}) WHERE kind IN ('failure', 'cost') GROUP BY lesson
+)
+"""
+_LESSONS = f"""
+SELECT max(number), json_group_array(json_array(
+    id, project, kind, status, source, category,
+    coalesce({_field("root_cause")}, CASE kind WHEN 'pitfall' THEN 'unknown' ELSE '' END),
+    substr(coalesce({_field("title")}, {_field("topic")}, {_field("content")}, ''), 1, 100),
+    created, coalesce({_field("reviewed")}, ''), {_field("reoffended")}
+)) FROM (
+    SELECT * FROM lessons JOIN lesson_data USING (number)
+    WHERE number > ? AND NOT is_copy ORDER BY number LIMIT 1000
+)
 """
 _HIT_THOUGH_TOLD = """
 SELECT json_group_object(lesson, last) FROM (
@@ -69,11 +74,13 @@ SELECT json_group_object(lesson, last) FROM (
 
 def listed(index: Index, span: Span | None = None) -> list[Listed]:
     """Every lesson; or, with `span`, those that were hit in it, counting only those hits."""
-    sql = _LISTING.format(counts=_COUNTS_WITHIN if span else _COUNTS)
-    rows = {}
-    for values in json.loads(index.rows(sql, span or (), [ALL_LESSONS, LOGS])[0][0]):
-        values[1:7] = map(sys.intern, values[1:7])
-        rows[values[0]] = Listed._make(values)
+    sql = _FIGURES.format(counts=_COUNTS_WITHIN if span else _COUNTS)
+    figures, rows, last = json.loads(index.rows(sql, span or (), [LOGS])[0][0]), {}, 0
+    while last is not None:
+        last, batch = index.rows(_LESSONS, [last], [ALL_LESSONS])[0]
+        for values in json.loads(batch):
+            values[1:7] = map(sys.intern, values[1:7])
+            rows[values[0]] = Listed(*values, *figures.pop(values[0], ()))
     for survivor, merged in merged_lessons(index).items():
         family = [rows[key] for key in (survivor, *merged) if key in rows]
         if survivor in rows:

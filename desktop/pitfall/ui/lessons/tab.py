@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from pitfall.front import Memory
 from pitfall.memory.lessons.lesson_list import Filter
 from pitfall.memory.lessons.review_queue import Reason
 from pitfall.records.lesson import GLOBAL, Lesson
@@ -43,6 +42,7 @@ _MARKS = {
     "reoffended": Phrase("Re-offended"), "unreviewed": Phrase("Unreviewed"),
 }  # fmt: skip
 _ALWAYS_OFFERED = ("active", "resolved", "muted")
+_MAX_QUEUE = 100  # each passes the gate after every change; more follow as these are ruled on
 _BESIDE_VIEWS = 280  # pixels, for the margins and the two buttons with their names
 
 
@@ -131,7 +131,7 @@ class LessonsTab(Tab):
             view.is_stale = True
         self._find()
         self.browser.rows.expire()
-        self.context.read(self, "queue", Memory.to_review, self._take_queue, slow=True)
+        self.context.read_later(self, "queue", lambda m: m.to_review(_MAX_QUEUE), self._take_queue)
 
     def _take_queue(self, queue: dict[str, Reason]) -> None:
         if not self._has_queue or [*queue.items()] != [*self.browser.rows.queue.items()]:
@@ -221,8 +221,9 @@ class LessonsTab(Tab):
     def _show(self, found: Found) -> None:
         before, self._found, view = self._found, found, found.query.view
         self._offer_filters(self._cause.value)
+        is_cut = len(self.browser.rows.queue) == _MAX_QUEUE
         for key in (*labels.STATUSES, ALL, *[REVIEW] * self._has_queue):
-            self._view.parts[key].show_count(found.counts[key])
+            self._view.parts[key].show_count(found.counts[key], is_cut and key == REVIEW)
         for key in labels.STATUSES.keys() - set(_ALWAYS_OFFERED):
             self._view.parts[key].setVisible(found.counts[key] > 0 or key == view)
         self._make_room()

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pitfall.front import Memory
 from pitfall.harnesses import named
-from pitfall.harnesses.doctor.checks import broken_links
 from pitfall.harnesses.doctor.findings import Finding
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
@@ -31,7 +31,7 @@ class Attention(QObject):
     def look(self) -> None:
         """Checks now, and from then on at intervals."""
         self._timer.start()
-        self._context.read(self, "links", lambda m: broken_links(m.root), self._keep, slow=True)
+        self._context.read(self, "links", _broken_links, self._keep, slow=True)
 
     def needs(self, harness: str) -> bool:
         """Whether the harness of that name is among those that do not work."""
@@ -40,6 +40,12 @@ class Attention(QObject):
     def _keep(self, findings: list[Finding]) -> None:
         self.findings = findings
         self.changed.emit()
+
+
+def _broken_links(memory: Memory) -> list[Finding]:
+    from pitfall.harnesses.doctor.checks import broken_links  # 40 ms that the window is spared
+
+    return broken_links(memory.root)
 
 
 def headline(findings: list[Finding]) -> str:

@@ -11,6 +11,7 @@ from pitfall.memory.lessons.lesson_list import Filter, Row, title_of
 from pitfall.memory.periods import Period
 from pitfall.memory.repairs.ranking import Repair
 from pitfall.memory.reports.summaries import Comparison, Line, Summary
+from pitfall.records.lesson import Lesson
 from pitfall.ui import labels
 from pitfall.ui.context import Context
 from pitfall.ui.dialogs import file_edits
@@ -43,6 +44,13 @@ def read_report(memory: Memory, period: Period, key: str, project: str | None) -
     lines = sorted(summary.lines, key=lambda line: (-line.lost_calls, -line.lost_seconds))
     leading = memory.rows(line.lesson for line in lines[:_LEADING])
     repairs = memory.repairs(project, _LEADING, {x.lesson.id for x in leading}) if leading else []
+    # Of the lines that are only counted, a busy week's thousands of lessons are let go.
+    lines = [
+        x
+        if x.told or n < _MAX_LESSONS
+        else x._replace(lesson=Lesson(x.lesson.id, root_cause=x.root_cause))
+        for n, x in enumerate(lines)
+    ]
     return Report(summary._replace(lines=lines), before, leading, repairs, project)
 
 

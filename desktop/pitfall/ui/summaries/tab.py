@@ -108,7 +108,14 @@ class SummariesTab(Tab):
             self.table.clearSelection()
             self.context.report(error)
 
-        self.context.read(self, "list", read, partial(self._show_list, period), failed=fail)
+        self.context.read(
+            self,
+            "list",
+            read,
+            partial(self._show_list, period),
+            slow=period != "session",
+            failed=fail,
+        )
 
     def _heard(self) -> None:
         if self._period == "session" and not self._beat.isActive():
@@ -177,9 +184,10 @@ class SummariesTab(Tab):
         titles = (title, labels.joined(days, heading.key * (period == "week"), scope))
 
         def show(report: Report) -> None:
-            self._sheet.present(
-                heading.key, report, lambda: summary_page(self, titles, report, regenerate())
-            )
+            if self.table.current == heading:
+                self._sheet.present(
+                    heading.key, report, lambda: summary_page(self, titles, report, regenerate())
+                )
 
         def regenerate() -> QWidget | None:
             if project:  # the files cover all projects
@@ -187,7 +195,7 @@ class SummariesTab(Tab):
             return button(tr("Regenerate"), lambda: self._write(period, heading.key), "repeat")
 
         self.context.read(
-            self, "page", lambda m: read_report(m, period, heading.key, project), show
+            self, "page", lambda m: read_report(m, period, heading.key, project), show, slow=True
         )
 
     def _write(self, period: Period, key: str) -> None:

@@ -23,8 +23,8 @@ class Segment(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_count(self, count: int | None) -> None:
-        self.count = "" if count is None else f"{count:,}"
+    def show_count(self, count: int | None, or_more: bool = False) -> None:
+        self.count = "" if count is None else f"{count:,}" + "+" * or_more
         self.setAccessibleDescription(self.count)
         self.updateGeometry()
         self.update()
