@@ -1,8 +1,11 @@
+from datetime import date, timedelta
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from pitfall.memory.checkout.shared_folder import FOLDER
 from pitfall.memory.settings import configure
+from pitfall.records import times
 from pitfall.records.change import PERSON
 from tests.support.command_line import hit_and_fix, session
 from tests.support.remembering import happen
@@ -25,7 +28,7 @@ def person(shop, tmp_path, open_app):
 def test_the_window_opens_on_repairs_by_place_and_a_key_copies_the_task(person, qtmodeltester):
     assert person.rows()[:2] == ["In a repository", "`pytest` is not on the PATH"]
     assert person.cells()[3].split("\n")[1] == "2 projects"
-    assert person.rows("Cost")[1::2] == ["3 calls", "2 calls"]
+    assert person.rows("Cost so far")[1::2] == ["3 calls", "2 calls"]
     person.press("C")
     task = QApplication.clipboard().text()
     assert ("AGENTS.md" in task, "uv run pytest" in task) == (True, True)
@@ -66,6 +69,15 @@ def test_only_the_costliest_show_until_all_are_asked_for(store, registered, open
     assert len(person.rows()) == 1 + 8
     person.click("Show 2 smaller ones")
     assert len(person.rows()) == 1 + 10
+
+
+def test_one_click_leads_to_last_weeks_costliest(store, registered, open_app):
+    lesson, before = pitfall(store, project=registered), date.today() - timedelta(days=7)
+    happen(store, lesson, "s1", times.start_of(before)), happen(store, lesson, "s2")
+    person = open_app(view="To fix")
+    person.click("Last week's costliest")
+    assert person.selected() == ["Last week"]
+    assert "What to do: " in person.reads()
 
 
 def test_with_nothing_to_fix_it_leads_to_the_lessons(store, open_app):

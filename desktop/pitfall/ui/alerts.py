@@ -162,7 +162,8 @@ def _of_hit(memory: Memory, row: Row, hit: Entry, came_back: bool) -> Alert | No
     else:
         return None
     remedy = tr("Fix: {fix}", fix=advice) if advice else tr("No fix is known yet.")
-    return _alert(memory, hit.project, title, row.title, advice if is_urgent else remedy)._replace(
+    lines = (row.title, row.told.symptom if is_urgent else remedy)
+    return _alert(memory, hit.project, title, *lines)._replace(
         key=digest(lesson.id, hit.session) if is_urgent else lesson.id,
         is_urgent=is_urgent,
         lesson=lesson.id,

@@ -66,6 +66,7 @@ class Context(QObject):
     repair_wanted = Signal(str)  # by its id, or that of one of its lessons
     lessons_wanted = Signal(object)  # a lessons.finding.Query
     session_wanted = Signal(str, str)  # its id, and the time of the event to show, if any
+    last_week_wanted = Signal()
     conflict_wanted = Signal(str)
     dialog_wanted = Signal(str)
     demo_wanted = Signal(str)  # the folder of its store

@@ -121,6 +121,7 @@ class Window(QMainWindow):
         context.lessons_wanted.connect(self._show_lessons)
         context.repair_wanted.connect(self._show_repair)
         context.session_wanted.connect(self._show_session)
+        context.last_week_wanted.connect(self._show_last_week)
         context.conflict_wanted.connect(self._show_conflict)
         context.audit_wanted.connect(self._show_audit)
         keys: dict[str, Handler] = {
@@ -220,6 +221,9 @@ class Window(QMainWindow):
 
     def _show_session(self, session: str, time: str) -> None:
         self._lead_to("summaries").show_session(session, time)
+
+    def _show_last_week(self) -> None:
+        self._lead_to("summaries").show_last_week()
 
     def _show_conflict(self, key: str) -> None:
         self._lead_to("conflicts").show_conflict(key)

@@ -20,7 +20,7 @@ _KEYS: dict[str, Mapping[str, str]] = {
     Phrase("Everywhere"): {
         "Ctrl+1 Ctrl+5": Phrase("Tabs"), "J": Phrase("Next"), "K": Phrase("Previous"),
         "Alt+Left": Phrase("Back"),
-        "Space": Phrase("Scroll the page"), "Ctrl+F": Phrase("Search"),
+        "Ctrl+F": Phrase("Search"),
         "Ctrl+N": Phrase("Add lesson"), "Ctrl+B": Phrase("Briefing"), "Ctrl+Z": Phrase("Undo"),
         "Ctrl+,": Phrase("Settings"), "F5": Phrase("Refresh"), "Ctrl+W": Phrase("Close"),
         "Ctrl+Q": Phrase("Quit"),
@@ -31,7 +31,7 @@ _KEYS: dict[str, Mapping[str, str]] = {
         "R": Phrase("Mark as repaired"),
     },
     Phrase("To review"): {key: name for key, name, _ in RULINGS.values()}
-    | {"1 9": Phrase("Use that call")},
+    | {"1 9": Phrase("Use that call"), "Space": Phrase("Scroll the page")},
     Phrase("Conflicts"): {
         "A": Phrase("Keep A"), "B": Phrase("Keep B"), "O": Phrase("Keep both"),
         "Y": Phrase("Approve"), "N": Phrase("Reject"), "M": Phrase("Merge"), "L": Phrase("Later"),

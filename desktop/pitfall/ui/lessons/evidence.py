@@ -114,7 +114,8 @@ def for_and_against(context: Context, supports: Sequence[Support]) -> QLayout:
 
     def claim(support: Support) -> QWidget:
         (form, failures, passes, *_), folder = support, support.claim.folder
-        where = "" if folder is None else tr("in {folder}/", folder=folder or ".")
+        where = tr("in {folder}/", folder=folder) if folder else tr("in the project's root")
+        where *= folder is not None
         failed = counted(len(failures), "Failed {n} time", "Failed {n} times")
         passed = counted(len(passes), "Passed unaided {n} time", "Passed unaided {n} times")
         body = column(

@@ -45,6 +45,7 @@ def lesson_page(context: Context, story: Story, reason: Reason | None, actions: 
     episode = case.episode and what_happened(
         context, case.episode, actions.rulings.use_call if is_active else None
     )
+    guess = _guess(case, actions) if case.guess and is_active else None
     fixes = [_fix(context, story, judged, actions) for judged in story.fixes]
     return column(
         _heading(context, story, reason),
@@ -55,11 +56,12 @@ def lesson_page(context: Context, story: Story, reason: Reason | None, actions: 
         else section(tr("Advice") if is_pitfall else tr("Text"), Text(lesson.content)),
         section(tr("Context"), Text(lesson.context)) if lesson.context else None,
         episode or (section(tr("Symptom"), code(lesson.symptom)) if lesson.symptom else None),
-        _guess(case, actions) if case.guess and is_active else None,
+        None if told.advice else guess,
         _figures(lesson) if lesson.tally.occurrences else None,
         _twins(context, story, actions) if story.twins else None,
         _silenced(context, lesson) if lesson.id in context.overview.settings["silenced"] else None,
         for_and_against(context, told.support) if told.support else None,
+        guess if told.advice else None,  # beside general advice it is seldom the better line
         section(tr("Fixes"), *fixes) if fixes else None,
         _history(context, story) if story.timeline else None,
         _particulars(lesson),

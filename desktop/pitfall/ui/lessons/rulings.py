@@ -23,9 +23,11 @@ from pitfall.ui.language import counted, tr
 from pitfall.ui.lessons.evidence import told_box
 from pitfall.ui.lessons.finding import Query
 from pitfall.ui.widgets.controls import button, field, keyed, shortcut
-from pitfall.ui.widgets.layout import STRETCH, column, row
-from pitfall.ui.widgets.panes import Sheet
+from pitfall.ui.widgets.layout import STRETCH, column, panel, row
+from pitfall.ui.widgets.painting import spans_of
+from pitfall.ui.widgets.panes import Sheet, section
 from pitfall.ui.widgets.table import Table
+from pitfall.ui.widgets.text import Text
 
 # The key, the name, and what is said when it is done.
 RULINGS: dict[ReviewRuling, tuple[str, str, str]] = {
@@ -87,7 +89,8 @@ class Rulings(QWidget):
             and (ruling == "use-guess" or (ruling == "right" and not case.told.line))
         ):
             title, then = tr("Use the guess?"), partial(self._rule, "use-guess", chosen, case)
-            line = told_box(case.if_guessed)
+            words = column(Text(spans_of(case.if_guessed, True)), margins=12)
+            line = section(tr("What would be told"), panel("accent", words))
             confirm(
                 self,
                 title,

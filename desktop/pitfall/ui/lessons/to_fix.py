@@ -46,8 +46,8 @@ class Listing(NamedTuple):
 class ToFix(View[Listing]):
     def __init__(self, context: Context) -> None:
         columns = [
-            Column(tr("Change these, and the pitfall cannot happen again"), self._cell),
-            Column(tr("Cost"), _cost, 84),
+            Column(tr("What to fix for good"), self._cell),
+            Column(tr("Cost so far"), _cost, 96),
         ]
         self.table: Table[Repair | Watch] = Table(tr("To fix"), columns, _key, 56)
         self._sheet = Sheet(tr("The selected repair"))
@@ -61,9 +61,10 @@ class ToFix(View[Listing]):
         detail.setMinimumWidth(430)
         self._all = button("", look="link")
         self._all.setCheckable(True)
+        week = button(tr("Last week's costliest"), context.last_week_wanted.emit, look="link")
         listing = card(
             (self.table, 1),
-            row(self._all, STRETCH, margins=(8, 4, 8, 0)),
+            row(self._all, STRETCH, week, margins=(8, 4, 8, 0)),
             gap=0,
             margins=(0, 0, 0, 6),
         )
@@ -189,7 +190,7 @@ class ToFix(View[Listing]):
             before, after = [notice("good", tr(item.outcome), undo)], None
         marks = row(chip, (Line(labels.joined(*about, self._projects(item)), "muted"), 1))
         more = len(item.lessons) - len(rows)
-        lessons = column(*map(self._link, rows), gap=6)
+        lessons = column(*(self._link(each, item.title) for each in rows), gap=6)
         return column(
             column(headline(item.title, True), marks, gap=4),
             *before,
@@ -252,16 +253,18 @@ class ToFix(View[Listing]):
     def _task_box(self, repair: Repair) -> QWidget:
         return panel("inset", column(Folded([Span(repair.task)], "muted"), margins=10))
 
-    def _link(self, each: Row) -> QWidget:
+    def _link(self, each: Row, known: str) -> QWidget:
+        """Its title is left out if that is the `known` one."""
         lesson, tally = each.lesson, each.lesson.tally
+        project = self.context.overview.project_name(lesson.project)
         detail = labels.joined(
-            self.context.overview.project_name(lesson.project),
             labels.sessions(tally.sessions),
             labels.cost(tally.lost_calls, tally.lost_seconds),
             labels.ago(tally.last_seen),
         )
-        cell = Cell(each.title, detail, icon=("warning", "warn"), has_code=True)
-        return Link(cell, partial(self.context.lesson_wanted.emit, lesson.id))
+        title = project if each.title == known else f"{project}: {each.title}"
+        follow = partial(self.context.lesson_wanted.emit, lesson.id)
+        return Link(Cell(title, detail, icon=("lessons", "muted"), has_code=True), follow)
 
     def _task(self) -> str:
         repair = self.table.current

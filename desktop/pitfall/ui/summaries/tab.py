@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from pitfall.front import Memory
-from pitfall.memory.periods import Period, first_day
+from pitfall.memory.periods import Period, first_day, week_of
 from pitfall.memory.reports.sessions import Session
 from pitfall.memory.reports.summaries import Heading
 from pitfall.memory.reports.timeline import Event
@@ -28,6 +28,7 @@ from pitfall.ui.widgets.table import Cell, Column, Table
 
 _PAGE = 100  # sessions
 _HEARTBEAT_MS = 700  # a busy agent beats many times a second
+_QUIET_MS = 60_000  # a session that has gone silent stops running by the clock alone
 _RECENT = {
     "day": (Phrase("Today"), Phrase("Yesterday")),
     "week": (Phrase("This week"), Phrase("Last week")),
@@ -62,6 +63,8 @@ class SummariesTab(Tab):
         # A call that passes changes no watched file, so running sessions follow the heartbeat.
         self._beat = QTimer(self, singleShot=True, interval=_HEARTBEAT_MS)
         self._beat.timeout.connect(self.load_if_shown)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self.load_if_shown)
         context.watcher.heard.connect(self._heard)
         self._periods.chosen.connect(self.load)
         self._project.currentIndexChanged.connect(self.load)
@@ -84,6 +87,9 @@ class SummariesTab(Tab):
         self._wanted_time = time
         self._go("session", "", session)
 
+    def show_last_week(self) -> None:
+        self._go("week", "", week_of(date.today() - timedelta(days=7)))
+
     def _go(self, period: Period, project: str, key: str) -> None:
         self._wanted = key
         self._periods.choose(period)
@@ -100,8 +106,9 @@ class SummariesTab(Tab):
             if period != "session":
                 return [*memory.summaries(period, project)]
             latest, _ = memory.sessions(project, limit)
+            latest.sort(key=lambda session: (session.is_running, session.last_active), reverse=True)
             is_older = kept and kept not in (session.id for session in latest)
-            return [*latest, *[memory.session(kept)[0]]] if is_older else [*latest]
+            return [*latest, memory.session(kept)[0]] if is_older else [*latest]
 
         def fail(error: Exception) -> None:
             self._wanted = ""
@@ -132,9 +139,11 @@ class SummariesTab(Tab):
             return
         is_other, self._listed = period != self._listed, period
         self.table.replace(items, from_top=is_other)
-        if self._wanted and self.table.pick(self._wanted):
+        if self._wanted and (self.table.pick(self._wanted) or period != "session"):
             self._wanted = ""
             self.table.setFocus()
+        if any(isinstance(item, Session) and item.is_running for item in items):
+            self._quiet.start()
         self._load_page()
 
     def _titles(self, heading: Heading) -> tuple[str, str]:

@@ -26,7 +26,10 @@ def _read(memory: Memory, project: str | None, days: int) -> Usage:
     """With the few pitfalls that are named worded as the gate words them."""
     used = memory.usage(project, days)
     ids = {x.id for x in used.pitfall_costs[:_NAMED]} | {x.lesson.id for x in used.effects[:_NAMED]}
-    titles = {row.lesson.id: row.title for row in memory.rows(memory.lessons(ids))}
+    rows, known = memory.rows(memory.lessons(ids)), memory.projects()
+    titles = {x.lesson.id: x.title for x in rows}
+    for x in (x for x in rows if not project and len(known) > 1 and x.lesson.project in known):
+        titles[x.lesson.id] = f"{known[x.lesson.project].name}: {x.title}"
     return used._replace(
         pitfall_costs=[x._replace(name=titles.get(x.id, x.name)) for x in used.pitfall_costs],
         effects=[
