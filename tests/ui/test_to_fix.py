@@ -32,6 +32,8 @@ def test_the_window_opens_on_repairs_by_place_and_a_key_copies_the_task(person, 
     person.press("C")
     task = QApplication.clipboard().text()
     assert ("AGENTS.md" in task, "uv run pytest" in task) == (True, True)
+    person.click("Show the task")
+    assert task in person.reads()
     qtmodeltester.check(person.table.model())
     person.choose("Project", "shop")
     assert len(person.rows()) == 2

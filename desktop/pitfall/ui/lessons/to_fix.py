@@ -23,8 +23,8 @@ from pitfall.ui.theme import PAGE_MARGINS
 from pitfall.ui.widgets.controls import button, copy_button, rename, shortcut
 from pitfall.ui.widgets.layout import STRETCH, Item, card, column, panel, row, rule
 from pitfall.ui.widgets.links import Link
-from pitfall.ui.widgets.painting import Span, spans_of
-from pitfall.ui.widgets.panes import Folded, Sheet, code, notice, section, split
+from pitfall.ui.widgets.painting import spans_of
+from pitfall.ui.widgets.panes import Sheet, Slot, code, notice, section, split
 from pitfall.ui.widgets.table import Cell, Column, Group, Table
 from pitfall.ui.widgets.text import Chip, Line, Text, caption, headline, label
 
@@ -183,7 +183,7 @@ class ToFix(View[Listing]):
                 labels.cost(item.lost_calls, item.lost_seconds),
                 labels.sessions(item.sessions),
             )
-            before, after = self._repair(item), section(tr("The task"), self._task_box(item))
+            before, after = self._repair(item), self._task_box(item)
         else:
             chip, about = Chip(tr("Repaired"), "good"), (labels.moment(item.time), "")
             undo = button(tr("Undo"), partial(self.context.undo, item.change), look="link")
@@ -251,7 +251,13 @@ class ToFix(View[Listing]):
         return section(title, *map(one, repair.sources[:_MAX_SOURCES]), beside=offer)
 
     def _task_box(self, repair: Repair) -> QWidget:
-        return panel("inset", column(Folded([Span(repair.task)], "muted"), margins=10))
+        box = Slot()
+
+        def unfold() -> None:
+            box.present("whole", lambda: section(tr("The task"), code(repair.task)))
+
+        box.present("", lambda: row(button(tr("Show the task"), unfold, look="link"), STRETCH))
+        return box
 
     def _link(self, each: Row, known: str) -> QWidget:
         """Its title is left out if that is the `known` one."""
