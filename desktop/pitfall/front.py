@@ -1,4 +1,8 @@
-"""What a person can do. The app and the command line reach the store only through `Memory`."""
+"""What a person can do. The app and the command line reach the store only through `Memory`.
+
+The harnesses, the importers and the tools are imported where they are used, since loading them
+would add about 60 ms to every command.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, Self
 
-from pitfall import tools
 from pitfall.memory import opening, projects, relinking, settings
 from pitfall.memory.briefing import render
 from pitfall.memory.capture.past import make_lesson
@@ -336,8 +339,10 @@ class Memory:
         events = timeline.timeline(self._store, found, self.language)
         # The use of a recipe has no text of its own.
         used = self.lessons({key for x in events if not x.text for key in x.lessons})
-        titles = {(row.lesson.id,): row.title for row in self.rows(used)}
-        return found, [x._replace(text=x.text or titles.get(x.lessons, "")) for x in events]
+        titles = {row.lesson.id: row.title for row in self.rows(used)}
+        return found, [
+            x._replace(text=x.text or titles.get("".join(x.lessons), "")) for x in events
+        ]
 
     def stuck(self, newest: Iterable[Entry]) -> list[Stuck]:
         """Of the sessions that these entries belong to, those that are stuck on one failure."""
@@ -429,6 +434,8 @@ class Memory:
         return summary_files.write(self._store, period, key)
 
     def usage(self, project: str | None, days: int) -> Usage:
+        from pitfall import tools
+
         tools_size = len(json.dumps(tools.declared(self.settings)))
         return usage.usage(self._store, project, days, tools_size)
 
@@ -466,7 +473,7 @@ class Memory:
     def skipped_files(self) -> list[Flaw]:
         return self_check.skipped_files(self._store)
 
-    # Bringing in and taking out. These load every harness, which no other command should wait for.
+    # Bringing in and taking out
 
     def mine(self, **options: Any) -> MiningReport:
         """Learns from past sessions. The options are those of `past_sessions.mine`."""
@@ -492,4 +499,6 @@ class Memory:
 
     def call_tool(self, name: str, arguments: Mapping[str, Any], session: str, folder: str) -> Any:
         """Calls one of the model's tools, with a model's rights."""
+        from pitfall import tools
+
         return tools.call(self._store, name, arguments, session, folder)

@@ -50,7 +50,7 @@ def leaky(store, home, monkeypatch):
     with next(Path(store.root, "evidence").iterdir()).open("a") as log:
         log.write(json.dumps({"id": "e", "episode": [{"command": setting}]}) + "\n")
         log.write('{"id":"torn","command":"' + setting)
-    atomic.replace(f"{store.root}/passes/a.json", json.dumps({setting: 1}, indent=1).encode())
+    atomic.replace(f"{store.root}/runs/old/a.json", json.dumps({setting: 1}, indent=1).encode())
     atomic.replace(f"{store.root}/cache/index-earlier.sqlite", setting.encode())
     return store.lessons.get(lesson.id)
 

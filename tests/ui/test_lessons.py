@@ -84,13 +84,13 @@ def test_grouping_puts_the_costliest_root_cause_first(person, qtmodeltester):
     qtmodeltester.check(person.table.model())
 
 
-def test_the_page_shows_symptom_commands_record_evidence_and_the_told_line(person, store, project):
+def test_the_page_shows_symptom_commands_record_evidence_and_the_told_line(person):
     page = person.reads()
     assert "bash: pytest: command not found" in page
     assert "Worked 1 of 1 times" in page
     assert person.marked() == []  # no episode shows that this fix followed that failure
     person.click("Copy the line")
-    assert QApplication.clipboard().text() in render.render(Gate(store, project)).text
+    assert QApplication.clipboard().text() == f"{PYTEST}: run `uv run pytest`."
     person.click("Output")
     assert person.reads().count("command not found") == page.count("command not found") + 1
 

@@ -1,5 +1,4 @@
 import pytest
-from pitfall.records.standing import score_of, standing_of
 
 from pitfall.front import Memory
 from pitfall.memory.gate import Gate
