@@ -32,7 +32,7 @@ def test_what_was_learned_meanwhile_comes_along_and_undo_takes_it_back(pitfall, 
     pitfall("project", "isolated")
     before = projects(pitfall)
     pitfall("project", "link", "shop")
-    assert projects(pitfall) == [("shop", "isolated", 3)]
+    assert projects(pitfall) == [("shop", "isolated", 4)]
     pitfall("undo")
     assert projects(pitfall) == before
     pitfall("audit", "--verify")
@@ -46,7 +46,7 @@ def test_a_joined_project_s_evidence_can_be_forgotten_and_its_lessons_stay(pitfa
     assert pitfall_row["occurrences"] == 2
     pitfall("project", "forget", "--yes", "--project", "store")
     assert [name for name, *_ in projects(pitfall)] == ["shop"]
-    assert len(pitfall.json("list")) == 3
+    assert [x["category"] for x in pitfall.json("list")].count("") == 2
     pitfall("audit", "--verify")
 
 

@@ -3,9 +3,11 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QAbstractButton
 
 from pitfall.memory.projects import register
 from pitfall.ui import alerts, language
+from pitfall.ui.language import tr
 from tests.ui.person import Person
 
 
@@ -27,10 +29,13 @@ def open_app(qapp, qtbot, store, monkeypatch):
         opened.clear()
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def open_app(root=store.root):
-        """Closes the one that is open."""
+    def open_app(root=store.root, view="Active"):
+        """Closes the one that is open, and goes to that view of Lessons."""
         close()
         opened.append(Person(qtbot, root))
+        buttons = opened[0].window.findChildren(QAbstractButton)
+        next(x for x in buttons if x.accessibleName() == tr(view)).click()
+        opened[0].settle()
         return opened[0]
 
     yield open_app

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -21,9 +22,13 @@ from PySide6.QtWidgets import (
 from pitfall.store.disk import documents
 from pitfall.ui import launch, theme
 from pitfall.ui.application import Application
+from tests.support import remembering
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE_MS = 30_000
+
+# As a rule would have captured it, so that the gate keeps its title.
+pitfall = partial(remembering.pitfall, rule="missing", tell="title")
 
 
 class Person:
@@ -112,9 +117,20 @@ class Person:
         """The first line of each."""
         if not self.visible(QTableView):
             return []
+        return [cell.partition("\n")[0] for cell in self.cells(column)]
+
+    def cells(self, column=0):
+        """By the column's number or heading. Reading them has the missing rows built."""
         model = self.table.model()
-        cells = (model.index(row, column).data() for row in range(model.rowCount()))
-        return [cell.partition("\n")[0] for cell in cells]
+        headings = [model.headerData(n, Qt.Horizontal) for n in range(model.columnCount())]
+        column = headings.index(column) if isinstance(column, str) else column
+
+        def read():
+            return [model.index(row, column).data() for row in range(model.rowCount())]
+
+        if read() and not self.application.context.is_idle:
+            self.settle()
+        return read()
 
     def selected(self):
         return [self.rows()[index.row()] for index in self.table.selectionModel().selectedRows()]

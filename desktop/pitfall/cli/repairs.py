@@ -10,12 +10,9 @@ from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, Yes
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, counted, short
 from pitfall.memory.exchange.repository import FileEdit
-from pitfall.memory.projects import project_names
-from pitfall.memory.repairs import corrections
-from pitfall.memory.repairs.ranking import USUAL_LIMIT, Repair, find_repair, list_repairs
-from pitfall.memory.repairs.watches import Watch, list_watches, mark_repaired
+from pitfall.memory.repairs.ranking import USUAL_LIMIT, Repair
+from pitfall.memory.repairs.watches import Watch
 from pitfall.memory.repairs.wording import cost_text
-from pitfall.records.change import PERSON
 
 Action = Literal["list", "show", "apply", "revert", "done", "watches"]
 
@@ -50,12 +47,12 @@ def repairs(
     elif action == "watches":
         _watches(run, project)
     elif action == "revert":
-        _show_edits(run, corrections.revert(run.store, key or "", PERSON), "Restored")
+        _show_edits(run, run.memory.take_back_correction(key or ""), "Restored")
     elif action == "apply":
-        _apply(run, find_repair(run.store, key or "", project), dry_run, yes)
+        _apply(run, run.memory.repair(key or "", project), dry_run, yes)
     elif action == "done":
-        _done(run, find_repair(run.store, key or "", project))
-    elif not run.answered(row(repair := find_repair(run.store, key or "", project))):
+        _done(run, run.memory.repair(key or "", project))
+    elif not run.answered(row(repair := run.memory.repair(key or "", project))):
         screen.verbatim(repair.task)
 
 
@@ -100,13 +97,13 @@ def watch_listing(watches: Sequence[Watch]) -> None:
 
 def _list(run: Invocation, project: str | None, limit: int | None) -> None:
     if run.wants_json:
-        run.answered(list(map(row, list_repairs(run.store, project, limit or USUAL_LIMIT))))
+        run.answered(list(map(row, run.memory.repairs(project, limit or USUAL_LIMIT))))
         return
-    limit = limit or _SHOWN
-    found = list_repairs(run.store, project, limit + 1, "en")
+    limit, run.memory.language = limit or _SHOWN, "en"
+    found = run.memory.repairs(project, limit + 1)
     if found:
         screen.say(("To fix, the costliest first", STRONG))
-        listing(found[:limit], project_names(run.store))
+        listing(found[:limit], run.project_names)
         more = " --limit N lists more." * (len(found) > limit)
         screen.hint(
             "\n`pitfall repairs show ID` prints a task for your agent, and"
@@ -114,11 +111,12 @@ def _list(run: Invocation, project: str | None, limit: int | None) -> None:
         )
     else:
         screen.say("Nothing to fix: no active pitfall has hit two sessions.")
-    watch_listing(list_watches(run.store, project, "en"))
+    watch_listing(run.memory.watches(project))
 
 
 def _watches(run: Invocation, project: str | None) -> None:
-    watches = list_watches(run.store, project, "en")
+    run.memory.language = "en"
+    watches = run.memory.watches(project)
     if not run.answered(list(map(watch_row, watches))):
         watch_listing(watches)
         if not watches:
@@ -127,11 +125,11 @@ def _watches(run: Invocation, project: str | None) -> None:
 
 def _apply(run: Invocation, repair: Repair, dry_run: bool, yes: bool) -> None:
     if dry_run or (run.is_interactive and not yes):
-        _show_edits(run, corrections.preview(repair), "Would correct")
+        _show_edits(run, run.memory.correct(repair, dry_run=True), "Would correct")
         if dry_run:
             return
         typer.confirm("\nWrite it?", abort=True)
-    _show_edits(run, corrections.apply(run.store, repair, PERSON), "Corrected")
+    _show_edits(run, run.memory.correct(repair, dry_run=False), "Corrected")
     if not run.wants_json:
         key = short(repair.id)
         screen.hint(
@@ -148,7 +146,7 @@ def _show_edits(run: Invocation, edits: Sequence[FileEdit], verb: str) -> None:
 
 
 def _done(run: Invocation, repair: Repair) -> None:
-    change = mark_repaired(run.store, repair, PERSON)
+    change = run.memory.mark_repaired(repair)
     lessons = [file.id for file in change.files]
     if not run.answered({"id": repair.id, "change": change.id, "lessons": lessons}):
         screen.say(("Repaired: ", GOOD), repair.title)

@@ -1,6 +1,5 @@
 """summary, usage and export."""
 
-import json
 import os
 import sys
 from collections.abc import Mapping
@@ -8,14 +7,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pitfall import front
 from pitfall.cli import lessons, repairs, screen
 from pitfall.cli.invocation import Invocation, plain
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, bar, counted, short
-from pitfall.front import Comparison, Line, Period, Summary
+from pitfall.memory.exchange.exporting import write_anywhere
+from pitfall.memory.periods import Period
+from pitfall.memory.reports.costs import Cost
+from pitfall.memory.reports.summaries import Comparison, Line, Summary
+from pitfall.memory.reports.summary_text import markdown
+from pitfall.memory.reports.usage import Scope, Usage, Week, estimated_tokens
+from pitfall.memory.root_causes import root_cause_label
 from pitfall.records.errors import NotFound
 from pitfall.records.text import clip
-from pitfall.tools import declared
+from pitfall.store.disk.settings import language
 
 _MAX_LINES = 20
 _MAX_DAYS = 14
@@ -42,16 +46,13 @@ def summary(
         run.fail("name a period or give --ago, not both")
     if (period, which) in _ONE_AGO:
         ago = 1
-    if ago is not None:
-        which = front.key_ago(run.store, period, ago, project)
-    elif period == "session" and which:
-        begun = [x.key for x in front.summaries(run.store, period) if x.key.startswith(which)]
+    if period == "session" and which:
+        begun = [x.key for x in run.memory.summaries(period) if x.key.startswith(which)]
         which = begun[0] if len(begun) == 1 else which
-    summed = front.summarise(run.store, period, which, project)
+    summed, before = run.memory.summary(period, which if ago is None else ago, project)
     if period == "session" and not summed.since:
         raise NotFound(f"No session has the id {summed.key!r}. Leave it out for the latest.")
-    before = front.week_before(run.store, summed, project)
-    rows = lessons.rows(run.store, [line.lesson for line in summed.lines])
+    rows = lessons.rows(run, [line.lesson for line in summed.lines])
     figures = ("period", "key", "failures", "sessions", "new", "repeats", "reoffended")
     data = {name: getattr(summed, name) for name in figures} | {
         "days": dict(summed.days),
@@ -69,7 +70,7 @@ def summary(
         "watches": list(map(repairs.watch_row, summed.watches)),
         "promotable": [lesson.id for lesson in summed.promotable],
         "week_before": plain(before),
-        "text": front.summary_text(summed, front.language(run.store.settings)),
+        "text": markdown(summed, language(run.memory.settings)),
     }
     if not run.answered(data):
         _show_summary(summed, before, f" in {only.name}" if only else "")
@@ -81,8 +82,7 @@ def usage(
 ) -> None:
     """Show what repeats and briefings cost, and what is stored."""
     only = run.named_project
-    tools_size = len(json.dumps(declared(run.store.settings)))
-    used = front.usage(run.store, only.id if only else None, days, tools_size)
+    used = run.memory.usage(only.id if only else None, days)
     effects = [
         {"id": x.id, "title": x.headline, "briefed": briefed, "hit_anyway": hit}
         for x, briefed, hit in used.effects
@@ -103,11 +103,11 @@ def export(
     """Write every project's lessons as Markdown or JSON."""
     only = [run.project.id] if run.named_project else None
     is_json = run.wants_json or (file or "").lower().endswith(".json")
-    text = front.export_text(run.store, only, is_json)
+    text = run.memory.export(only, is_json)
     run.warn_of_skipped_files()
     if file and file != "-":
         path = os.path.abspath(os.path.expanduser(file))
-        front.write_anywhere(path, text.encode())
+        write_anywhere(path, text.encode())
         if not run.answered({"path": path}):
             screen.say(("Wrote ", GOOD), f"{file} ({_size(len(text.encode()))}).")
     elif sys.stdout.isatty():
@@ -129,7 +129,7 @@ def _show_summary(summed: Summary, before: Comparison | None, where: str) -> Non
     repairs.watch_listing(summed.watches)
     if summed.period == "week" and summed.failures:
         _chart("Failures by day", dict(summed.days))
-    _chart("Root causes", {front.root_cause_label(key, "en"): n for key, n in summed.root_causes})
+    _chart("Root causes", {root_cause_label(key, "en"): n for key, n in summed.root_causes})
     if summed.lines:
         screen.title("Pitfalls")
         screen.table(map(_summary_line, summed.lines[:_MAX_LINES]), indent=2)
@@ -151,7 +151,7 @@ def _counts(summed: Summary | Comparison, sessions: str = "") -> str:
 
 def _summary_line(line: Line) -> list[Cell]:
     mark = ("re-offended", BAD) if line.reoffended else ("new", GOOD) if line.is_new else "known"
-    cost, title = front.cost_text(line.lost_calls, line.lost_seconds), line.lesson.headline
+    cost, title = lessons.cost(line.lost_calls, line.lost_seconds), line.lesson.headline
     return [(short(line.lesson.id), DIM), f"{line.times:>3}", mark, cost, clip(title, 200)]
 
 
@@ -162,7 +162,7 @@ def _chart(name: str, counts: Mapping[str, int]) -> None:
         screen.table([[key, f"{n:>3}", bar(n, most)] for key, n in counts.items()], indent=2)
 
 
-def _show_effect(used: front.Usage, days: int) -> None:
+def _show_effect(used: Usage, days: int) -> None:
     screen.say((f"The last {counted(days, 'day')}", STRONG))
     active = [day for day in used.days if day.failures][-_MAX_DAYS:]
     if active:
@@ -192,9 +192,9 @@ def _show_effect(used: front.Usage, days: int) -> None:
         )
 
 
-def _show_costs(used: front.Usage) -> None:
-    def lost(cost: front.Week | front.Cost) -> str:
-        return front.cost_text(cost.lost_calls, cost.lost_seconds)
+def _show_costs(used: Usage) -> None:
+    def lost(cost: Week | Cost) -> str:
+        return lessons.cost(cost.lost_calls, cost.lost_seconds)
 
     screen.title("Lost to pitfalls")
     weeks = (x for x in used.weeks if x.sessions or x.lost_calls)
@@ -208,9 +208,9 @@ def _show_costs(used: front.Usage) -> None:
         screen.table(([(short(x.id), DIM), lost(x), x.name] for x in costliest), indent=2)
 
 
-def _show_outcomes(used: front.Usage) -> None:
+def _show_outcomes(used: Usage) -> None:
     fixes, questions, stops = used.told_fixes, used.questions, used.stops
-    median = front.estimated_tokens(used.median_briefing)
+    median = estimated_tokens(used.median_briefing)
     each = (
         f"; {median:,} for a session's briefing (median of {len(used.briefed):,})" if median else ""
     )
@@ -229,11 +229,11 @@ def _show_outcomes(used: front.Usage) -> None:
     )
 
 
-def _show_storage(used: front.Usage) -> None:
+def _show_storage(used: Usage) -> None:
     def listed(counts: Mapping[str, int]) -> str:
         return ", ".join(f"{name or 'none'} {count:,}" for name, count in counts.items())
 
-    def room(scope: front.Scope) -> tuple[str, Cell]:
+    def room(scope: Scope) -> tuple[str, Cell]:
         style = WARY if scope.used >= _NEARLY_FULL * scope.limit else ""
         share = f"{scope.used:,} of {scope.limit:,} bytes ({scope.used / scope.limit:.0%})"
         return f"Facts, {clip(scope.name, 20)}", (share, style)

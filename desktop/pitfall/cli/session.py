@@ -7,10 +7,9 @@ from typer import Argument, Option
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted, short
-from pitfall.memory.projects import project_names
 from pitfall.memory.repairs.wording import cost_text
-from pitfall.memory.reports.sessions import Session, count_sessions, find_session, list_sessions
-from pitfall.memory.reports.timeline import Event, timeline
+from pitfall.memory.reports.sessions import Session
+from pitfall.memory.reports.timeline import Event
 from pitfall.records import times
 from pitfall.records.text import clip
 
@@ -38,10 +37,10 @@ def session(
     if as_list:
         _list(run, project, limit)
         return
-    found = find_session(run.store, key, project)
-    events = timeline(run.store, found, "en")
+    run.memory.language = "en"
+    found, events = run.memory.session(key, project)
     if not run.answered(found._asdict() | {"events": events}):
-        name = project_names(run.store).get(found.project, found.project)
+        name = run.project_names.get(found.project, found.project)
         screen.say((f"Session {found.id}", STRONG), (" running" * found.is_running, GOOD))
         facts = (name, found.harness, screen.local(found.started), _failures(found))
         screen.hint("; ".join(filter(None, facts)) + "\n")
@@ -49,13 +48,13 @@ def session(
 
 
 def _list(run: Invocation, project: str | None, limit: int) -> None:
-    found = list_sessions(run.store, project, limit)
+    found, total = run.memory.sessions(project, limit)
     if run.answered(found):
         return
     if not found:
         screen.say("No session has been recorded yet.")
         return
-    names = project_names(run.store)
+    names = run.project_names
     screen.table(
         (
             [
@@ -69,7 +68,7 @@ def _list(run: Invocation, project: str | None, limit: int) -> None:
         ),
         ("ID", "LAST ACTIVE", "HARNESS", "PROJECT", "FAILURES"),
     )
-    if left_out := count_sessions(run.store, project) - len(found):
+    if left_out := total - len(found):
         screen.hint(f"and {left_out:,} more; --limit N lists them")
 
 
