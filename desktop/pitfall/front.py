@@ -336,13 +336,7 @@ class Memory:
     ) -> tuple[Session, list[Event]]:
         """That one, or else the latest, with its events in order."""
         found = sessions.find_session(self._store, prefix, project)
-        events = timeline.timeline(self._store, found, self.language)
-        # The use of a recipe has no text of its own.
-        used = self.lessons({key for x in events if not x.text for key in x.lessons})
-        titles = {row.lesson.id: row.title for row in self.rows(used)}
-        return found, [
-            x._replace(text=x.text or titles.get("".join(x.lessons), "")) for x in events
-        ]
+        return found, timeline.timeline(self._store, found, self.language)
 
     def stuck(self, newest: Iterable[Entry]) -> list[Stuck]:
         """Of the sessions that these entries belong to, those that are stuck on one failure."""

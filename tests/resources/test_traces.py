@@ -28,7 +28,7 @@ def replayed(name):
         ("powershell", 7),
         ("harness-tools", 4),
         ("several-tries", 6),
-        ("other-stacks", 30),
+        ("other-stacks", 28),
         ("mixed-habits", 6),
     ],
 )

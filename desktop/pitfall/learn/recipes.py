@@ -32,6 +32,8 @@ _WORDINGS = {
 ORDER = tuple(_WORDINGS)
 _MAX_CALLS = 150  # of each activity
 _MAX_STEPS = 5
+_JUDGING = ("test", "check")
+_TEMPORARY = r"(?<![\w/])/tmp/(?:[\w.-]*[._-])?([\w.-]+)"
 _MOSTLY, _SELDOM = 0.6, 0.25
 _BROKEN_AFTER = 3  # sessions
 _USUAL_SCRIPTS = ("test", "build", "lint", "check", "typecheck", "")
@@ -51,6 +53,7 @@ _SELECTORS = (
     "-only-testing",
 )
 _SETTINGS_FILE = r"\.(?:ini|toml|cfg|json|ya?ml|txt|sln|\w+proj|config\.\w+)$"
+_OF_ITS_CALL = r"\$\{?[a-z]\w*\b(?!:)"  # a variable that a loop or an earlier line set
 _OWN_ENVIRONMENT = r"(?i)env\b|worktree|node_modules"
 
 IsSafe = Callable[[str], bool]
@@ -61,7 +64,7 @@ def derive(record: Record, is_safe: IsSafe, since: str = "") -> list[Fix]:
     runs = [run for kind in KEEP_THEIR_TEXT for run in record.of_activity(kind, _MAX_CALLS)]
     runs = sorted((x for x in runs if x.time > since), key=lambda x: (x.time, len(x.after)))
     passed = [run for run in runs if run.outcome == "passed" and _travels(run)]
-    found = [*_shell(passed), *_set_up(passed), *_ways(passed), *_broken(runs)]
+    found = [*_shell(passed), *_set_up(runs), *_ways(passed), *_broken(runs)]
     return [fix for fix in found if all(map(is_safe, fix.steps))]
 
 
@@ -108,7 +111,7 @@ def is_tried(fix: Fix, record: Record) -> bool:
 
 def has_had(fix: Fix, record: Record, checkout: str) -> bool:
     """True for a set-up that this checkout has been through, or in which tests have run."""
-    tested = (run for kind in ("test", "check") for run in record.of_activity(kind, _MAX_CALLS))
+    tested = (run for kind in _JUDGING for run in record.of_activity(kind, _MAX_CALLS))
     done = _runs_like(fix.parts[-1], record)
     return any(run.checkout == checkout and run.outcome == "passed" for run in (*done, *tested))
 
@@ -116,7 +119,7 @@ def has_had(fix: Fix, record: Record, checkout: str) -> bool:
 def _is_unreliable(runs: list[Run], record: Record) -> bool:
     """It failed last time, or keeps failing, for a reason that is not the code."""
     failed = [run for run in runs if run.outcome == "failed"]
-    if any(run.activity in ("test", "check") for run in failed):
+    if any(run.activity in _JUDGING for run in failed):
         # A failure in a checkout where nothing had been set up does not count.
         kept = (x for kind in KEEP_THEIR_TEXT for x in record.of_activity(kind, _MAX_CALLS))
         ready = {run.checkout for run in kept if run.outcome == "passed"}
@@ -149,6 +152,8 @@ def _travels(run: Run) -> bool:
         outside = [x for x in paths if x.startswith(("/", "~", "$HOME", "..")) and len(x) > 2]
         if any(places.is_temporary(x) or re.search(_OWN_ENVIRONMENT, x) for x in outside):
             return False
+    if re.search(_OF_ITS_CALL, run.text):
+        return False
     return bool(run.text) and not places.is_absolute(run.folder) and "…" not in run.text
 
 
@@ -200,31 +205,44 @@ def _is_activation(run: Run) -> bool:
     return run.activity == "set-up" and changes_environment(run)
 
 
-def _set_up(passed: list[Run]) -> Iterator[Fix]:
-    """What was run in a checkout before its first test or check passed, if that installs."""
+def _set_up(runs: list[Run]) -> Iterator[Fix]:
+    """What a session ran in a checkout before its first test or check started, if that installs."""
     by_checkout: dict[str, list[Run]] = {}
-    for run in passed:
+    for run in (run for run in runs if run.outcome != "failed"):
         by_checkout.setdefault(run.checkout, []).append(run)
     ways: dict[tuple[tuple[str, str], ...], list[Run]] = {}
-    for runs in by_checkout.values():
-        first = next((x for x in runs if x.activity in ("test", "check")), None)
-        before = (
-            [x for x in runs[: runs.index(first)] if x.session == first.session] if first else []
-        )
-        steps = tuple(dict.fromkeys((_plain(x), x.folder) for x in before if _is_a_step(x)))
-        if first and any(run.activity == "install" for run in before) and len(steps) <= _MAX_STEPS:
-            ways.setdefault(steps, []).append(first)
+    for own in by_checkout.values():
+        if first := next((x for x in own if x.activity in _JUDGING and x.got_under_way), None):
+            earlier = (run for run in own[: own.index(first)] if run.session == first.session)
+            ways.setdefault(_steps_among(list(earlier)), []).append(first)
+    ways.pop((), None)
     chosen = _in_use(ways.values())
-    for steps in (steps for steps, runs in ways.items() if runs is chosen and steps):
+    for steps in (steps for steps, firsts in ways.items() if firsts is chosen):
         if steps[1:] or steps[0][1] or len(steps[0][0].split()) > 2:
             yield _recipe("set-up", "", steps)
 
 
-def _is_a_step(run: Run) -> bool:
-    job = _job(run.text)
-    if run.activity == "set-up":  # generating code or making an environment, but not `mkdir`
-        return bool(job.stack or job.is_own_script) or run.text.startswith(("source", ". "))
-    return run.activity == "install" or (run.activity == "build" and job.is_own_script)
+def _steps_among(runs: list[Run]) -> tuple[tuple[str, str], ...]:
+    """Each with its folder, and with `…` for a temporary folder of its own making."""
+    installs = [at for at, run in enumerate(runs) if run.activity == "install"]
+    steps, made = [], set[str]()
+    for at, run in enumerate(runs):
+        job, paths = _job(run.text), set(re.findall(_TEMPORARY, run.text))
+        if run.activity == "set-up":  # making an environment or code, but not `mkdir`
+            is_a_step = job.stack or job.is_own_script or (paths and changes_environment(run))
+            is_a_step = is_a_step or run.text.startswith(("source", ". "))
+        else:
+            is_a_step = at in installs or (run.activity == "build" and installs[:1] < [at])
+        if not is_a_step:
+            continue
+        made |= set() if changes_environment(run) else paths
+        rest = run._replace(text=re.sub(_TEMPORARY, "own", run.text), after=())
+        if not (paths <= made and _travels(rest)):
+            return ()
+        steps.append((re.sub(_TEMPORARY, r"/tmp/…\1", _plain(run)), run.folder))
+    # The last of each counts, as when a build is configured again after an install.
+    kept = tuple(dict.fromkeys(steps[::-1]))[::-1]
+    return kept if installs and len(kept) <= _MAX_STEPS else ()
 
 
 def _plain(run: Run) -> str:

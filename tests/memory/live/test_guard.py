@@ -74,6 +74,15 @@ def test_a_call_whose_start_was_not_announced_is_not_slow(session, store):
     assert before(session(), "pytest") == ""
 
 
+def test_a_call_that_uses_the_fix_is_not_stopped(session):
+    for _ in range(2):
+        agent = session()
+        agent.run("python report.py", "ModuleNotFoundError: No module named 'shop'", 1)
+        agent.run("PYTHONPATH=src python report.py")
+    commands = ("python report.py", "PYTHONPATH=src python report.py")
+    assert [bool(before(session(), command)) for command in commands] == [True, False]
+
+
 def test_a_hit_arms_it_for_the_rest_of_that_session(session):
     session().learn_pytest()
     agent = session()

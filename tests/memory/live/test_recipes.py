@@ -142,3 +142,29 @@ def test_recall_answers_how_to_run_the_tests(session, store, shop):
         found = tools.call(opened, "recall", {"query": "how do I run the tests"}, "s9", str(shop))
 
     assert "Test with `uv run pytest`." in str(found)
+
+
+def test_a_test_that_is_seen_to_fail_and_then_to_pass_in_one_call_has_passed(session):
+    run = "uv run pytest tests/test_cart.py 2>&1 | tail -5"
+    output = "FAILED tests/test_cart.py::test_total\n1 failed in 0.2s\n....\n4 passed in 0.1s"
+    session().run(f"{run}\nsed -i s/a/b/ src/cart.py\n{run}", output)
+
+    assert recipes(session()) == ["Test with `uv run pytest …`."]
+
+
+def test_a_launcher_in_a_variable_is_told_as_what_it_holds(session):
+    session().run('r="uv run --group test"; $r pytest', "4 passed")
+
+    assert recipes(session()) == ["Test with `uv run --group test pytest`."]
+
+
+@pytest.mark.parametrize("is_made", [True, False])
+def test_a_temporary_environment_is_told_only_with_its_making(session, worktree, is_made):
+    making = "python3 -m venv /tmp/cart-7-env && " * is_made
+    session(worktree("first")).run(
+        f"{making}/tmp/cart-7-env/bin/pip install -e . && /tmp/cart-7-env/bin/pytest", "4 passed"
+    )
+
+    steps = "`python3 -m venv /tmp/…env`, then `/tmp/…env/bin/pip install -e .`"
+    told = [f"To set up a new checkout, run {steps}."]
+    assert recipes(session(worktree("second"))) == told * is_made

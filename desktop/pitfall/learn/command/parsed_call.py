@@ -166,7 +166,7 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
     jobs: list[Job] = []
     inner: list[Job] = []
     folders: dict[tuple[int, ...], str] = {(): start}  # a `cd` lasts as long as its subshell
-    here_string, has_moved = "", False
+    here_string, has_moved, launchers = "", False, dict[str, str]()
     for command in shell.split(text, powershell):
         around = (command.subshells[:depth] for depth in range(len(command.subshells), -1, -1))
         folder = next(folders[scope] for scope in around if scope in folders)
@@ -177,7 +177,9 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
             here_string = command.words[-1 if is_kept else 0]
             continue
         variables, command = _without_variables(command, powershell)
+        command = _expanded(command, launchers)
         if not command.words:
+            launchers |= (word.partition("=")[::2] for word in variables)
             inner += [Job("", "nothing", variables=variables, traits=names("safe"))][
                 : len(variables)
             ]
@@ -244,6 +246,16 @@ def _without_variables(
     if at < len(words) and _is_expression(typed[at], powershell):
         at = len(words)
     return variables, command._replace(words=words[at:], typed=typed[at:])
+
+
+def _expanded(command: shell.Command, values: Mapping[str, str]) -> shell.Command:
+    """`$py -m pytest` as what it runs, after `py=.venv/bin/python` in the same call."""
+    first = "".join(command.words[:1])
+    value = values.get(first[1:].strip("{}"), "").strip("'\"") if first[:1] == "$" else ""
+    if not value or any(sign in value for sign in "$`'\"\\"):
+        return command
+    words = tuple(value.split())
+    return command._replace(words=words + command.words[1:], typed=words + command.typed[1:])
 
 
 def _is_expression(first: str, powershell: bool) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 
 from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job
@@ -21,6 +22,7 @@ _ERROR_OPENINGS = ("error", "<tool_use_error>", "apply_patch verification", '{"e
 _SILENCES = ("", "(bash completed with no output)", "(no output)")
 _SUMMED_UP = ("test", "build", "check", "format", "install")
 _MAX_OUTPUT, _END, _LAST_LINES = 9000, 300, 3
+_MAX_AFTER = 60  # lines, in which a later run's summary is looked for
 _MAX_JOBS = 100  # a longer chain is not followed back
 
 
@@ -108,8 +110,13 @@ def _by_summary(output: str, command: str, unknown: dict[int, Job]) -> set[int]:
         checks = (at for at in work if work[at] in ("build", "check") and not unknown[at].writes)
         return set(checks) if is_heard else set()
     lines = output.splitlines()
-    if not work or f"| head -{len(lines)} " in f"{command} " or _shows("failures", output):
+    if not work or f"| head -{len(lines)} " in f"{command} ":
         return set()
+    if _shows("failures", output):
+        # As when an agent watches a test fail, mends the code and runs it again, in one call.
+        tests = [at for at in work if work[at] == "test"]
+        last = takewhile(lambda line: not _shows("failures", line), lines[::-1][:_MAX_AFTER])
+        return set(tests[1:][-1:]) if tests[1:] and _shows("test", "\n".join(last)) else set()
     # Tests that pass often provoke errors on purpose, and a lone build may get over one.
     heard = lines[-_LAST_LINES:] if [*work.values()] == ["build"] else lines
     kinds = ["test"] if _shows("errors", "\n".join(heard)) else _SUMMED_UP

@@ -146,7 +146,7 @@ def _pitfall_items(gate: Gate, pitfalls: list[Told]) -> list[_Item]:
     alike: dict[tuple[str, str], list[Told]] = {}
     for told in pitfalls:
         is_general = told.rule and told.key and told.advice and not told.has_remedy
-        said = told.rule if is_general else told.fix.key if told.fix else told.line
+        said = told.rule if is_general else (told.fix and told.fix.key) or told.line
         alike.setdefault((below.get(told.project, ""), said), []).append(told)
     items = []
     for (folder, _), (first, *others) in alike.items():

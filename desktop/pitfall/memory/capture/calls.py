@@ -152,15 +152,15 @@ def record_runs(
     if failure is None and mask(parsed.text) != parsed.text:  # a failed call is masked already
         parsed = parse_call(call._replace(arguments=masked(dict(call.arguments))))
     jobs, failed = parsed.jobs, failure.job if failure else None
+    # Behind a pipe, a later run of the same tests may have passed.
+    is_hidden_work = failure and failure.verdict == "work" and not call.has_failed
+    stopped = failed if failure and failure.is_sure and not is_hidden_work else None
     found = []
-    for job, has_passed in zip(
-        jobs,
-        passed_jobs(call, parsed, failed if failure and failure.is_sure else None),
-        strict=True,
-    ):
+    for job, has_passed in zip(jobs, passed_jobs(call, parsed, stopped), strict=True):
         if job.activity != "nothing" and not (parsed.is_remote and job.name != jobs[0].name):
             run = _run(job, call)._replace(outcome="passed" if has_passed else "unknown")
-            found.append(_as_failed(run, failure, state) if failure and job == failed else run)
+            is_failed = job == failed and not (has_passed and jobs.count(job) > 1)
+            found.append(_as_failed(run, failure, state) if failure and is_failed else run)
         if job == failed and any(later.joiner == "&&" for later in jobs[jobs.index(job) + 1 :][:1]):
             break  # the rest never ran
     if failure and failed in parsed.inner and failed not in jobs:
@@ -193,7 +193,7 @@ def _run(job: Job, call: Call) -> Run:
     run = form_of(job, call.root)
     is_a_runner = not (job.script or is_script(job.launcher[-1]) or job.launcher[0][:1] == "$")
     is_new_test = job.activity == "test" and is_a_runner  # it is run as the project's others are
-    is_of_one_task = job.body or (job.is_scratch and not is_new_test)
+    is_of_one_task = job.body or (job.is_scratch and not is_new_test and job.activity != "install")
     if job.activity not in record.KEEP_THEIR_TEXT or is_of_one_task:
         return run
     rooted = job._replace(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pitfall.learn import cures, remedies
+from pitfall.learn.command import programs
 from pitfall.learn.cures import Cure
 from pitfall.learn.episodes import Attempt, Episode
 from pitfall.learn.failure.diagnosis import Diagnosis, under_rule
@@ -286,7 +287,10 @@ def _shows_a_trap(episode: Episode, cure: Cure | None) -> bool:
     if failure.verdict == "work":  # another option only runs other tests or checks
         kinds = {part.kind for part in cure.fix.parts} if cure else set()
         return bool(cure and cure.fix.reason == "unexplained" and kinds.isdisjoint(("add", "drop")))
-    return cure is not None or failure.job.text != episode.retries[-1].now.text
+    last = episode.retries[-1]
+    steps = (job for _, job in last.done if job.activity not in programs.IDLE)
+    was_prepared = any(job.name == last.now.name and job.verb != last.now.verb for job in steps)
+    return cure is not None or was_prepared or failure.job.text != last.now.text
 
 
 def _was_the_codes_fault(episode: Episode) -> bool:

@@ -16,7 +16,7 @@ _MANIFESTS = (
     r"(?i)package\.json|pyproject\.toml|setup\.(?:py|cfg)|\S*requirements\S*\.(?:txt|in)|pipfile"
     r"|environment\.ya?ml|tox\.ini|cargo\.toml|go\.mod|gemfile|\S+\.gemspec|composer\.json|mix\.exs"
     r"|pom\.xml|build\.gradle\S*|\S+\.[cf]sproj|pubspec\.yaml|package\.swift|\.?mise\.toml|brewfile"
-    r"|\.tool-versions|\.pre-commit-config\.yaml|deno\.jsonc?"
+    r"|\.tool-versions|\.pre-commit-config\.yaml|deno\.jsonc?|cmakelists\.txt|meson\.build"
 )
 _MADE = ("node_modules", "target", "vendor", "dist", "build", "env")
 _MAX_FOLDERS = 200

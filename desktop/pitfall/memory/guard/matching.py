@@ -84,13 +84,20 @@ def _exposed(armed: Armed, parsed: ParsedCall) -> Iterator[Job]:
         )
         aims = (f"{word.removeprefix('./')}/" for word in job.operands)
         is_aimed = any(aim.startswith(f"{armed.right_folder}/") for aim in aims)
-        if not (
-            has_fallback or job.is_scratch or (is_of_a_folder and (job.names_its_place or is_aimed))
-        ):
+        is_placed = is_of_a_folder and (job.names_its_place or is_aimed)
+        if not (has_fallback or job.is_scratch or is_placed or _sets_more(job, armed.claim)):
             yield job
         may_help = changes_environment(job) or job.activity in ("build", "format", "start")
         if may_help and not _is_of_an_option(armed.claim):
             return
+
+
+def _sets_more(job: Job, claim: Claim | None) -> bool:
+    """True if it has a variable that the failures lacked and that may well be the cure."""
+    if claim is None or _is_of_an_option(claim):
+        return False
+    new = {f"{word.partition('=')[0]}=" for word in job.variables} - set(claim.marks.split())
+    return "PATH=" in new if claim.is_prefix else bool(new)
 
 
 def _reads_it_whole(armed: Armed, call: Call) -> bool:

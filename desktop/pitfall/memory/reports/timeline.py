@@ -186,7 +186,8 @@ def _uses(
                 own = (run for run in runs if run.session == session.id and run.got_under_way)
                 uses += [(run.time, "used") for run in own]
             first = {kind: time for time, kind in sorted(uses, reverse=True) if time >= told}
-            yield from (Event(time, kind, fix.text, (lesson.id,)) for kind, time in first.items())
+            text = fix.text or gate.tell(lesson).advice  # a recipe has no text of its own
+            yield from (Event(time, kind, text, (lesson.id,)) for kind, time in first.items())
 
 
 def _tells(evidence: Evidence | None, fix: Fix) -> bool:

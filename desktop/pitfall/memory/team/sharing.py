@@ -3,20 +3,18 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from pitfall.learn import remedies
 from pitfall.memory.checkout import shared_file, shared_folder
 from pitfall.memory.checkout.shared_file import Shared, SharedFix
-from pitfall.memory.exchange.agents_md import demote
 from pitfall.memory.exchange.repository import WAITING, FileEdit, require_person, top_for, write
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.projects import project_at, register
 from pitfall.memory.team.updates import take_in
 from pitfall.records.call import ROOT
-from pitfall.records.change import PERSON, Actor
-from pitfall.records.errors import NotFound, PitfallError, Refused, Unreadable
+from pitfall.records.change import Actor
+from pitfall.records.errors import NotFound, Refused, Unreadable
 from pitfall.records.lesson import RECIPE, Lesson
 from pitfall.records.phrases import Phrase
 from pitfall.store.disk import atomic
@@ -102,15 +100,6 @@ def unshare(
             store.commit("unshare", actor, about=lessons[0].id)
             take_in(store, project_at(store, top), top)
     return edits
-
-
-def traces_of(store: Store, lesson: Lesson, place: str | None) -> dict[str, list[FileEdit]]:
-    """What "demote" and "unshare" would take out of the repository, where there is anything."""
-    found = {}
-    for name, take_out in (("demote", demote), ("unshare", unshare)):
-        with suppress(PitfallError):
-            found[name] = take_out(store, [lesson], PERSON, place, dry_run=True)
-    return found
 
 
 def _as_shared(gate: Gate, lesson: Lesson, top: str) -> Shared:
