@@ -58,7 +58,7 @@ from pitfall.memory.reports import (
 from pitfall.memory.reports.sessions import Session
 from pitfall.memory.reports.stuck import Stuck
 from pitfall.memory.reports.summaries import Comparison, Heading, Summary
-from pitfall.memory.reports.timeline import Event
+from pitfall.memory.reports.timeline import Moment
 from pitfall.memory.reports.usage import Heard, Usage
 from pitfall.memory.search import query
 from pitfall.memory.search.failures import Failures
@@ -248,7 +248,7 @@ class Memory:
     def forget_project(self, project: Project) -> Change:
         return forget.forget_project(self._store, project, PERSON)
 
-    def sightings(self, text: str) -> tuple[list[leaks.Sighting], list[str]]:
+    def sightings(self, text: str) -> tuple[list[leaks.Mention], list[str]]:
         """The rows of evidence that hold the text, and the ids of the lessons that do."""
         return leaks.search_evidence(self._store, text), leaks.lessons_holding(self._store, text)
 
@@ -333,7 +333,7 @@ class Memory:
 
     def session(
         self, prefix: str | None, project: str | None = None
-    ) -> tuple[Session, list[Event]]:
+    ) -> tuple[Session, list[Moment]]:
         """That one, or else the latest, with its events in order."""
         found = sessions.find_session(self._store, prefix, project)
         return found, timeline.timeline(self._store, found, self.language)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, Yes, text_or_input
 from pitfall.cli.screen import DIM, GOOD, counted, short
-from pitfall.memory.lessons.leaks import Sighting
+from pitfall.memory.lessons.leaks import Mention
 from pitfall.records.text import clip
 
 _MAX_ROWS = 30
@@ -38,7 +38,7 @@ def evidence(
         screen.hint(f"It is in {counted(len(lessons), 'lesson')} too; `{command}` erases that.")
 
 
-def _show(rows: list[Sighting]) -> None:
+def _show(rows: list[Mention]) -> None:
     if not rows:
         screen.say("No evidence holds that text.")
         return

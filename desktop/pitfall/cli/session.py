@@ -9,7 +9,7 @@ from pitfall.cli.invocation import Invocation
 from pitfall.cli.screen import BAD, CODE, DIM, GOOD, STRONG, WARY, Cell, counted, short
 from pitfall.memory.repairs.wording import cost_text
 from pitfall.memory.reports.sessions import Session
-from pitfall.memory.reports.timeline import Event
+from pitfall.memory.reports.timeline import Moment
 from pitfall.records import times
 from pitfall.records.text import clip
 
@@ -77,7 +77,7 @@ def _failures(found: Session) -> str:
     return counted(found.failures, "failure") + lost * bool(found.lost_calls)
 
 
-def _event_row(event: Event) -> list[Cell]:
+def _event_row(event: Moment) -> list[Cell]:
     command = (clip(event.command.strip().replace("\n", " ⏎ "), _MAX_COMMAND), CODE)
     is_linked = event.lessons and event.kind in ("failure", "used", "fix_failed")
     link = (f" [{short(event.lessons[0])}]" if is_linked else "", DIM)

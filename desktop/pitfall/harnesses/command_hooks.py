@@ -7,7 +7,7 @@ from typing import Literal
 
 from pitfall.harnesses.fields import Json, is_shell, text
 from pitfall.harnesses.interface import Installed
-from pitfall.harnesses.log_cursor import Trail
+from pitfall.harnesses.log_cursor import LogCursor
 from pitfall.records import times
 from pitfall.records.event import Event, has_failed
 from pitfall.records.ids import digest
@@ -32,7 +32,7 @@ class CommandHooks(Installed):
     denial = ""  # how a call's result begins if a hook denied it, where only the log tells of that
 
     @abstractmethod
-    def calls(self, payload: Json, trail: Trail) -> Iterable[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterable[Event]:
         """The events in a payload whose meaning is "call"."""
 
     @abstractmethod
@@ -51,10 +51,10 @@ class CommandHooks(Installed):
             "agent": text(payload, "agent_id"),
         }
 
-    def trail(self, payload: Json, root: str) -> Trail:
+    def cursor(self, payload: Json, root: str) -> LogCursor:
         """The log of the agent that a payload is from."""
         log = text(payload, "agent_transcript_path") or text(payload, "transcript_path")
-        return Trail(root, log, session=text(payload, "session_id") if self.served else "")
+        return LogCursor(root, log, session=text(payload, "session_id") if self.served else "")
 
     def event_name(self, payload: Json) -> str:
         """Which of `hooks` a payload is for."""
@@ -66,7 +66,7 @@ class CommandHooks(Installed):
 
     def events(self, payload: Json, root: str) -> Iterator[Event]:
         shared = self.whose(payload)
-        for event in self._events(payload, self.trail(payload, root)):
+        for event in self._events(payload, self.cursor(payload, root)):
             yield shared | event
 
     def answer(self, payload: Json, context: str) -> Json | None:
@@ -83,31 +83,31 @@ class CommandHooks(Installed):
     def _meaning(self, payload: Json) -> str:
         return dict(self.hooks).get(self.event_name(payload), "")
 
-    def _events(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def _events(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         meaning = self._meaning(payload)
         if meaning == "before":
             event = self.asked(payload)
             if self.served:
-                trail.see(_before(event))
+                cursor.see(_before(event))
             yield event | {"event": "before"}
             return
         if not self.has_call_ids:
-            trail.begin("swept")  # the cache may be new, or the log another than at the start
+            cursor.begin("swept")  # the cache may be new, or the log another than at the start
         if meaning == "start":
             is_lost = payload.get("source") == "compact" or not self.keeps_briefing
             yield {"event": "compact" if is_lost else "start"}
-            trail.begin("swept", "compactions", "denials")
+            cursor.begin("swept", "compactions", "denials")
         elif meaning == "call":
             if self.denial:  # first, since this call may be what the agent did instead
-                yield from self._denials(trail)
-            for event in self.calls(payload, trail):
+                yield from self._denials(cursor)
+            for event in self.calls(payload, cursor):
                 yield event
                 if has_failed(event) or (self.served and not event.get("unread")):
-                    trail.see(self._key(event))
+                    cursor.see(self._key(event))
         elif meaning:
-            yield from self._sweep(trail, "end" if meaning == "end" else "turn_end")
+            yield from self._sweep(cursor, "end" if meaning == "end" else "turn_end")
         if meaning == "end":
-            trail.prune()
+            cursor.prune()
 
     def _key(self, event: Event) -> str:
         """Equal for a call as the hook heard of it and as the log has it."""
@@ -115,24 +115,24 @@ class CommandHooks(Installed):
             return event.get("call_id", "")
         return digest(event["tool"], json.dumps(event["arguments"], sort_keys=True))
 
-    def _denials(self, trail: Trail) -> Iterator[Event]:
-        trail.begin("denials")
-        if any(trail.new_rows("denials", self.denial.encode())):
-            seen = trail.seen()
-            for call in self._logged(trail, trail.new_rows("swept", peek=True)):
+    def _denials(self, cursor: LogCursor) -> Iterator[Event]:
+        cursor.begin("denials")
+        if any(cursor.new_rows("denials", self.denial.encode())):
+            seen = cursor.seen()
+            for call in self._logged(cursor, cursor.new_rows("swept", peek=True)):
                 is_denied = has_failed(call) and call["output"].startswith(self.denial)
                 if is_denied and self._key(call) not in seen:
-                    yield self._late(call, trail)
+                    yield self._late(call, cursor)
 
-    def _sweep(self, trail: Trail, kind: Literal["turn_end", "end"]) -> Iterator[Event]:
+    def _sweep(self, cursor: LogCursor, kind: Literal["turn_end", "end"]) -> Iterator[Event]:
         """The calls in the log's new rows that reached no hook, and then the event `kind`."""
         # Only with marks since the session's start does a call without one prove anything.
-        is_marked, seen = bool(self.served) and trail.has_begun("swept"), trail.seen()
-        calls = list(self._logged(trail, trail.new_rows("swept")))
+        is_marked, seen = bool(self.served) and cursor.has_begun("swept"), cursor.seen()
+        calls = list(self._logged(cursor, cursor.new_rows("swept")))
         missed = [self._key(call) not in seen for call in calls]
         for call, is_told in zip(calls, _to_tell(calls, missed, is_marked), strict=True):
             if is_told:
-                yield self._late(call, trail)
+                yield self._late(call, cursor)
         closing: Event = {"event": kind, "silent": True}
         agents_own = (call for call in calls if is_shell(call) and not call.get("by_user"))
         ran = [call for call in agents_own if call["exit_code"] is not None]
@@ -140,11 +140,11 @@ class CommandHooks(Installed):
             closing["unguarded"] = sum(_before(call) not in seen for call in ran)
         yield closing
 
-    def _logged(self, trail: Trail, rows: Iterable[Json]) -> Iterator[Event]:
-        return (item for item in self.read_log(trail.log, rows) if item["event"] == "call")
+    def _logged(self, cursor: LogCursor, rows: Iterable[Json]) -> Iterator[Event]:
+        return (item for item in self.read_log(cursor.log, rows) if item["event"] == "call")
 
-    def _late(self, call: Event, trail: Trail) -> Event:
-        trail.see(self._key(call))
+    def _late(self, call: Event, cursor: LogCursor) -> Event:
+        cursor.see(self._key(call))
         if time := times.read(call.pop("time", "")):
             call["time"] = time
         return call | {"silent": True}

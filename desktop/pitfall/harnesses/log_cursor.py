@@ -31,7 +31,7 @@ def _read_from(path: str, offset: int) -> bytes:
         return b""
 
 
-class Trail:
+class LogCursor:
     """One log, and our marks for it in the store's cache. Each named reader has its own place."""
 
     def __init__(self, root: str, log: str, name: str = "", session: str = "") -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import LATER_OUTCOME, CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
 from pitfall.records.event import Event
 from pitfall.records.past import Item
 from pitfall.store.disk.checkouts import ancestors
@@ -82,12 +82,12 @@ class ClaudeCode(CommandHooks):
             payload |= fields.parse_or_empty(f'{{"{key}": {text(arguments, key)}}}')
         return payload
 
-    def trail(self, payload: Json, root: str) -> Trail:
+    def cursor(self, payload: Json, root: str) -> LogCursor:
         """A subagent's events name the log of its parent, until it stops."""
         log, agent = text(payload, "transcript_path"), text(payload, "agent_id")
         if log and agent:
             log = os.path.join(log.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
-        return super().trail(payload | {"transcript_path": log}, root)
+        return super().cursor(payload | {"transcript_path": log}, root)
 
     def events(self, payload: Json, root: str) -> Iterator[Event]:
         if not _is_foreign(payload):
@@ -96,7 +96,7 @@ class ClaudeCode(CommandHooks):
     def asked(self, payload: Json) -> Event:
         return _asked(payload)
 
-    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         name = payload["hook_event_name"]
         if name == "PostToolUse":
             yield _succeeded(_asked(payload), payload.get("tool_response"))
@@ -107,10 +107,10 @@ class ClaudeCode(CommandHooks):
             for each in mappings(payload, "tool_calls"):
                 said = prose(each, "tool_response")
                 never_ran = said.startswith((_TOOL_ERROR, _DENIED_BY_HOOK))
-                if never_ran and text(each, "tool_use_id") not in trail.seen():
+                if never_ran and text(each, "tool_use_id") not in cursor.seen():
                     yield _failed(_asked(each), said, stopped=False)
         elif (prompt := text(payload, "prompt")).startswith(_NOTIFICATION):
-            started = _find_use(trail.log, between(prompt, "<tool-use-id>", "<"))
+            started = _find_use(cursor.log, between(prompt, "<tool-use-id>", "<"))
             yield from _background_failure(prompt, started)
 
     def read_log(self, path: str, rows: Iterable[Json]) -> Iterator[Item]:

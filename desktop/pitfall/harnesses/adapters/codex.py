@@ -9,7 +9,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import Unread
-from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
 from pitfall.records.event import Event
 from pitfall.records.past import Item
 
@@ -68,21 +68,21 @@ class Codex(CommandHooks):
         is_shell = text(payload, "tool_name") == "Bash"
         return fields.call(text(payload, "tool_use_id"), fields.NATIVE_SHELL * is_shell, arguments)
 
-    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         call_id, name = text(payload, "tool_use_id"), text(payload, "tool_name")
         arguments, output = mapping(payload, "tool_input"), prose(payload, "tool_response")
         if name == "apply_patch":
             yield from _edits(call_id, fields.patched_files(text(arguments, "command")))
         elif name != "Bash":
             yield fields.call(call_id, fields.tool_name(name, {}), arguments)
-        elif item := _find_item(trail.log, call_id):
+        elif item := _find_item(cursor.log, call_id):
             # The log has the whole output, where the hook may have only its last chunk.
             event = _executed(item)
             yield event | {"arguments": arguments, "output": event["output"] or output}
         else:
             # Unknown, which is not success: the sweep settles it when the turn ends.
             event = fields.call(call_id, fields.NATIVE_SHELL, arguments, output)
-            yield event | {"unread": bool(trail.log)}
+            yield event | {"unread": bool(cursor.log)}
 
     def answer(self, payload: Json, context: str) -> Json | None:
         # Codex puts context before the call's result and without a label.

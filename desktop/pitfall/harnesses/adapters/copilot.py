@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
 from pitfall.records.event import Event
 from pitfall.records.past import Item, RemarkKind
 
@@ -69,25 +69,25 @@ class Copilot(CommandHooks):
         session = text(payload, "parentAgentId") or text(payload, "sessionId")
         return {"session": session, "agent": text(payload, "agentId"), "cwd": text(payload, "cwd")}
 
-    def trail(self, payload: Json, root: str) -> Trail:
+    def cursor(self, payload: Json, root: str) -> LogCursor:
         session = os.path.basename(self.whose(payload)["session"])
         log = os.path.join(self.home(), "session-state", session, "events.jsonl")
-        return Trail(root, log, f"copilot-{session}")
+        return LogCursor(root, log, f"copilot-{session}")
 
     def asked(self, payload: Json) -> Event:
         return _asked("", text(payload, "toolName"), payload.get("toolArgs"))
 
-    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         event, reader = self.asked(payload), _LogReader()
         if event["tool"] in _JOB_READERS:
-            for line in tail(trail.log, MAX_READ).splitlines():
+            for line in tail(cursor.log, MAX_READ).splitlines():
                 if b'"tool.execution_' in line:
                     list(reader.read(fields.parse_or_empty(line)))
         if "toolResult" in payload:
             yield from reader.finished(event, text(payload, "toolResult", "textResultForLlm"))
         else:
             yield _failed(event, text(payload, "error"))
-        if "agentId" not in payload and _was_compacted(trail):
+        if "agentId" not in payload and _was_compacted(cursor):
             yield {"event": "compact"}
 
     def answer(self, payload: Json, context: str) -> Json | None:
@@ -119,12 +119,12 @@ def _failed(event: Event, error: str, code: str = "") -> Event:
     return event | {"output": error, "is_error": True, "cancelled": is_refused}
 
 
-def _was_compacted(trail: Trail) -> bool:
+def _was_compacted(cursor: LogCursor) -> bool:
     """No event says so afterwards, and the briefing is gone."""
-    trail.begin("compactions")
+    cursor.begin("compactions")
     return any(
         row.get("type") == _COMPACTED and fields.at(row, "data", "success") and "agentId" not in row
-        for row in trail.new_rows("compactions", holding=_COMPACTED.encode())
+        for row in cursor.new_rows("compactions", holding=_COMPACTED.encode())
     )
 
 

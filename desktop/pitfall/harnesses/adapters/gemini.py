@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import MAX_READ, Trail, tail
+from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
 from pitfall.records.event import Event
 from pitfall.records.ids import sha256
 from pitfall.records.past import Item
@@ -56,7 +56,7 @@ class Gemini(CommandHooks):
         # Gemini shows the person neither the call nor the reason by itself.
         return {"decision": "deny", "reason": reason, "systemMessage": reason}
 
-    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         response = mapping(payload, "tool_response")
         # Gemini drops context that comes with a tool's error.
         silent = bool(response.get("error"))
@@ -64,7 +64,7 @@ class Gemini(CommandHooks):
             said = text(response, "error", "message") or prose(response, "llmContent")
             event = _call(text(payload, "tool_name"), mapping(payload, "tool_input"), said, silent)
             yield event | {"silent": silent}
-        if not silent and _was_compacted(trail):
+        if not silent and _was_compacted(cursor):
             yield {"event": "compact"}
 
     def answer(self, payload: Json, context: str) -> Json:
@@ -124,12 +124,12 @@ def _shell_result(said: str) -> tuple[str, int | None]:
     return "" if said == "(empty)" else said, fields.integer(code)
 
 
-def _was_compacted(trail: Trail) -> bool:
-    rows = trail.new_rows("compactions", holding=_SNAPSHOT.encode())
+def _was_compacted(cursor: LogCursor) -> bool:
+    rows = cursor.new_rows("compactions", holding=_SNAPSHOT.encode())
     fresh = {text(row, "id") for row in rows if _is_summary(row)}
-    fresh = fresh and fresh - trail.seen()
+    fresh = fresh and fresh - cursor.seen()
     for message in fresh:
-        trail.see(message)
+        cursor.see(message)
     return bool(fresh)
 
 

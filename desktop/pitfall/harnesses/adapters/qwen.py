@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
-from pitfall.harnesses.log_cursor import Trail
+from pitfall.harnesses.log_cursor import LogCursor
 from pitfall.records.event import Event
 from pitfall.records.past import Item
 
@@ -56,7 +56,7 @@ class Qwen(CommandHooks):
         name, arguments = text(payload, "tool_name"), mapping(payload, "tool_input")
         return _asked(text(payload, "tool_call_id"), name, arguments)
 
-    def calls(self, payload: Json, trail: Trail) -> Iterator[Event]:
+    def calls(self, payload: Json, cursor: LogCursor) -> Iterator[Event]:
         name = self.event_name(payload)
         if name == "PostToolUse":
             yield _answered(self.asked(payload), prose(payload, "tool_response", "llmContent"))

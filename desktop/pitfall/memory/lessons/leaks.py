@@ -27,7 +27,7 @@ class Leaks(NamedTuple):
     paths: list[str]
 
 
-class Sighting(NamedTuple):
+class Mention(NamedTuple):
     path: str
     id: str
     command: str
@@ -98,7 +98,7 @@ def erase_secrets(store: Store, actor: Actor) -> Leaks:
     return Leaks(len(secrets), changed)
 
 
-def search_evidence(store: Store, text: str) -> list[Sighting]:
+def search_evidence(store: Store, text: str) -> list[Mention]:
     """The rows of evidence that hold `text` in any letter case, oldest first."""
     wanted, found = _pattern(text), []
     for path in traces.paths(store.root):
@@ -108,7 +108,7 @@ def search_evidence(store: Store, text: str) -> list[Sighting]:
                 line = hit.string[start : hit.end() + 80].partition("\n")[0]
                 named = row if isinstance(row, dict) else {}
                 key, command = (str(named.get(name, "")) for name in ("id", "command"))
-                found.append(Sighting(path, key, command, line))
+                found.append(Mention(path, key, command, line))
     return found
 
 

@@ -12,7 +12,7 @@ from pitfall.learn.failure.error_words import may_have_failed
 from pitfall.memory.capture import calls
 from pitfall.memory.capture.session_state import checksum
 from pitfall.memory.guard import matching
-from pitfall.memory.live.received import Checkout, Received
+from pitfall.memory.live.received import Received, Visit
 from pitfall.records import times
 from pitfall.records.event import Event
 from pitfall.records.ids import new_id
@@ -60,7 +60,7 @@ def _kind(received: Received) -> str:
     return received.event.get("event", "") if is_heeded else ""
 
 
-def _checkout(received: Received, top: str, is_own: bool = True) -> Checkout:
+def _checkout(received: Received, top: str, is_own: bool = True) -> Visit:
     if known := received.checkout(top):
         return known
     from pitfall.memory.live import session

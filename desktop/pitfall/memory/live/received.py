@@ -12,7 +12,7 @@ from pitfall.records.event import Event
 from pitfall.store.disk import heartbeat, inbox, json_cache
 
 
-class Checkout(NamedTuple):
+class Visit(NamedTuple):
     """What a session keeps of a working tree, so that an ordinary call need not open the store."""
 
     project: str  # its id; empty if it is ignored
@@ -44,7 +44,7 @@ class Received:
             heartbeat.note_error(self.root, harness, f"Cannot keep a failure: {error}")
             return ""
 
-    def checkout(self, top: str) -> Checkout | None:
+    def checkout(self, top: str) -> Visit | None:
         """None if the session has not been there, or a person has changed the store since."""
         try:
             project, armed, stamp = self.state.checkouts()[top]
@@ -52,7 +52,7 @@ class Received:
             known = [one._replace(claim=one.claim and Claim(*one.claim)) for one in each]
         except (KeyError, TypeError, ValueError):
             return None
-        return Checkout(project, known, stamp) if stamp == self.stamp() else None
+        return Visit(project, known, stamp) if stamp == self.stamp() else None
 
     def stamp(self) -> int:
         """Changes as soon as a person has changed the store."""

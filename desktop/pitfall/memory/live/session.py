@@ -9,7 +9,7 @@ from pitfall.memory.capture import settling
 from pitfall.memory.capture.origin import Origin
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.guard.arming import armed_in
-from pitfall.memory.live.received import Checkout, Received
+from pitfall.memory.live.received import Received, Visit
 from pitfall.memory.projects import project_at, register
 from pitfall.memory.reports import summary_files
 from pitfall.records.errors import PitfallError
@@ -33,7 +33,7 @@ def begin(received: Received) -> str:
     with hook_store.opened(received.root, event.get("more", False)) as store:
         project = project_at(store, event.get("cwd") or ".")
         if project.mode == "ignored":
-            received.state.keep_checkout(top, Checkout("", [], received.stamp()))
+            received.state.keep_checkout(top, Visit("", [], received.stamp()))
             return ""
         with suppress(PitfallError):
             store.reindex([project.id, GLOBAL], hook_store.INDEXING_BUDGET)
@@ -54,7 +54,7 @@ def begin(received: Received) -> str:
         return briefing.text
 
 
-def enter(received: Received, top: str, is_own: bool) -> Checkout:
+def enter(received: Received, top: str, is_own: bool) -> Visit:
     """Learns a working tree's project and arms the guard there. `is_own`: the shell is in it."""
     with hook_store.opened(received.root, received.event.get("more", False)) as store:
         project = project_at(store, top)
@@ -98,7 +98,7 @@ def _end(store: Store, received: Received) -> None:
 
 def _arm(
     store: Store, received: Received, project: Project, top: str
-) -> tuple[Gate, list[Told], Checkout]:
+) -> tuple[Gate, list[Told], Visit]:
     stamp, is_ignored = received.stamp(), project.mode == "ignored"
     if "trusted" in project.extra:
         from pitfall.memory.team.updates import take_in
@@ -109,9 +109,7 @@ def _arm(
     harness, shell = received.event.get("harness", ""), received.event.get("shell", "")
     pitfalls = [] if is_ignored else pitfalls_in(gate, harness, shell)
     known = (
-        Checkout("", [], stamp)
-        if is_ignored
-        else Checkout(project.id, armed_in(gate, pitfalls), stamp)
+        Visit("", [], stamp) if is_ignored else Visit(project.id, armed_in(gate, pitfalls), stamp)
     )
     received.state.keep_checkout(top, known)
     return gate, pitfalls, known

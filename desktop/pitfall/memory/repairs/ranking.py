@@ -9,7 +9,7 @@ from pitfall.memory.gate import Gate, Told
 from pitfall.memory.repairs import wording
 from pitfall.memory.repairs.causes import Cause, Where, recurring_causes
 from pitfall.memory.repairs.sightings import Sighting, sighting
-from pitfall.memory.repairs.sources import Source, SourceFinder
+from pitfall.memory.repairs.sources import SourceFinder, SourceLine
 from pitfall.records.errors import NotFound, Refused
 from pitfall.store.store import Store
 
@@ -39,10 +39,10 @@ class Repair(NamedTuple):
     sessions: int  # that hit it
     last_seen: str
     came_back: bool  # after it was marked as repaired or resolved
-    sources: tuple[Source, ...]  # those with a correction first
+    sources: tuple[SourceLine, ...]  # those with a correction first
 
     @property
-    def source(self) -> Source | None:
+    def source(self) -> SourceLine | None:
         return self.sources[0] if self.sources else None
 
     @property
@@ -116,7 +116,7 @@ def _is_current(told: Told) -> bool:
 
 def _repair(gate: Gate, cause: Cause, sightings: list[Sighting]) -> Repair:
     advice = wording.advice_for(gate, cause, sightings)
-    sources: dict[tuple[str, int], Source] = {}
+    sources: dict[tuple[str, int], SourceLine] = {}
     for source in sorted((x for y in sightings for x in y.sources), key=lambda x: not x.corrected):
         sources.setdefault((source.file, source.line), source)
     return Repair(

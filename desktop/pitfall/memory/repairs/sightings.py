@@ -7,7 +7,7 @@ from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory import rulebook
 from pitfall.memory.gate import Gate, Told, holds
 from pitfall.memory.lessons.episode import without_tail
-from pitfall.memory.repairs.sources import Source
+from pitfall.memory.repairs.sources import SourceLine
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Lesson
 from pitfall.records.untrusted import harmless
@@ -27,10 +27,10 @@ class Sighting(NamedTuple):
     failures: list[tuple[str, str]]  # calls with their errors: the latest and the first
     passed: str  # the commands of the proven fix; with no remedy, those that passed afterwards
     usual_advice: str  # its rule's, if the lesson is told without any
-    sources: list[Source]
+    sources: list[SourceLine]
 
 
-def sighting(gate: Gate, lesson: Lesson, told: Told, sources: list[Source]) -> Sighting:
+def sighting(gate: Gate, lesson: Lesson, told: Told, sources: list[SourceLine]) -> Sighting:
     """The gate is that of the lesson's project."""
     store, example = gate.store, lesson.example
     job = example.job if example else ""

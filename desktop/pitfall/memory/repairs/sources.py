@@ -23,7 +23,7 @@ from pitfall.records.lesson import Fix, FixPart
 _MAX_FOR_A_LESSON = 10
 
 
-class Source(NamedTuple):
+class SourceLine(NamedTuple):
     """A line that tells the agent to run the form that fails. Its texts are the file's own."""
 
     file: str  # an absolute path
@@ -51,9 +51,9 @@ class SourceFinder:
     def _home_files(self) -> list[str]:
         return instruction_files.home_files()
 
-    def sources(self, gate: Gate, told: Told) -> list[Source]:
+    def sources(self, gate: Gate, told: Told) -> list[SourceLine]:
         """Those of one pitfall. The gate is its project's."""
-        found: dict[tuple[str, int], Source] = {}
+        found: dict[tuple[str, int], SourceLine] = {}
         for claim in (each.claim for each in told.support if _blames_the_form(each, told)):
             for path, folder in self._files(gate.place.top, claim):
                 for source in self._in_file(gate, told, claim, path, folder):
@@ -71,7 +71,7 @@ class SourceFinder:
 
     def _in_file(
         self, gate: Gate, told: Told, claim: Claim, path: str, folder: str | None
-    ) -> Iterator[Source]:
+    ) -> Iterator[SourceLine]:
         text, top = self._text(path), gate.place.top
         word = [*claim.marks.split(), *claim.opening.split()[-1:], ""][0].partition("=")[0]
         for instruction in instructions_in(text, word) if word in text else ():
@@ -91,7 +91,7 @@ class SourceFinder:
                 or not _may_offer(gate, command, corrected, claim, fix)
             ):
                 corrected = ""
-            yield Source(
+            yield SourceLine(
                 path, instruction.number, line, command, corrected, told.id, folder is not None
             )
 

@@ -9,7 +9,7 @@ from pitfall.memory.gate import Gate, Told
 from pitfall.memory.gate.wording import sentence
 from pitfall.memory.repairs.causes import Cause, Where
 from pitfall.memory.repairs.sightings import Sighting
-from pitfall.memory.repairs.sources import Source
+from pitfall.memory.repairs.sources import SourceLine
 from pitfall.records import times
 from pitfall.records.call import ROOT
 from pitfall.records.lesson import GLOBAL
@@ -133,7 +133,7 @@ def _evidence(gate: Gate, seen: Sighting, is_first: bool) -> Iterator[str]:
         yield "  " + _correction(gate, source, "")
 
 
-def _correction(gate: Gate, source: Source, top: str) -> str:
+def _correction(gate: Gate, source: SourceLine, top: str) -> str:
     is_below = top and source.file.startswith(top + os.sep)
     file = as_code(os.path.relpath(source.file, top) if is_below else source.file, _MAX_CODE)
     old = as_code(gate.command(source.command) or "…", _MAX_CODE)

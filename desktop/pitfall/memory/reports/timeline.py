@@ -36,7 +36,7 @@ _ORDER = (
 )  # fmt: skip
 
 
-class Event(NamedTuple):
+class Moment(NamedTuple):
     """By `kind`, `text` is:
 
     - briefing, hint, question, stop: exactly what the model was told; answer: what it replied;
@@ -57,7 +57,7 @@ class Event(NamedTuple):
     is_cure: bool = False  # the call is among those that got past the failure
 
 
-def timeline(store: Store, session: Session, language: str = "") -> list[Event]:
+def timeline(store: Store, session: Session, language: str = "") -> list[Moment]:
     """Oldest first. It is for a person: the texts are masked, but have not passed the gate."""
     entries, gate = store.entries.select(session=session.id), Gate(store, language=language)
     kept, runs = store.evidence(entries), SessionRuns(store, entries)
@@ -75,24 +75,24 @@ def timeline(store: Store, session: Session, language: str = "") -> list[Event]:
     return sorted(linked, key=lambda event: (event.time, _ORDER.index(event.kind)))
 
 
-def _event(entry: Entry, evidence: Evidence | None, expired: str) -> Event | None:
+def _event(entry: Entry, evidence: Evidence | None, expired: str) -> Moment | None:
     if entry.kind == "start" or entry.kind == "end":
-        return Event(entry.time, entry.kind, "")
+        return Moment(entry.time, entry.kind, "")
     lessons = entry.told or (entry.lesson,)
     command = _call_text(evidence.tool, evidence.command) if evidence else ""
     if entry.kind in _SAID:
         text = (evidence and evidence.said) or expired
-        return Event(entry.time, _SAID[entry.kind], text, lessons, entry.id, command)
+        return Moment(entry.time, _SAID[entry.kind], text, lessons, entry.id, command)
     if entry.kind != "failure":
         return None
     error = evidence.symptom if evidence else ""
     text = f"{command}\n{error}".strip() or expired
-    return Event(entry.time, "failure", text, lessons, entry.id, command, error, "failed")
+    return Moment(entry.time, "failure", text, lessons, entry.id, command, error, "failed")
 
 
 def _calls_after_failures(
     entries: list[Entry], kept: Mapping[str, Evidence], runs: SessionRuns, is_running: bool
-) -> Iterator[Event]:
+) -> Iterator[Moment]:
     """Each once, under the nearest failure before it.
 
     A pitfall keeps them when its episode ends. Until then, and for ordinary work, the record
@@ -121,8 +121,8 @@ def _calls_after_failures(
 
 
 def _calls_after_stops(
-    entries: list[Entry], kept: Mapping[str, Evidence], events: list[Event]
-) -> Iterator[Event]:
+    entries: list[Entry], kept: Mapping[str, Evidence], events: list[Moment]
+) -> Iterator[Moment]:
     """What ran next, unless it is among the `events` already."""
     calls = sorted(x for x in events if x.kind in ("failure", "call"))
     for stop in (x for x in entries if x.kind == "stop" and x.id in kept):
@@ -133,13 +133,13 @@ def _calls_after_stops(
                 yield _linked(call, stop)
 
 
-def _linked(call: Event, entry: Entry) -> Event:
+def _linked(call: Moment, entry: Entry) -> Moment:
     return call._replace(lessons=(entry.lesson,), evidence=entry.id)
 
 
-def _stored_call(row: Mapping[str, Any], after: str) -> Event:
+def _stored_call(row: Mapping[str, Any], after: str) -> Moment:
     command = _call_text(str(row.get("tool", "")), str(row.get("command", "")))
-    return Event(
+    return Moment(
         str(row.get("time") or after),
         "call",
         command,
@@ -150,10 +150,10 @@ def _stored_call(row: Mapping[str, Any], after: str) -> Event:
     )
 
 
-def _recorded_call(runs: list[Run]) -> Event:
+def _recorded_call(runs: list[Run]) -> Moment:
     command = "; ".join(run.text or _form_text(run) for run in runs)
     has_passed = all(run.outcome == "passed" for run in runs)
-    return Event(
+    return Moment(
         runs[0].time, "call", command, command=command, outcome="passed" if has_passed else ""
     )
 
@@ -169,7 +169,7 @@ def _call_text(tool: str, command: str) -> str:
 
 def _uses(
     gate: Gate, entries: list[Entry], kept: Mapping[str, Evidence], session: Session
-) -> Iterator[Event]:
+) -> Iterator[Moment]:
     """The first use of each fix after it was told. One that the agent found by itself is none."""
     tellings: dict[str, list[Entry]] = {}
     for entry in (x for x in entries if x.kind in ("briefing", "hint", "stop")):
@@ -187,7 +187,7 @@ def _uses(
                 uses += [(run.time, "used") for run in own]
             first = {kind: time for time, kind in sorted(uses, reverse=True) if time >= told}
             text = fix.text or gate.tell(lesson).advice  # a recipe has no text of its own
-            yield from (Event(time, kind, text, (lesson.id,)) for kind, time in first.items())
+            yield from (Moment(time, kind, text, (lesson.id,)) for kind, time in first.items())
 
 
 def _tells(evidence: Evidence | None, fix: Fix) -> bool:

@@ -9,7 +9,7 @@ from pitfall.front import Memory
 from pitfall.memory.lessons.lesson_list import Row
 from pitfall.memory.repairs.corrections import is_applied
 from pitfall.memory.repairs.ranking import USUAL_LIMIT, Repair
-from pitfall.memory.repairs.sources import Source
+from pitfall.memory.repairs.sources import SourceLine
 from pitfall.memory.repairs.watches import Watch
 from pitfall.records.phrases import Phrase
 from pitfall.records.text import clip
@@ -228,7 +228,7 @@ class ToFix(View[Listing]):
         ]
 
     def _sources(self, repair: Repair) -> QLayout:
-        def one(source: Source) -> QLayout:
+        def one(source: SourceLine) -> QLayout:
             lines = (
                 differences.by_line(source.text, source.corrected_text)
                 if source.corrected

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from pitfall.memory.reports.sessions import Session
-from pitfall.memory.reports.timeline import Event
+from pitfall.memory.reports.timeline import Moment
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
@@ -41,9 +41,9 @@ class SessionPage(QWidget):
         super().__init__()
         self._context, self._heading, self._earlier = context, Slot(), Slot()
         self._session, self._wanted = "", ""
-        self._events: list[Event] = []
+        self._events: list[Moment] = []
         self._first = 0  # of those that show
-        self._built: list[tuple[Event, QWidget]] = []
+        self._built: list[tuple[Moment, QWidget]] = []
         self._anchor: QWidget | None = None  # kept in sight until the person scrolls
         self._follows_end = False
         self._rows = column(gap=0)
@@ -59,7 +59,7 @@ class SessionPage(QWidget):
         bar.rangeChanged.connect(self._keep_place)
         bar.actionTriggered.connect(self._scrolled)
 
-    def present(self, session: Session, events: list[Event], wanted: str = "") -> None:
+    def present(self, session: Session, events: list[Moment], wanted: str = "") -> None:
         """`wanted` is the time of an event to bring into sight."""
         self._heading.present(
             (session, labels.ago(session.last_active)), lambda: self._title(session, events)
@@ -79,7 +79,7 @@ class SessionPage(QWidget):
         self._events = events
         self._show_events()
 
-    def _title(self, session: Session, events: list[Event]) -> QLayout:
+    def _title(self, session: Session, events: list[Moment]) -> QLayout:
         name = self._context.overview.project_name(session.project)
         state = Chip(tr("Running"), "good") if session.is_running else None
         lost = labels.cost(session.lost_calls, session.lost_seconds)
@@ -140,7 +140,7 @@ class SessionPage(QWidget):
         self._anchor = None
         self._follows_end = bar.sliderPosition() >= bar.maximum() and not self._building.isActive()
 
-    def _event(self, event: Event) -> QLayout:
+    def _event(self, event: Moment) -> QLayout:
         time = caption(labels.clock(event.time))
         time.setFixedSize(_TIME_WIDTH, 20)
         if event.kind == "call":
@@ -160,7 +160,7 @@ class SessionPage(QWidget):
         glyph = column(Glyph(icon, tone, 12, tile=20), STRETCH)
         return row(column(time, STRETCH), glyph, (body, 1), margins=(10, 8, 8, 4))
 
-    def _texts(self, event: Event, tone: str) -> list[Item]:
+    def _texts(self, event: Moment, tone: str) -> list[Item]:
         command = Folded([Span(event.command)]) if event.command else None
         if event.kind == "failure":
             return [
@@ -182,7 +182,7 @@ class SessionPage(QWidget):
         )
         return [command, panel(tone, column(said, margins=(12, 9, 10, 6)))]
 
-    def _call(self, event: Event) -> QLayout:
+    def _call(self, event: Moment) -> QLayout:
         """A call that followed a failure, on one line."""
         tone = "bad" if event.outcome == "failed" else "good" if event.is_cure else "muted"
         icon = {"failed": "close", "passed": "check"}.get(event.outcome, "terminal")

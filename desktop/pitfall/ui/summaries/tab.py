@@ -12,7 +12,7 @@ from pitfall.front import Memory
 from pitfall.memory.periods import Period, first_day, week_of
 from pitfall.memory.reports.sessions import Session
 from pitfall.memory.reports.summaries import Heading
-from pitfall.memory.reports.timeline import Event
+from pitfall.memory.reports.timeline import Moment
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
@@ -180,7 +180,7 @@ class SummariesTab(Tab):
         else:
             self._sheet.present("", None, _nothing)
 
-    def _show_session(self, found: tuple[Session, list[Event]]) -> None:
+    def _show_session(self, found: tuple[Session, list[Moment]]) -> None:
         chosen = self.table.current
         if chosen and _key(chosen) == found[0].id and not self._wanted:
             time, self._wanted_time = self._wanted_time, ""
