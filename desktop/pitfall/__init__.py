@@ -1,3 +1,3 @@
 """Long-term failure memory for coding agents."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
