@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from pitfall.harnesses import named
 from pitfall.ui import launch
 from pitfall.ui.alerts import Alert
+from pitfall.ui.instance import Instance
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="its programs are shell scripts")
 
@@ -63,3 +64,15 @@ def test_an_app_from_finder_asks_the_login_shell(is_from_finder, home, monkeypat
     assert (named("codex").home() == "/my codex") == is_from_finder
     assert os.environ["PATH"].startswith("/brew:") == is_from_finder
     assert "TOKEN" not in os.environ
+
+
+def test_an_app_from_finder_opens_the_store_that_the_login_shell_names(home, qtbot, monkeypatch):
+    root = str(home / "my store")
+    shell = script(home / "zsh", f'export PITFALL_HOME="{root}"; eval "$4"')
+    running = Instance(root)
+    assert running.claim()
+    monkeypatch.setattr(os, "environ", {"PATH": os.defpath, "HOME": str(home), "SHELL": shell})
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with qtbot.waitSignal(running.knocked):
+        assert launch.open_app(None, hidden=False) == 0
+    running.release()

@@ -33,7 +33,7 @@ def run(
     try:
         from pitfall.ui.launch import open_app
 
-        return open_app(store_root(root), hidden)
+        return open_app(root, hidden)
     finally:
         gc.enable()
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from pitfall.harnesses import installable
+from pitfall.locations import store_root
 from pitfall.records.errors import PitfallError, Unusable
 from pitfall.ui import icons
 from pitfall.ui.application import Application
@@ -67,12 +68,13 @@ def adopt_login_variables() -> None:
     os.environ.update({name: found[name] for name in wanted if name in found})
 
 
-def open_app(root: str, hidden: bool) -> int:
+def open_app(chosen: str | os.PathLike[str] | None, hidden: bool) -> int:
     """Runs the app until it is quit, or has the one that is running show itself."""
+    adopt_login_variables()  # first, since they may name the store
+    root = store_root(chosen)
     app, instance = application(), Instance(root)
     if not instance.claim():
         return 0
-    adopt_login_variables()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop never returns to Python's handler
     running = Application(app, root)
     instance.knocked.connect(running.show)
