@@ -128,8 +128,9 @@ def _erase_secrets(run: Invocation) -> list[str]:
     """Returns the files that changed."""
     secrets, paths = run.memory.erase_secrets()
     if paths and not run.wants_json:
-        files = counted(len(paths), "file")
-        screen.say((f"Erased {counted(secrets, 'secret')} from {files}.", GOOD))
+        erased = counted(secrets, "secret") if secrets else "old output"
+        screen.say((f"Erased {erased} from {counted(len(paths), 'file')}.", GOOD))
+    if secrets and not run.wants_json:
         screen.hint("Change them too: git history, backups, exports and AGENTS.md keep theirs.\n")
     return paths
 
