@@ -134,6 +134,8 @@ def _pipeline_start(parsed: ParsedCall, at: int) -> int:
 def _shows(kind: str, text: str) -> bool:
     text = re.sub(r"(?<!\d)0*[1-9]\d*", "9", without_escapes(head_and_tail(text, _MAX_OUTPUT)))
     plain = "".join(f"\n{' '.join(line.split())}" for line in text.lower().splitlines()) + "\n"
+    for warning in _phrases()["mere warnings"] if kind == "failures" else ():
+        plain = plain.replace(warning, "")
     return any(phrase in plain for phrase in _phrases()[kind])
 
 
