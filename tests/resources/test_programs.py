@@ -17,7 +17,7 @@ FACTS = programs.names("stack takes folder same inline brings package comes-with
 OTHER_TRAITS = programs.names(
     "own placed packages brings-only passes incidental shell windows executes moves in-place remote"
     " carries past-target contained goals text local container keeps-secrets forces-nothing"
-    " regenerates previews locks keeps limits confines insists"
+    " regenerates previews locks keeps limits confines insists into-own-folder"
 )
 TRAITS = programs._DEEDS | programs._RATINGS | programs.RISKS | programs.PURPOSES | OTHER_TRAITS
 MARKS = {f"<{mark}>" for mark in (*TRAITS, "1", "2", "verb", "code", "url", "variables")}

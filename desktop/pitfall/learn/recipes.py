@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 
@@ -53,18 +53,22 @@ _SELECTORS = (
     "-only-testing",
 )
 _SETTINGS_FILE = r"\.(?:ini|toml|cfg|json|ya?ml|txt|sln|\w+proj|config\.\w+)$"
-_OF_ITS_CALL = r"\$\{?[a-z]\w*\b(?!:)"  # a variable that a loop or an earlier line set
+# A variable that a loop or an earlier line set, unlike those of every shell or one with a default.
+_OF_ITS_CALL = r"\$\{?(?!(?:HOME|PWD|USER|TMPDIR|\w*PATH)\b|env:)[A-Za-z_]\w*\b(?!:-)"
 _OWN_ENVIRONMENT = r"(?i)env\b|worktree|node_modules"
 
 IsSafe = Callable[[str], bool]
+Tied = Mapping[str, bool]
 
 
 def derive(record: Record, is_safe: IsSafe, since: str = "") -> list[Fix]:
     """The recipes that are news, from the runs after `since`. Each has a `key` that it keeps."""
     runs = [run for kind in KEEP_THEIR_TEXT for run in record.of_activity(kind, _MAX_CALLS)]
     runs = sorted((x for x in runs if x.time > since), key=lambda x: (x.time, len(x.after)))
-    passed = [run for run in runs if run.outcome == "passed" and _travels(run)]
-    found = [*_shell(passed), *_set_up(runs), *_ways(passed), *_broken(runs)]
+    tied = _environments(runs)
+    portable = [run for run in runs if _travels(run, tied)]
+    passed = [run for run in portable if run.outcome == "passed"]
+    found = [*_shell(runs, tied), *_set_up(runs, tied), *_ways(passed), *_broken(portable)]
     return [fix for fix in found if all(map(is_safe, fix.steps))]
 
 
@@ -145,13 +149,30 @@ def _job(text: str) -> Job:
     return jobs[0] if jobs else Job("")
 
 
-def _travels(run: Run) -> bool:
+def _outside(text: str) -> list[str]:
+    """The paths outside the checkout that a command names, each up to any `/bin`."""
+    paths = (x for word in text.split() for x in re.split("[=:]", word.strip("'\"")))
+    outside = (x for x in paths if x.startswith(("/", "~", "$HOME", "..")) and len(x) > 2)
+    return [re.split(r"/bin\b", x.replace("~", "$HOME", 1))[0] for x in outside]
+
+
+def _environments(runs: list[Run]) -> Tied:
+    """Each outside environment that was installed into: True if it took more than named tools."""
+    tied: dict[str, bool] = {}
+    for job in (_job(run.text) for run in runs if run.activity == "install"):
+        for folder in _outside(job.launcher[0]) if "into-own-folder" in job.traits else ():
+            is_of_checkout = job.operands != job.targets or any("." in x[:1] for x in job.targets)
+            tied[folder] = tied.get(folder, False) or is_of_checkout
+    return tied
+
+
+def _travels(run: Run, tied: Tied) -> bool:
     """False if it, or the environment that it ran in, belongs to one checkout or one task."""
     for each in (run, *filter(changes_environment, run.after)):
-        paths = (x for word in each.text.split() for x in re.split("[=:]", word.strip("'\"")))
-        outside = [x for x in paths if x.startswith(("/", "~", "$HOME", "..")) and len(x) > 2]
-        if any(places.is_temporary(x) or re.search(_OWN_ENVIRONMENT, x) for x in outside):
-            return False
+        for path in _outside(each.text):
+            seems_tied = bool(re.search(_OWN_ENVIRONMENT, path))
+            if places.is_temporary(path) or tied.get(path, seems_tied):
+                return False
     if re.search(_OF_ITS_CALL, run.text):
         return False
     return bool(run.text) and not places.is_absolute(run.folder) and "…" not in run.text
@@ -178,9 +199,10 @@ def _in_use(rivals: Iterable[list[Run]]) -> list[Run]:
     return []
 
 
-def _shell(passed: list[Run]) -> Iterator[Fix]:
+def _shell(runs: list[Run], tied: Tied) -> Iterator[Fix]:
     """Exports and activations without which the commands after them have not passed since."""
-    work = [run for run in passed if not _is_activation(run)]
+    work = [run for run in runs if run.outcome == "passed" and not _is_activation(run)]
+    work = [run for run in work if all(_travels(x, tied) for x in run.after if _is_activation(x))]
     needed: dict[str, list[Run]] = {}
     for run in work:
         before = list(filter(_is_activation, run.after))
@@ -189,13 +211,14 @@ def _shell(passed: list[Run]) -> Iterator[Fix]:
         for earlier in (x for x in before if "=" in x.text or is_single or x.outcome == "passed"):
             needed.setdefault(earlier.text, []).append(run)
     steps = []
-    for text, runs in needed.items():
-        openings, calls = {run.opening for run in runs}, {run.time for run in runs}
+    for text, helped in needed.items():
+        openings, calls = {run.opening for run in helped}, {run.time for run in helped}
         without = (x for x in work if x.opening in openings and x.time not in calls)
         finds_programs = not text.startswith("export") or "PATH=" in text
-        is_usual = len(calls) > 1 and (finds_programs or _sessions(runs) > 1)
-        if is_usual and not any(x.time > runs[0].time and not x.is_prepared for x in without):
-            steps.append((runs[-1].time, text))
+        is_usual = len(calls) > 1 and (finds_programs or _sessions(helped) > 1)
+        is_usual = is_usual or any(path in tied for path in _outside(text))  # made for the purpose
+        if is_usual and not any(x.time > helped[0].time and not x.is_prepared for x in without):
+            steps.append((helped[-1].time, text))
     latest = [(text, "") for time, text in steps if time == max(steps)[0]]
     if any(not text.startswith("set ") for text, _ in latest):
         yield _recipe("shell", "", latest[:_MAX_STEPS])
@@ -205,7 +228,7 @@ def _is_activation(run: Run) -> bool:
     return run.activity == "set-up" and changes_environment(run)
 
 
-def _set_up(runs: list[Run]) -> Iterator[Fix]:
+def _set_up(runs: list[Run], tied: Tied) -> Iterator[Fix]:
     """What a session ran in a checkout before its first test or check started, if that installs."""
     by_checkout: dict[str, list[Run]] = {}
     for run in (run for run in runs if run.outcome != "failed"):
@@ -214,7 +237,7 @@ def _set_up(runs: list[Run]) -> Iterator[Fix]:
     for own in by_checkout.values():
         if first := next((x for x in own if x.activity in _JUDGING and x.got_under_way), None):
             earlier = (run for run in own[: own.index(first)] if run.session == first.session)
-            ways.setdefault(_steps_among(list(earlier)), []).append(first)
+            ways.setdefault(_steps_among(list(earlier), tied), []).append(first)
     ways.pop((), None)
     chosen = _in_use(ways.values())
     for steps in (steps for steps, firsts in ways.items() if firsts is chosen):
@@ -222,8 +245,10 @@ def _set_up(runs: list[Run]) -> Iterator[Fix]:
             yield _recipe("set-up", "", steps)
 
 
-def _steps_among(runs: list[Run]) -> tuple[tuple[str, str], ...]:
+def _steps_among(runs: list[Run], tied: Tied) -> tuple[tuple[str, str], ...]:
     """Each with its folder, and with `…` for a temporary folder of its own making."""
+    # Tools that were installed for the whole machine are still there.
+    runs = [run for run in runs if all(tied.get(x, True) for x in _outside(run.text))]
     installs = [at for at, run in enumerate(runs) if run.activity == "install"]
     steps, made = [], set[str]()
     for at, run in enumerate(runs):
@@ -237,7 +262,7 @@ def _steps_among(runs: list[Run]) -> tuple[tuple[str, str], ...]:
             continue
         made |= set() if changes_environment(run) else paths
         rest = run._replace(text=re.sub(_TEMPORARY, "own", run.text), after=())
-        if not (paths <= made and _travels(rest)):
+        if not (paths <= made and _travels(rest, tied)):
             return ()
         steps.append((re.sub(_TEMPORARY, r"/tmp/…\1", _plain(run)), run.folder))
     # The last of each counts, as when a build is configured again after an install.
@@ -322,7 +347,7 @@ def _is_news(job: Job) -> bool:
 def _broken(runs: list[Run]) -> Iterator[Fix]:
     """What fails alike in three sessions, in a file that none of them had edited."""
     alike: dict[tuple[str, str, str], list[Run]] = {}
-    for run in (run for run in runs if run.outcome == "work" and run.blamed and _travels(run)):
+    for run in (run for run in runs if run.outcome == "work" and run.blamed):
         alike.setdefault((run.signature, run.text, run.folder), []).append(run)
     for (signature, text, folder), failed in alike.items():
         passes = (x.time for x in runs if (x.text, x.folder, x.outcome) == (text, folder, "passed"))

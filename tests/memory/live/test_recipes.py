@@ -168,3 +168,43 @@ def test_a_temporary_environment_is_told_only_with_its_making(session, worktree,
     steps = "`python3 -m venv /tmp/…env`, then `/tmp/…env/bin/pip install -e .`"
     told = [f"To set up a new checkout, run {steps}."]
     assert recipes(session(worktree("second"))) == told * is_made
+
+
+@pytest.mark.parametrize("name", ["b", "B"])
+def test_a_variable_that_only_its_own_call_had_is_never_told(session, name):
+    session().run(f"{name}=$(dirname $0); ${name}/pytest", "4 passed")
+    assert recipes(session()) == []
+
+    session().run(f"{name}=.venv/bin; ${name}/pytest", "4 passed")
+    assert recipes(session()) == ["Test with `.venv/bin/pytest`."]
+
+
+@pytest.mark.parametrize(
+    ("installed", "told"),
+    [
+        ("cram", ["Start each shell with `export PATH=$HOME/py/bin:$PATH`."]),
+        ("-e .", []),
+        ("-r requirements.txt", []),
+        (".", []),
+    ],
+)
+def test_an_environment_outside_is_told_unless_it_holds_a_checkout(
+    session, worktree, installed, told
+):
+    session(worktree("first")).run(
+        f"python3 -m venv ~/py && ~/py/bin/pip install {installed}\n"
+        "export PATH=$HOME/py/bin:$PATH; make test | tail",
+        "100% tests passed",
+    )
+
+    assert recipes(session(worktree("second"))) == told
+
+
+@pytest.mark.parametrize(
+    "warning",
+    ["✖ 5 problems (0 errors, 5 warnings)", "src/a.c:3:11: warning: unused", "fail-fast: false"],
+)
+def test_a_warning_does_not_hide_that_the_tests_passed(session, warning):
+    session().run("uv run pytest | tail; npm run lint | tail", f"4 passed\n{warning}")
+
+    assert recipes(session()) == ["Test with `uv run pytest`."]

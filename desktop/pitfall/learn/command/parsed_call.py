@@ -249,12 +249,12 @@ def _without_variables(
 
 
 def _expanded(command: shell.Command, values: Mapping[str, str]) -> shell.Command:
-    """`$py -m pytest` as what it runs, after `py=.venv/bin/python` in the same call."""
-    first = "".join(command.words[:1])
-    value = values.get(first[1:].strip("{}"), "").strip("'\"") if first[:1] == "$" else ""
-    if not value or any(sign in value for sign in "$`'\"\\"):
+    """`$py -m pytest` or `$bin/pytest` as what it runs, if the same call set that variable."""
+    name, slash, rest = "".join(command.words[:1]).partition("/")
+    value = values.get(name[1:].strip("{}"), "").strip("'\"") if name[:1] == "$" else ""
+    if not value or any(sign in value.removeprefix("$HOME/") for sign in "$`'\"\\"):
         return command
-    words = tuple(value.split())
+    words = tuple(f"{value}{slash}{rest}".split())
     return command._replace(words=words + command.words[1:], typed=words + command.typed[1:])
 
 
