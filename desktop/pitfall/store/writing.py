@@ -118,7 +118,8 @@ class Writer:
     def _doing(self, edit: FileChange) -> Change:
         """A hand edit makes a lesson's words a person's, which a sync's copy or merge must not."""
         heads = dict(Changes(self._index).heads(edit.id))
-        is_a_copy = any(path != edit.path and self._version(path) for path in heads.values())
+        others = (path for path in heads.values() if path != edit.path and is_document(path))
+        is_a_copy = any(map(self._version, others))
         *sides, lines = (
             set((history.read(self._root, version) or b"").splitlines())
             for version in (*heads, edit.after)

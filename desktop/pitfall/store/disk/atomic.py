@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old or the new."""
 
+import errno
 import os
 import time
 from contextlib import suppress
@@ -25,11 +26,14 @@ def names_in(folder: str) -> list[str]:
 
 
 def read(path: str, most: int = -1) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
     try:
         with open(path, "rb") as file:
             return file.read(most)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
+            return None
+        raise
 
 
 def remove(path: str) -> None:
