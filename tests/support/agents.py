@@ -104,7 +104,7 @@ def meet_the_guard(agent, scratch):
     (shop / "runs").unlink()
 
     briefed, stopped, repeated = agent.shell(shop, FAILS, FAILS)
-    assert stopped.count(RECOVERS) > briefed.count(RECOVERS)
+    assert stopped.count(FIX) > briefed.count(FIX)
     assert ("ModuleNotFoundError" in stopped, "ModuleNotFoundError" in repeated) == (False, True)
     assert (shop / "runs").read_text() == "\n"
 

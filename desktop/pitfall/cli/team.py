@@ -105,8 +105,8 @@ def offer_to_update(run: Invocation, ids: list[str]) -> None:
             run.memory.update_files(ids, run.place)
     elif edits:
         screen.warn(
-            f"The old text is still in {names}. `pitfall promote` and `share` write it again;"
-            " `demote` and `unshare` take it out."
+            f"The old text is still in {names}. `pitfall promote` and `pitfall share` write it"
+            " again; `pitfall demote` and `pitfall unshare` take it out."
         )
 
 

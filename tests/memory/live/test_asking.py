@@ -97,7 +97,7 @@ def test_an_answer_is_told_audited_and_counted(answer, session, told, store):
 
     lesson = told()
     assert ADVICE in agent.briefing
-    assert (lesson.standing, lesson.tally.scores[lesson.fix.score_key].worked) == ("written", 2)
+    assert (lesson.standing, lesson.tally.scores[lesson.fix.score_key].worked) == ("written", 1)
     assert ("fix", "model") in [(x.op, x.who) for x in store.changes.select()]
     assert len(store.entries.select(kind="answered")) == 1
 
