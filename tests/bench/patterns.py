@@ -13,7 +13,7 @@ from re import _parser
 import pitfall
 from pitfall.learn.failure.rules import FLAGS
 from pitfall.memory import rulebook
-from pitfall.records.secrets import by_command, by_shape, captured, names
+from pitfall.records.secrets import by_command, by_name, by_shape, captured
 from pitfall.store.disk import heartbeat
 
 SIZE = 4000
@@ -154,7 +154,7 @@ def _worst(finder):
 def _whole_events(report, python, folder):
     """A failed call whose command and output are a megabyte of one thing, or of every needle."""
     needles = [n for rule in rulebook.load(str(folder)).rules for n in rule.needles]
-    needles += [n for group, _ in by_shape.SHAPES for n in group] + list(names.NEEDLES)
+    needles += [n for group, _ in by_shape.SHAPES for n in group] + list(by_name.NEEDLES)
     needles += by_command.NEEDLES
     units = [
         *_FILLERS,

@@ -11,7 +11,7 @@ import pytest
 
 from pitfall.learn import safety
 from pitfall.learn.failure.diagnosis import diagnose
-from pitfall.learn.failure.rule_format import read_rule
+from pitfall.learn.rule_format import read_rule
 from pitfall.records.errors import Refused
 from tests.resources.test_rules import CHINESE, RULEBOOK, RULES, call_and_step
 

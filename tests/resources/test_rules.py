@@ -8,8 +8,8 @@ import yaml
 
 from pitfall.learn.command.parsed_call import arguments_of, parse_call
 from pitfall.learn.failure.diagnosis import diagnose
-from pitfall.learn.failure.rule_format import check_patterns, read_rule
 from pitfall.learn.failure.rules import Rulebook
+from pitfall.learn.rule_format import check_patterns, read_rule
 from pitfall.locations import resource
 from pitfall.records.call import Call
 

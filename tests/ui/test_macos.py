@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from pitfall.harnesses import named
 from pitfall.ui import launch
 from pitfall.ui.alerts import Alert
-from pitfall.ui.instance import Instance
+from pitfall.ui.launch import Instance
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="its programs are shell scripts")
 

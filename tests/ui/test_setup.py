@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 from pitfall import launchers
 from pitfall.harnesses.connecting import survey
-from pitfall.ui.setup.task import Progress
+from pitfall.ui.setup.tasks import Progress
 from tests.support.past_session import write_past_session
 
 OLDER = Path(__file__).parents[1] / "fixtures" / "older-plugins"

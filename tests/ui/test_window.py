@@ -14,8 +14,8 @@ from pitfall.records.change import PERSON
 from pitfall.records.errors import Refused
 from pitfall.store.disk.settings import GROUPS
 from pitfall.ui import application, theme
-from pitfall.ui.instance import Instance
 from pitfall.ui.language import tr
+from pitfall.ui.launch import Instance
 from pitfall.ui.setting_titles import TITLES
 from pitfall.ui.window import SMALLEST, TABS
 from tests.support.remembering import fact, happen

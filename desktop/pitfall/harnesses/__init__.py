@@ -1,7 +1,8 @@
 """Everything between a harness and the memory.
 
 `adapters` reads each harness's events and logs, and is all that a hook process loads. `setups`
-writes its settings and checks them.
+writes its settings and checks them. A new harness needs one of each, its name in `NAMES`, a command
+in `reviewing`, and its folders in memory/repairs/instruction_files.py.
 """
 
 from importlib import import_module

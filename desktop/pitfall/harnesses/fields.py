@@ -4,8 +4,7 @@ import json
 import os
 from typing import Any
 
-from pitfall.records.event import Event
-from pitfall.records.past import Remark, RemarkKind
+from pitfall.records.event import Event, Remark, RemarkKind
 
 Json = dict[str, Any]
 

@@ -7,8 +7,7 @@ from glob import glob
 from typing import Literal, TypedDict
 
 from pitfall.harnesses.fields import NATIVE_SHELL, Json, mapping, text
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 
 class Unread(TypedDict):

@@ -14,8 +14,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.fields import Json
 from pitfall.harnesses.interface import Installed
 from pitfall.records import times
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _CHUNK = 256 * 1024
 _PACKED_CHUNK = 1024  # at Zstandard's highest ratio this unpacks to 32 MB

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from pitfall.harnesses import fields, installable, named
 from pitfall.harnesses.logs import Log, Reading, logs_of
 from pitfall.learn.command.parsed_call import command_of
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory.exchange.mining import Miner, MiningReport
 from pitfall.memory.projects import project_at
 from pitfall.memory.search.transcripts import Question, SessionHit
+from pitfall.records.call import runs_commands
 from pitfall.records.change import PERSON, Actor
 from pitfall.records.errors import NotFound, Refused, Stale
 from pitfall.records.event import Event

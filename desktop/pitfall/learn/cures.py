@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pitfall.learn import remedies
-from pitfall.learn.command import outline, places
+from pitfall.learn.command import places
 from pitfall.learn.command.job import Job
-from pitfall.learn.command.words import file_name, mentions, name_parts
+from pitfall.learn.command.words import file_name, joined, mentions, name_parts
 from pitfall.learn.episodes import Retry
 from pitfall.learn.failure.diagnosis import Diagnosis
 from pitfall.learn.remedies.folder import folder_of
@@ -51,7 +51,7 @@ def cure_in(retries: Sequence[Retry], passed_in: Mapping[str, int]) -> Cure | No
         # What came in its place is half of the cure.
         chosen += [x for x in deliberate if x.part.kind in ("add", "use") and x not in chosen]
     if not retry.failure.never_ran:
-        risky = [x for x in deliberate if "remove" in x.cures and x not in chosen]
+        risky = [x for x in deliberate if "remove" in x.rule_words and x not in chosen]
         chosen = risky + chosen
     chosen.sort(key=lambda each: (not each.call, each.part.kind != "drop"))
     reason = _reason(retry, chosen)
@@ -59,7 +59,7 @@ def cure_in(retries: Sequence[Retry], passed_in: Mapping[str, int]) -> Cure | No
     if reason in ("named", "rule"):
         fix = fix._replace(standing="proven")
     calls = (*(each.call for each in chosen if each.call), retry.later.call.id)
-    cure = Cure(fix, tuple(dict.fromkeys(calls)), retry.now, _doubtful_values(retry))
+    cure = Cure(fix, tuple(dict.fromkeys(calls)), retry.later_job, _doubtful_values(retry))
     return cure._replace(fix=fix._replace(command=cure.without_values(fix.command)))
 
 
@@ -71,14 +71,14 @@ def cure_from_passes(failure: Diagnosis, passed_in: Mapping[str, int]) -> Fix | 
     often = [folder for folder, count in passed_in.items() if count >= _OFTEN]
     if job.folder in passed_in or not often:
         return None
-    parts, name = (_folders(often, passed_in),), outline.joined(outline.opening(job))
+    parts, name = (_folders(often, passed_in),), joined(job.opening)
     return Fix(
         key=remedies.key_of(parts, ""), standing="proven", reason="passes", parts=parts, job=name
     )
 
 
 def _proposals(retry: Retry) -> list[Proposal]:
-    kinds = dict.fromkeys(remedies.by_kind().values())
+    kinds = dict.fromkeys(remedies.by_part_kind().values())
     return [proposal for remedy in kinds for proposal in remedy.proposals(retry)]
 
 
@@ -98,19 +98,27 @@ def _explanation(proposal: Proposal, retry: Retry) -> str:
     failure, what = retry.failure, proposal.part.what.removeprefix("$env:")
     if failure.nature == "code" and not failure.rule:
         return ""
-    rule, remedy = failure.rule, remedies.by_kind()[proposal.part.kind]
+    rule, remedy = failure.rule, remedies.by_part_kind()[proposal.part.kind]
     is_named = not failure.timed_out and remedy.is_named(proposal, retry)
-    is_declared = rule and any(rule.is_mended_by(x, what, failure.key) for x in proposal.cures)
+    is_declared = rule and any(rule.is_mended_by(x, what, failure.key) for x in proposal.rule_words)
     # Much is dropped or swapped in passing, so here the error must name what went.
-    if {"drop", "program"} & set(proposal.cures) and (failure.key or "drop" in proposal.cures):
+    if {"drop", "program"} & set(proposal.rule_words) and (
+        failure.key or "drop" in proposal.rule_words
+    ):
         return "named" if is_named and (is_declared or not rule) else ""
     knows_better = rule and rule.tell == "advice" and not rule.personal
     return "rule" if is_declared else "named" if is_named and not knows_better else ""
 
 
 def _reason(retry: Retry, chosen: list[Proposal]) -> str:
-    """The first test that the change fails, or else what explains it."""
-    is_asked_for = any(x.steps and remedies.by_kind()["first"].is_named(x, retry) for x in chosen)
+    """Why a change is proven ("rule", "named") or is not.
+
+    It is not if the code was edited meanwhile ("code"), it is several changes ("several"), it is
+    of one task ("task"), or the error does not explain it ("unexplained").
+    """
+    is_asked_for = any(
+        x.steps and remedies.by_part_kind()["first"].is_named(x, retry) for x in chosen
+    )
     if retry.has_edits and not (retry.failure.never_ran or is_asked_for):
         return "code"
     if not _is_one_change(retry, chosen):
@@ -131,7 +139,10 @@ def _is_one_change(retry: Retry, chosen: list[Proposal]) -> bool:
             {"use"} if retry.is_same_program else set()
         )
     if kinds == ["folder"]:  # unless the job was also started in another way
-        return retry.was.launcher[0] == retry.now.launcher[0] or "/" in retry.was.launcher[0]
+        return (
+            retry.failed_job.launcher[0] == retry.later_job.launcher[0]
+            or "/" in retry.failed_job.launcher[0]
+        )
     return len(set(kinds)) == 1 or (
         len(kinds) == 2 and kinds[0] == "drop" and "folder" not in kinds
     )
@@ -146,24 +157,26 @@ def _may_be_a_slip(retry: Retry, chosen: list[Proposal]) -> bool:
         old, new = parts["drop"].what, parts["add"].what
         is_alike = set(name_parts(old)) & set(name_parts(new.split()[0]))
         return not (
-            is_alike or (new.endswith(" …") and _value_of(old, retry) in retry.now.arguments)
+            is_alike or (new.endswith(" …") and _value_of(old, retry) in retry.later_job.arguments)
         )
     return False
 
 
 def _value_of(option: str, retry: Retry) -> str:
-    return next((value for name, value in pairwise(retry.was.arguments) if name == option), "")
+    return next(
+        (value for name, value in pairwise(retry.failed_job.arguments) if name == option), ""
+    )
 
 
 def _transfers(retry: Retry, chosen: list[Proposal]) -> bool:
     """True if it names no scratch file, id, branch or other worktree, and ran on this machine."""
-    job, calls = retry.now, (retry.failed, *retry.between, retry.later)
+    job, calls = retry.later_job, (retry.failed, *retry.between, retry.later)
     if retry.failed.parsed.is_remote or places.is_absolute(job.folder):
         return False
     # A new test, or a script that met a known trap, fails as the next task's would.
     if job.is_scratch and not (retry.failure.rule if job.script else job.activity == "test"):
         return False
-    if any(x.part.kind == "folder" for x in chosen) and places.is_absolute(retry.was.folder):
+    if any(x.part.kind == "folder" for x in chosen) and places.is_absolute(retry.failed_job.folder):
         return False
     steps = [step for each in chosen for step in each.steps]
     branches = (word for step in steps if step.name == "git" for word in step.operands[-1:])
@@ -190,17 +203,19 @@ def _as_fix(retry: Retry, chosen: list[Proposal], passed_in: Mapping[str, int]) 
         what = merged[kind].what + joiner + what if kind in merged else what
         merged[kind] = FixPart(kind, _rooted(what, retry), _rooted(old, retry))
     if "folder" in merged:  # one task's folder may be the exception
-        often = [x for x, count in passed_in.items() if count >= _OFTEN and x != retry.was.folder]
+        often = [
+            x for x, count in passed_in.items() if count >= _OFTEN and x != retry.failed_job.folder
+        ]
         merged["folder"] = _folders([merged["folder"].what, *often], passed_in)
-    is_portable = all(remedies.by_kind()[x.part.kind].is_portable(x) for x in chosen)
+    is_portable = all(remedies.by_part_kind()[x.part.kind].is_portable(x) for x in chosen)
     folder = folder_of(retry)
     if (
         "folder" in merged
         or places.is_absolute(folder)
-        or (is_portable and folder == retry.was.folder)
+        or (is_portable and folder == retry.failed_job.folder)
     ):
         folder = ""
-    parts, job = tuple(merged.values()), retry.now
+    parts, job = tuple(merged.values()), retry.later_job
     return Fix(
         command=text_of(job),
         steps=tuple(each.part.what for each in chosen if each.steps),
@@ -222,18 +237,18 @@ def _folders(folders: list[str], passed_in: Mapping[str, int]) -> FixPart:
 
 def _job_named(retry: Retry, kinds: set[str]) -> str:
     """Where a rule says what the trap is, it does not matter which script met it."""
-    job, words = retry.now, outline.opening(retry.now)
+    job, words = retry.later_job, retry.later_job.opening
     is_bare = words[-1] in (job.name, job.launcher[0]) and (job.body or job.script)
     if is_bare and kinds <= {"first", "use"}:
         return ""  # an interpreter alone says nothing
     is_any_script = job.script and retry.failure.rule and kinds == {"set"}
-    return outline.joined(words[:1] if is_any_script else words)
+    return joined(words[:1] if is_any_script else words)
 
 
 def _doubtful_values(retry: Retry) -> tuple[str, ...]:
-    jobs = (retry.now, *(job for _, job in retry.done if job.name == "export"))
+    jobs = (retry.later_job, *(job for _, job in retry.done if job.name == "export"))
     words = [word for job in jobs for word in (*job.variables, *job.typed)]
-    values = [word.partition("=")[2] for word in words if word not in retry.was.typed]
+    values = [word.partition("=")[2] for word in words if word not in retry.failed_job.typed]
     values += [word for option, word in pairwise(words) if option[:2] == "--" and "=" not in option]
     new = (value.strip("'\" ") for value in values if value not in retry.failed.parsed.text)
     return tuple(value for value in new if len(value) > 3 and shown(value) != value)

@@ -37,17 +37,17 @@ class Retry(NamedTuple):
     failure: Diagnosis
     between: Sequence[Attempt]
     later: Attempt
-    now: Job
+    later_job: Job
 
     @property
-    def was(self) -> Job:
+    def failed_job(self) -> Job:
         return self.failure.job
 
     @property
     def before(self) -> tuple[Job, ...]:
         """The jobs that came before `now` in its call."""
         jobs = self.later.parsed.jobs
-        return jobs[: jobs.index(self.now)]
+        return jobs[: jobs.index(self.later_job)]
 
     @property
     def done(self) -> list[tuple[Attempt, Job]]:
@@ -58,13 +58,15 @@ class Retry(NamedTuple):
 
     @property
     def is_same_program(self) -> bool:
-        return _name(self.was) == _name(self.now)
+        return _name(self.failed_job) == _name(self.later_job)
 
     @property
     def has_edits(self) -> bool:
         """The code changed between the two: a file other than prose, or the job's inline text."""
         written = ("".join(job.writes) for _, job in self.done if job.activity == "write")
-        return self.was.body != self.now.body or any(not x.endswith(_PROSE_FILES) for x in written)
+        return self.failed_job.body != self.later_job.body or any(
+            not x.endswith(_PROSE_FILES) for x in written
+        )
 
     @property
     def has_passed(self) -> bool:
@@ -126,7 +128,7 @@ def _retries(episode: Episode) -> list[Retry]:
     goes: list[Retry] = []
     between: list[Attempt] = []
     for attempt in since:
-        now = next(_goes_at(failure, attempt.parsed.jobs, [go.now for go in goes]), None)
+        now = next(_goes_at(failure, attempt.parsed.jobs, [go.later_job for go in goes]), None)
         if attempt.repeats(failure):
             goes, between = [], []  # whatever was tried until now did not help
             if now:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 
-from pitfall.learn.command import outline, places
+from pitfall.learn.command import places
 from pitfall.learn.command.job import Job, is_option
 from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.command.words import is_path, is_script
@@ -316,7 +316,7 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
         return ""
     shared = set.intersection(*(set(_job(each).arguments) for each in alike))
     words = [*job.variables, *job.typed[: len(job.launcher) + job.past_verb]]
-    rest = zip(outline.rest(job), job.typed[len(job.launcher) + job.past_verb :], strict=False)
+    rest = zip(job.rest, job.typed[len(job.launcher) + job.past_verb :], strict=False)
     for (before, _), (word, typed) in pairwise((("", ""), *rest)):
         is_fixed = word in (*_WHOLE, activity) or re.search(_SETTINGS_FILE, word)
         is_a_target = word in job.targets and not is_fixed
@@ -332,7 +332,7 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
 
 
 def _is_news(job: Job) -> bool:
-    launcher = outline.launcher(job)
+    launcher = job.plain_launcher
     has_runner = len(launcher) > 1 and launcher[0] not in _USUAL_LAUNCHERS
     is_by_path = "/" in launcher[0].removeprefix("./") or is_script(launcher[0])
     is_named = job.is_own_script and job.verb not in _USUAL_SCRIPTS

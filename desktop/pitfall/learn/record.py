@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from pitfall.learn.command import outline, places
+from pitfall.learn.command import places
 from pitfall.learn.command.job import Job, is_assignment, is_option
+from pitfall.learn.command.words import joined
 
 # "work" got under way and met the code's own faults, as a run with a failing test does.
 Outcome = Literal["passed", "failed", "work", "unknown"]
@@ -90,9 +91,9 @@ class Claim(NamedTuple):
 
 def run_of(job: Job) -> Run:
     """The form and folder of a job, with no outcome yet."""
-    words = (word for word in outline.opening(job) if not is_assignment(word))
-    wrapper = job.launcher[:1] if job.launcher[0] not in outline.launcher(job) else ()
-    opening = outline.joined([word[:_MAX_WORD] for word in (*wrapper, *words)])
+    words = (word for word in job.opening if not is_assignment(word))
+    wrapper = job.launcher[:1] if job.launcher[0] not in job.plain_launcher else ()
+    opening = joined([word[:_MAX_WORD] for word in (*wrapper, *words)])
     names = (word.partition("=")[0] for word in (*job.variables, *job.launcher) if "=" in word)
     marks = {f"{name}=" for name in names if name.isidentifier()}
     marks.update(mark_of(word) for word in job.typed[len(job.launcher) :] if is_option(word))

@@ -48,7 +48,7 @@ def _kept(root: str) -> dict[str, Any]:
 
 def _read(root: str, sources: list[str]) -> dict[str, Any]:
     """A user's rule takes the place of a shipped one with its id."""
-    from pitfall.learn.failure.rule_format import check_patterns, read_rule
+    from pitfall.learn.rule_format import check_patterns, read_rule
 
     rules, skipped = {}, []
     for path in sources:
@@ -62,6 +62,8 @@ def _read(root: str, sources: list[str]) -> dict[str, Any]:
                         check_patterns(rule)
                     rules[rule.id] = rule
                 except Refused as error:
+                    if not personal:
+                        raise
                     skipped.append((name, line, as_data(str(error))))
         except Unreadable as error:
             skipped.append((name, error.line, as_data(error.cause)))

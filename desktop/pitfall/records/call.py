@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from pitfall.records.event import has_failed
 
 ROOT = "<root>"  # stands for the top of the working tree
+_SHELL_TOOLS = ("bash", "pwsh", "powershell", "sh", "zsh", "cmd", "shell")
+NOTEBOOK_TOOLS = ("ipython", "jupyter", "python", "execute_ipython_cell")
 
 
 class Call(NamedTuple):
@@ -26,3 +28,7 @@ class Call(NamedTuple):
     @property
     def has_failed(self) -> bool:
         return has_failed(self._asdict())
+
+
+def runs_commands(tool: str) -> bool:
+    return tool in _SHELL_TOOLS or tool in NOTEBOOK_TOOLS

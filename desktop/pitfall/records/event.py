@@ -1,7 +1,9 @@
-"""What a harness tells the hook, in the `generic` shape."""
+"""What a harness tells the hook, in the `generic` shape, and what its log holds besides."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict
+
+RemarkKind = Literal["summary", "error", "todos", "title", "message"]
 
 
 class Event(TypedDict, total=False):
@@ -40,3 +42,15 @@ def has_failed(result: Mapping[str, Any]) -> bool:
     """
     wrong = result.get("is_error") or result.get("exit_code") or result.get("timed_out")
     return bool(wrong) and not result.get("cancelled")
+
+
+class Remark(TypedDict):
+    """A compaction's summary, a turn's error, a finished to-do list, a title, or what was said."""
+
+    event: Literal["remark"]
+    kind: RemarkKind
+    text: str
+    time: str
+
+
+Item = Event | Remark

@@ -1,4 +1,4 @@
-"""Which events deserve a notification, and how several become one."""
+"""The kinds of notification: which events deserve one, and how several become one."""
 
 from collections import Counter
 from datetime import date, timedelta
@@ -126,7 +126,9 @@ class Alerts(QObject):
     def _raise_waiting(self) -> None:
         still_open, waiting = self._context.overview.conflicts, self._waiting.values()
         self._waiting = {}
-        self._raise([alert for alert in waiting if alert.lesson or alert.conflict in still_open])
+        self._raise(
+            [alert for alert in waiting if not alert.conflict or alert.conflict in still_open]
+        )
 
     def _raise(self, alerts: list[Alert]) -> None:
         if not alerts or self._context.overview.settings["quiet"]:

@@ -1,5 +1,7 @@
 """The running app: a window, the tray and alerts, kept in step with the settings."""
 
+import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -12,11 +14,10 @@ from pitfall.store.disk.settings import language as language_of
 from pitfall.ui import icons, language, theme
 from pitfall.ui.alerts import Alert, Alerts
 from pitfall.ui.context import Context
-from pitfall.ui.demo_window import DemoWindow
 from pitfall.ui.language import tr
 from pitfall.ui.setup.attention import Attention
 from pitfall.ui.tray import Tray
-from pitfall.ui.window import Window
+from pitfall.ui.window import NAME, Window
 
 _LATE_TRAY_MS = 5000  # at login the tray may start after the app
 
@@ -148,3 +149,24 @@ def _language(chosen: dict[str, Any]) -> str:
     if chosen["language"] == "auto" and sys.platform != "linux":
         return "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
     return language_of(chosen)
+
+
+class DemoWindow(Window):
+    def __init__(self, root: str, real: Context) -> None:
+        super().__init__(Context(root, real.overview.settings, is_demo=True))
+        self.setWindowTitle(f"{NAME} – {tr('Demo')}")
+        self.context.look()
+        self.show_tab("lessons")
+        self.context.start()
+        self.closed.connect(self._discard)
+        self.quit_wanted.connect(self.close)
+        real.closing.connect(self.close)
+        real.demos.append(self)
+
+    def remember(self) -> None:
+        """The real window's state is the one to keep."""
+
+    def _discard(self) -> None:
+        self.context.close()
+        shutil.rmtree(os.path.dirname(self.context.root), ignore_errors=True)
+        self.deleteLater()

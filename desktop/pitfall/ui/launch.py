@@ -1,4 +1,4 @@
-"""Starting Qt, for a person or for screenshots."""
+"""Starting the app, once for each store, for a person or for screenshots."""
 
 import gc
 import os
@@ -8,15 +8,23 @@ import subprocess
 import sys
 import time
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import (
+    QCoreApplication,
+    QEvent,
+    QFileSystemWatcher,
+    QLockFile,
+    QObject,
+    Qt,
+    Signal,
+)
 from PySide6.QtWidgets import QApplication
 
 from pitfall.harnesses import installable
-from pitfall.locations import store_root
+from pitfall.locations import state_folder, store_root
 from pitfall.records.errors import PitfallError, Unusable
+from pitfall.records.ids import digest
 from pitfall.ui import icons
 from pitfall.ui.application import Application
-from pitfall.ui.instance import Instance
 from pitfall.ui.window import NAME, SIZE, TABS
 
 # Painting calls into Python often, and each call waits this long while a worker computes.
@@ -127,3 +135,33 @@ def settle(app: QApplication, running: Application) -> None:
 def _end(app: QApplication, running: Application) -> None:
     running.close()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class Instance(QObject):
+    """One app for each store. A second launch asks the first to show itself, and ends."""
+
+    knocked = Signal()
+
+    def __init__(self, root: str) -> None:
+        super().__init__(QCoreApplication.instance())
+        name = os.path.join(state_folder(), f"app-{digest(os.path.realpath(root))}")
+        self._door, self._lock = f"{name}.knock", QLockFile(f"{name}.lock")
+        self._lock.setStaleLockTime(0)  # stale only once its process is gone
+
+    def claim(self) -> bool:
+        """False if another process has the store open; that one is asked to show its window."""
+        try:
+            os.makedirs(state_folder(), 0o700, exist_ok=True)
+            is_first = self._lock.tryLock(0)
+            with open(self._door, "w", encoding="utf-8") as door:
+                door.write(str(os.getpid()))
+        except OSError as error:
+            message = "Cannot write to {path}: {reason}. Check its permissions."
+            raise Unusable(message, path=state_folder(), reason=error.strerror) from error
+        if is_first:
+            QFileSystemWatcher([self._door], self).fileChanged.connect(self.knocked)
+        return is_first
+
+    def release(self) -> None:
+        self._lock.unlock()
+        self.deleteLater()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 from pitfall.front import Memory
 from pitfall.memory.reports.sessions import Session
 from pitfall.records.text import clip
-from pitfall.ui import icons, labels, notifications, theme
+from pitfall.ui import icons, labels, notification_delivery, theme
 from pitfall.ui.alerts import Alert
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
@@ -70,7 +70,7 @@ class Tray(QSystemTrayIcon):
     def notify(self, alert: Alert) -> None:
         """Shows the alert by the desktop's own means, else by the tray, else in the window."""
         silence = partial(self._silence_wanted.emit, alert.lesson)
-        is_taken = notifications.notify(
+        is_taken = notification_delivery.notify(
             alert.title,
             alert.text,
             clicked=lambda: self.alert_opened.emit(alert),
@@ -113,7 +113,7 @@ class Tray(QSystemTrayIcon):
 
     def _show_locally(self, alert: Alert) -> None:
         self._balloon = alert
-        if self.isSystemTrayAvailable() and not notifications.is_unbundled_on_macos():
+        if self.isSystemTrayAvailable() and not notification_delivery.is_unbundled_on_macos():
             self.showMessage(alert.title, alert.text, icons.app_icon())
         else:
             self._context.announced.emit(f"{alert.title}\n{alert.text}", "")

@@ -1,6 +1,6 @@
 import pytest
 
-from pitfall.learn.command import outline, programs
+from pitfall.learn.command import programs
 from pitfall.learn.command.parsed_call import MAX_COMMAND, parse_call
 from pitfall.records.call import Call
 
@@ -30,8 +30,8 @@ def job(command):
 )
 def test_a_job_has_an_opening_and_a_rest(command, name, opening, rest):
     found = job(command)
-    assert (found.name, outline.opening(found)) == (name, opening.split())
-    assert outline.rest(found) == tuple(rest.split())
+    assert (found.name, found.opening) == (name, opening.split())
+    assert found.rest == tuple(rest.split())
 
 
 @pytest.mark.parametrize(

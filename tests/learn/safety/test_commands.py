@@ -4,7 +4,7 @@ import pytest
 
 from pitfall.learn.command import programs
 from pitfall.learn.safety.commands import concerns, concerns_of_change
-from pitfall.learn.safety.reasons import REASONS, UNKNOWN
+from pitfall.learn.safety.cues import REASONS, UNKNOWN
 
 NAMES = {reason: name for name, reason in REASONS.items()} | {UNKNOWN: "unknown"}
 is_declared = {"vitest", "typescript", "requests", "@shop/cart"}.__contains__

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from pitfall.harnesses import adapter
-from pitfall.memory.briefing.promotions import all_promoted
+from pitfall.memory.briefing.promoted import all_promoted
 from pitfall.memory.briefing.render import render
 from pitfall.memory.exchange.agents_md import END, START, demote, promote
 from pitfall.memory.gate import Gate

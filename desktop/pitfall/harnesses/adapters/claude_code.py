@@ -7,8 +7,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import LATER_OUTCOME, CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 from pitfall.store.disk.checkouts import ancestors
 
 _TOOLS = {"powershell": "pwsh", "write": "edit", "multiedit": "edit", "notebookedit": "edit"}

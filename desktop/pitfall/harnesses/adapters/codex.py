@@ -10,8 +10,7 @@ from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import Unread
 from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _SHELL_CALLS = ("exec_command", "shell_command", "shell")
 _PATCH_FAILED = "apply_patch verification failed"

@@ -7,8 +7,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, between, mapping, remark, text
 from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
-from pitfall.records.event import Event
-from pitfall.records.past import Item, RemarkKind
+from pitfall.records.event import Event, Item, RemarkKind
 
 _TOOLS = {"powershell": "pwsh", "view": "read", "create": "edit", "apply_patch": "edit"}
 _JOB_READERS = ("read_bash", "read_powershell")

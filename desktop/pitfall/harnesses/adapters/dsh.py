@@ -8,8 +8,7 @@ from pitfall.harnesses.adapters import generic
 from pitfall.harnesses.fields import Json, between, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import Installed
 from pitfall.records import times
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _TOOLS = {"write": "edit", "powershell": "pwsh"}
 _REFUSALS = ("tool call aborted", "the user rejected")

@@ -7,9 +7,8 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
 from pitfall.harnesses.log_cursor import MAX_READ, LogCursor, tail
-from pitfall.records.event import Event
+from pitfall.records.event import Event, Item
 from pitfall.records.ids import sha256
-from pitfall.records.past import Item
 
 _TOOLS = {
     "run_shell_command": fields.NATIVE_SHELL,

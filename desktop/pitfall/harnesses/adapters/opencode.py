@@ -7,8 +7,7 @@ from pitfall.harnesses import fields, opencode_database
 from pitfall.harnesses.fields import Json, at, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import PluginHooks
 from pitfall.records import times
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _TOOLS = dict.fromkeys(("bash", "shell"), fields.NATIVE_SHELL) | dict.fromkeys(
     ("write", "multiedit", "apply_patch", "patch"), "edit"

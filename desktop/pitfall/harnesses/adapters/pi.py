@@ -6,8 +6,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
 from pitfall.harnesses.interface import PluginHooks
 from pitfall.records import times
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _TOOLS = {"powershell": "pwsh", "write": "edit"}
 _EXITED = "Command exited with code "

@@ -9,8 +9,7 @@ from pitfall.harnesses import fields
 from pitfall.harnesses.command_hooks import CommandHooks
 from pitfall.harnesses.fields import Json, mapping, mappings, prose, remark, text
 from pitfall.harnesses.log_cursor import LogCursor
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 
 _TOOLS = {
     "write_file": "edit",

@@ -55,6 +55,25 @@ class Job(NamedTuple):
         return self.launcher[sum(1 + len(wrapper.arguments) for wrapper in self.wrappers)]
 
     @property
+    def plain_launcher(self) -> list[str]:
+        """Its launcher without inline code's option, or a `timeout 60`, which comes and goes."""
+        words = list(self.launcher)
+        if self.wrappers and "incidental" in self.wrappers[0].traits:
+            del words[: 1 + len(self.wrappers[0].arguments)]
+        is_inline = words[-1].startswith("-") or words[-1].lower() == "/c"
+        return words[:-1] or words if is_inline or (self.script and self.is_scratch) else words
+
+    @property
+    def opening(self) -> list[str]:
+        """The words that say which program does what: `uv run pytest`, or `npm run build`."""
+        return [*self.plain_launcher, *self.arguments[: self.past_verb]]
+
+    @property
+    def rest(self) -> tuple[str, ...]:
+        """The arguments after its opening."""
+        return self.arguments[self.past_verb :]
+
+    @property
     def options(self) -> tuple[str, ...]:
         return tuple(word for word in self.arguments if is_option(word))
 

@@ -11,9 +11,8 @@ from pitfall.learn.command import places, programs, shell
 from pitfall.learn.command.job import Job, is_assignment
 from pitfall.learn.command.programs import names, program
 from pitfall.learn.command.read_job import read_job
-from pitfall.learn.command.tool_names import NOTEBOOK_TOOLS, runs_commands
 from pitfall.learn.command.words import file_name
-from pitfall.records.call import Call
+from pitfall.records.call import NOTEBOOK_TOOLS, Call, runs_commands
 from pitfall.records.text import head_and_tail
 
 MAX_COMMAND = 6000

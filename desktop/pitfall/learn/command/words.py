@@ -37,6 +37,11 @@ def mentions(text: str, word: str) -> bool:
     return False
 
 
+def joined(words: list[str]) -> str:
+    """The words as a command line, with quotes where a shell needs them."""
+    return " ".join(f'"{word}"' if " " in word or "*" in word else word for word in words)
+
+
 def file_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
 

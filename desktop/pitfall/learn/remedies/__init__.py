@@ -1,4 +1,8 @@
-"""The kinds of remedy. Each other module here has one, as `REMEDY`, and is found by itself."""
+"""The kinds of remedy. Each other module here has one, as `REMEDY`, and is found by itself.
+
+A fix is proven once the error explains it: by `Remedy.is_named`, or by a rule in resources/rules/
+whose `remedies` has one of its `rule_words`. Otherwise it must work in two sessions.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from pitfall.records.phrases import translate
 
 
 @cache
-def by_kind() -> dict[str, Remedy]:
+def by_part_kind() -> dict[str, Remedy]:
     """Every remedy, under each `FixPart.kind` that it words."""
     files = map(os.path.splitext, os.listdir(__path__[0]))  # pkgutil would load half of `inspect`
     names = sorted(name for name, kind in files if kind == ".py" and name != "__init__")
@@ -26,16 +30,21 @@ def by_kind() -> dict[str, Remedy]:
     return {kind: remedy for remedy in found if remedy for kind in remedy.wordings}
 
 
+def rule_words() -> list[str]:
+    """The words that a rule's `remedies` may use."""
+    return sorted({word for remedy in by_part_kind().values() for word in remedy.rule_words})
+
+
 def has_parts(fix: Fix) -> bool:
     """True if it is worded from its parts. Someone's own words, and later kinds, are only text."""
-    return bool(fix.parts) and all(part.kind in by_kind() for part in fix.parts)
+    return bool(fix.parts) and all(part.kind in by_part_kind() for part in fix.parts)
 
 
 def worded(fix: Fix, language: str = "en") -> str:
     """What to do, as a clause."""
     if not has_parts(fix):
         return fix.text
-    clauses = (by_kind()[part.kind].words(part, fix, language) for part in fix.parts)
+    clauses = (by_part_kind()[part.kind].words(part, fix, language) for part in fix.parts)
     text = translate(", and ", language).join(clauses)
     if not fix.folder:
         return text
@@ -53,12 +62,14 @@ def concerns(fix: Fix, failed: str, is_declared: IsDeclared) -> list[Concern]:
     return [
         concern
         for part in fix.parts
-        for concern in by_kind()[part.kind].concerns(part, fix, failed, is_declared)
+        for concern in by_part_kind()[part.kind].concerns(part, fix, failed, is_declared)
     ]
 
 
 def changes_the_launch(fix: Fix) -> bool:
-    return has_parts(fix) and all(by_kind()[part.kind].changes_the_launch for part in fix.parts)
+    return has_parts(fix) and all(
+        by_part_kind()[part.kind].changes_the_launch for part in fix.parts
+    )
 
 
 def opening_of(fix: Fix) -> str:
@@ -74,7 +85,7 @@ def was_used(fix: Fix, run: Run) -> bool:
     if not (opening and run.starts_with(opening)) or fix.folder not in ("", run.folder):
         return False
     if has_parts(fix):
-        return any(by_kind()[part.kind].was_used(part, run) for part in fix.parts)
+        return any(by_part_kind()[part.kind].was_used(part, run) for part in fix.parts)
     return set(_advised(fix.command).marks.split()) <= set(run.marks.split())
 
 

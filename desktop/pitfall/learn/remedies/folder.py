@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 class Folder(Remedy):
     """`what` is the folder, and `instead_of` lists others where the job passes too."""
 
+    rule_words = ("folder",)
     wordings = {"folder": Phrase("run {job} in {what}, as in {example}")}  # noqa: RUF012
     changes_the_launch = True
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
-        if (folder := folder_of(retry)) != retry.was.folder:
+        if (folder := folder_of(retry)) != retry.failed_job.folder:
             yield Proposal(FixPart("folder", folder), ("folder",))
 
     def is_named(self, proposal: Proposal, retry: Retry) -> bool:
@@ -44,8 +45,8 @@ def folder_of(retry: Retry) -> str:
     """Where the retry ran. Not every harness reports the folder that a lone `cd` left."""
     calls = (attempt.parsed.jobs for attempt in retry.between if not attempt.failure)
     moves = [jobs[-1].folder for jobs in calls if {job.name for job in jobs} == {"cd"}]
-    is_unreported = retry.now.folder == retry.later.parsed.start == retry.failed.parsed.start
-    return moves[-1] if moves and is_unreported else retry.now.folder
+    is_unreported = retry.later_job.folder == retry.later.parsed.start == retry.failed.parsed.start
+    return moves[-1] if moves and is_unreported else retry.later_job.folder
 
 
 def place(folder: str, language: str) -> str:

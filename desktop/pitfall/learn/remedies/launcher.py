@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pitfall.learn.command import outline
-from pitfall.learn.command.words import file_name, is_path, mentions
+from pitfall.learn.command.words import file_name, is_path, joined, mentions
 from pitfall.learn.record import Run
 from pitfall.learn.remedies.remedy import Proposal, Remedy, is_advised
 from pitfall.records.lesson import Fix, FixPart
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 
 class Launcher(Remedy):
+    rule_words = ("launcher", "program")
     wordings = {  # noqa: RUF012
         "use": Phrase("use {what}, not {old}"),
         "unwrap": Phrase("run commands without {what}"),
@@ -25,14 +25,14 @@ class Launcher(Remedy):
     changes_the_launch = True
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
-        was, now = retry.was, retry.now
-        old, new = outline.opening(was), outline.opening(now)
+        was, now = retry.failed_job, retry.later_job
+        old, new = was.opening, now.opening
         if not retry.failed.parsed.is_shell:
             return
         if _bare(old) == _bare(new):
             return
         if not retry.is_same_program:  # a stand-in may need its switches, as `tsc --noEmit` does
-            words = (*outline.rest(now), "-")
+            words = (*now.rest, "-")
             new += [
                 x
                 for x, after in pairwise(words)
@@ -45,9 +45,9 @@ class Launcher(Remedy):
             while old[-1] == new[-1] != retry.failure.key and new[1:]:
                 old, new = old[:-1], new[:-1]
         if old[0] == retry.failure.key and old[-len(new) :] == new:
-            yield Proposal(FixPart("unwrap", outline.joined(old[: -len(new)])), ("launcher",))
+            yield Proposal(FixPart("unwrap", joined(old[: -len(new)])), ("launcher",))
         else:
-            part = FixPart("use", outline.joined(new), outline.joined(old))
+            part = FixPart("use", joined(new), joined(old))
             yield Proposal(part, ("launcher",) if retry.is_same_program else ("program",))
 
     def is_named(self, proposal: Proposal, retry: Retry) -> bool:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pitfall.learn.command import outline
 from pitfall.learn.command.job import Job, is_option
-from pitfall.learn.command.words import is_path, mentions
+from pitfall.learn.command.words import is_path, joined, mentions
 from pitfall.learn.record import Run, mark_of
 from pitfall.learn.remedies.remedy import Proposal, Remedy
 from pitfall.learn.values import assignment_shown, shown
@@ -25,6 +24,7 @@ COSMETIC = frozenset(
 
 
 class Option(Remedy):
+    rule_words = ("option", "drop", "quoting")
     wordings = {  # noqa: RUF012
         "add": Phrase("give {job} the option {what}"),
         "drop": Phrase("leave {what} out of {job}"),
@@ -32,7 +32,7 @@ class Option(Remedy):
     }
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
-        was, now = retry.was, retry.now
+        was, now = retry.failed_job, retry.later_job
         if not retry.is_same_program:
             return
         old, new = _values(was), _values(now)
@@ -53,7 +53,7 @@ class Option(Remedy):
         if kind == "quote":
             return failure.never_ran
         is_key = option.lstrip("-") == failure.key.lstrip("-")
-        is_passed_on = mentions(retry.was.text.partition(" -- ")[2], option)
+        is_passed_on = mentions(retry.failed_job.text.partition(" -- ")[2], option)
         is_refused = is_key or (failure.never_ran and mentions(failure.symptom, option))
         return is_refused and not is_passed_on
 
@@ -69,7 +69,7 @@ class Option(Remedy):
 
 def _values(job: Job) -> dict[str, str]:
     """Each option's name, with its `=value` or the word after it."""
-    words = outline.rest(job)
+    words = job.rest
     return {
         word.partition("=")[0]: word[word.find("=") :]
         if "=" in word
@@ -83,14 +83,14 @@ def _with_value(name: str, value: str, retry: Retry) -> str:
     """The word after an option is its value, unless the failed job had it as a plain operand."""
     if value.startswith("="):
         return assignment_shown(name + value)
-    if value in _values(retry.was).values() and value:
+    if value in _values(retry.failed_job).values() and value:
         return f"{name} …"  # it took over another option's value, which is one task's
-    is_value = value and value not in retry.was.operands
+    is_value = value and value not in retry.failed_job.operands
     if not is_value:
         return mark_of(name)
     # As in `-u origin cart`, where the rest is needed too but is one task's.
-    has_more = retry.now.operands[-1:] != (value,) and not retry.was.operands
-    return f"{name} {shown(outline.joined([value]))}" + " …" * has_more
+    has_more = retry.later_job.operands[-1:] != (value,) and not retry.failed_job.operands
+    return f"{name} {shown(joined([value]))}" + " …" * has_more
 
 
 REMEDY = Option()

@@ -25,7 +25,7 @@ class Proposal(NamedTuple):
     """One difference between a failed job and its retry, which may be what cured it."""
 
     part: FixPart
-    cures: tuple[str, ...]  # the words for it in a rule's `remedies`
+    rule_words: tuple[str, ...]  # those of its remedy's that apply to it
     is_incidental: bool = False  # agents make it freely, so it counts only if the error explains it
     steps: tuple[Job, ...] = ()  # what was run before the job
     call: str = ""  # the id of the call that ran them
@@ -37,7 +37,10 @@ class Remedy:
     # How each of its parts reads, by `FixPart.kind`. Lessons keep these words: reword one, and a
     # hand-edited lesson takes the old text for a person's.
     wordings: ClassVar[Mapping[str, str]]
-    changes_the_launch: ClassVar[bool] = False  # so the job's options do not matter to the failure
+    rule_words: ClassVar[tuple[str, ...]]  # what a rule's `remedies` may call it
+    # Set this if it changes where or how a program starts. Its pitfall is then claimed of the
+    # program with any options, and not only of the exact form that failed.
+    changes_the_launch: ClassVar[bool] = False
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
         """The differences of this kind between the failed job and its retry."""
@@ -79,7 +82,7 @@ def code(text: str) -> str:
 
 def is_advised(name: str, retry: Retry) -> bool:
     """True if the failed call's output tells its reader to use `name`."""
-    if len(name) < 3 or mentions(retry.was.text, name):
+    if len(name) < 3 or mentions(retry.failed_job.text, name):
         return False
     lines = (line for line in retry.failed.call.output[-2000:].splitlines() if mentions(line, name))
     openings = (line.lower().partition(name.lower())[0] for line in lines)

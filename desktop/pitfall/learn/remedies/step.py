@@ -32,6 +32,9 @@ _BY_TITLE = {
 
 
 class Step(Remedy):
+    rule_words = (
+        "install", "build", "generate", "format", "activate", "start", "permit", "pull", "remove",
+    )  # fmt: skip
     wordings = {"first": Phrase("run {what} before {job}")}  # noqa: RUF012
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
@@ -44,7 +47,7 @@ class Step(Remedy):
             for attempt, job in retry.done
             if attempt.parsed.is_shell and job.typed and job.text not in had and _may_matter(job)
         ]
-        known = [(call, job) for call, job in done if _kind_of(job) not in ("", "remove")]
+        known = [(call, job) for call, job in done if _rule_word(job) not in ("", "remove")]
         others = [pair for pair in done if pair not in known]
         bringing = [(call, job) for call, job in known if _brings(job, retry)]
         for call, pairs in groupby(bringing[-1:] or known, key=lambda pair: pair[0]):
@@ -100,11 +103,11 @@ def _proposal(call: str, steps: tuple[Job, ...], retry: Retry) -> Proposal:
     is_placed = _installs_by_name(steps[-1]) or steps[0].names_its_place
     if folder != folder_of(retry) and not is_placed:
         text = f"(cd {f'{ROOT}/{folder}'.rstrip('/')} && {text})"
-    cures = tuple(filter(None, map(_kind_of, steps)))
-    return Proposal(FixPart("first", text), cures, steps=steps, call=call)
+    words = tuple(filter(None, map(_rule_word, steps)))
+    return Proposal(FixPart("first", text), words, steps=steps, call=call)
 
 
-def _kind_of(job: Job) -> str:
+def _rule_word(job: Job) -> str:
     """The word for a step in a rule's `remedies`. Empty if it sets nothing up."""
     if job.safety == "risky":
         return "remove"

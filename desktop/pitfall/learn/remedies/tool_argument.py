@@ -1,4 +1,7 @@
-"""Calling a harness's tool differently: with or without an argument, or after another tool."""
+"""Calling a harness's tool differently: with or without an argument, or after another tool.
+
+A longer `timeout` for the shell tool is one.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 
 class ToolArgument(Remedy):
+    rule_words = ("argument", "drop")
     wordings = {  # noqa: RUF012
         "pass": Phrase("call {job} with {what}"),
         "omit": Phrase("call {job} without {what}"),

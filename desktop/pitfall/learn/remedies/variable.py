@@ -17,12 +17,13 @@ if TYPE_CHECKING:
 
 
 class Variable(Remedy):
+    rule_words = ("variable",)
     wordings = {"set": Phrase("prefix {job} with {what}")}  # noqa: RUF012
     changes_the_launch = True
 
     def proposals(self, retry: Retry) -> Iterator[Proposal]:
-        had = _assignments(retry.was, retry.failed.parsed.jobs)
-        for assignment in _assignments(retry.now, (job for _, job in retry.done)):
+        had = _assignments(retry.failed_job, retry.failed.parsed.jobs)
+        for assignment in _assignments(retry.later_job, (job for _, job in retry.done)):
             if assignment not in had:
                 # PowerShell has no prefix, so there it is a step of its own.
                 kind = "first" if assignment.startswith("$") else "set"

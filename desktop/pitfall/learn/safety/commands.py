@@ -9,7 +9,7 @@ from pitfall.learn.command import programs
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall, parse_command
 from pitfall.learn.command.words import file_name
-from pitfall.learn.safety.reasons import REASONS, UNKNOWN
+from pitfall.learn.safety.cues import REASONS, UNKNOWN
 
 IsDeclared = Callable[[str], bool]  # whether the project's manifest names a package
 

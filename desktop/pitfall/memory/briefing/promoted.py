@@ -4,7 +4,11 @@ import os
 import re
 from collections.abc import Iterable
 
+from pitfall.memory.projects import folder_of
+from pitfall.records.ids import digest
+from pitfall.records.lesson import team_origin
 from pitfall.store.disk import atomic
+from pitfall.store.store import Store
 
 FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 START, END = "<!-- pitfall-memory:start -->", "<!-- pitfall-memory:end -->"
@@ -40,3 +44,10 @@ def _text(top: str, name: str, most: int) -> str:
     except OSError:
         return ""
     return (data or b"").decode("utf-8-sig", "replace")
+
+
+def all_promoted(store: Store) -> set[str]:
+    """The ids of the lessons that any project's instruction files hold."""
+    tops = ((project.id, folder_of(store, project)) for project in store.projects.all())
+    found = [(key, public_id) for key, top in tops if top for public_id in promoted_ids(top)]
+    return {key for pair in found for key in (pair[1], digest(team_origin(*pair)))}

@@ -289,8 +289,10 @@ def _shows_a_trap(episode: Episode, cure: Cure | None) -> bool:
         return bool(cure and cure.fix.reason == "unexplained" and kinds.isdisjoint(("add", "drop")))
     last = episode.retries[-1]
     steps = (job for _, job in last.done if job.activity not in programs.IDLE)
-    was_prepared = any(job.name == last.now.name and job.verb != last.now.verb for job in steps)
-    return cure is not None or was_prepared or failure.job.text != last.now.text
+    was_prepared = any(
+        job.name == last.later_job.name and job.verb != last.later_job.verb for job in steps
+    )
+    return cure is not None or was_prepared or failure.job.text != last.later_job.text
 
 
 def _was_the_codes_fault(episode: Episode) -> bool:

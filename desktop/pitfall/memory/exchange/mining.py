@@ -12,10 +12,9 @@ from pitfall.memory.lessons import save
 from pitfall.memory.projects import register
 from pitfall.records import times
 from pitfall.records.change import Actor
-from pitfall.records.event import Event
+from pitfall.records.event import Event, Item, Remark
 from pitfall.records.ids import digest, new_id, session_id
 from pitfall.records.lesson import Lesson
-from pitfall.records.past import Item, Remark
 from pitfall.records.project import Project
 from pitfall.records.sameness import fingerprint
 from pitfall.records.secrets import captured

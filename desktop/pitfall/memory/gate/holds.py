@@ -12,7 +12,7 @@
 from collections.abc import Iterable
 
 from pitfall.learn import remedies, safety
-from pitfall.learn.safety.reasons import REASONS
+from pitfall.learn.safety.cues import REASONS
 from pitfall.memory.gate.place import Place
 from pitfall.records.lesson import GLOBAL, RECIPE, SHARED, Fix, Lesson
 from pitfall.records.phrases import Phrase

@@ -1,22 +1,29 @@
 """Where something is about to be told: a project, one of its checkouts, and the rules there."""
 
-from functools import cached_property, partial
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property, partial
 
+from pitfall import __version__
 from pitfall.learn import person_rules, safety
 from pitfall.learn.command.parsed_call import parse_command
 from pitfall.learn.record import Record, run_of
+from pitfall.learn.safety import Concern, IsDeclared
+from pitfall.locations import resource
 from pitfall.memory.checkout import files, shared_folder
-from pitfall.memory.gate.cleared import Cleared
 from pitfall.memory.projects import folder_of
+from pitfall.records.ids import digest
 from pitfall.records.lesson import GLOBAL, Lesson
 from pitfall.records.project import Project
 from pitfall.records.sameness import is_approved
-from pitfall.store.disk import runs
+from pitfall.store.disk import atomic, runs
 from pitfall.store.queries import for_hook
 from pitfall.store.store import Store
 
 STALE_AFTER = 40  # sessions in which a pitfall neither happened nor was avoided
 NOWHERE = Project(id=GLOBAL)
+_MAX_BYTES = 100_000
 
 
 class Place:
@@ -79,3 +86,48 @@ class Place:
     @cached_property
     def _declared(self) -> frozenset[str]:
         return files.declared_in(self.top)
+
+
+class Cleared:
+    """A project's texts that held no concern, so that each briefing need not read them again.
+
+    It is a list in cache/: each text's digest, with the packages that it relies on.
+    """
+
+    def __init__(self, root: str, project_id: str, is_declared: IsDeclared) -> None:
+        self._path = os.path.join(root, "cache", "cleared", project_id)
+        self._is_declared = is_declared
+
+    def concerns(self, text: str, find: Callable[[IsDeclared], list[Concern]]) -> list[Concern]:
+        """What `find` gives, unless it has given nothing for this text with these packages."""
+        key, packages = digest(_tables_stamp(), text), []
+        if key in self._known and all(map(self._is_declared, self._known[key])):
+            return []
+
+        def is_declared(package: str) -> bool:
+            packages.extend([package] * self._is_declared(package))
+            return self._is_declared(package)
+
+        if not (found := find(is_declared)):
+            self._known[key] = packages
+            with suppress(OSError):  # it is then merely read again
+                line = " ".join((key, *packages)) + "\n"
+                atomic.append_lines(self._path, line.encode(), durable=False)
+        return found
+
+    @cached_property
+    def _known(self) -> dict[str, list[str]]:
+        data = b""
+        with suppress(OSError):
+            data = atomic.read(self._path) or b""
+            if len(data) > _MAX_BYTES:
+                atomic.remove(self._path)
+        lines = data.decode("utf-8", "replace").split("\n")[:-1]  # the last may be torn
+        return {key: packages for key, *packages in (line.split(" ") for line in lines)}
+
+
+@cache
+def _tables_stamp() -> str:
+    """Changes with the release, and with the tables that texts are read by."""
+    files = [*(x.path for x in os.scandir(resource("programs"))), resource("advice-words.txt")]
+    return digest(__version__, *sorted(str(os.stat(path).st_mtime_ns) for path in files))

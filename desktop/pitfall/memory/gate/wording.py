@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from pitfall.learn.claims import Support, suspected_options
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.remedies.folder import place
 from pitfall.memory import rulebook
+from pitfall.records.call import runs_commands
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.phrases import Phrase, translate
 from pitfall.records.untrusted import harmless, quoted

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pitfall.learn import person_rules
-from pitfall.learn.command import outline, places
+from pitfall.learn.command import places
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import ParsedCall
 from pitfall.learn.command.words import file_name
@@ -64,7 +64,7 @@ def meets(armed: Armed, call: Call, parsed: ParsedCall, is_prepared: bool) -> bo
 
 def _unwrapped(job: Job) -> Job:
     """Without a `timeout 60` or a `nohup`, behind which it fails all the same."""
-    launcher = tuple(outline.launcher(job))
+    launcher = tuple(job.plain_launcher)
     typed = job.typed[job.launcher.index(launcher[0]) :]
     return job._replace(launcher=launcher, typed=typed, wrappers=()) if typed != job.typed else job
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from pitfall.learn import safety
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.parsed_call import parse_call
-from pitfall.learn.command.tool_names import runs_commands
-from pitfall.records.call import ROOT, Call
+from pitfall.records.call import ROOT, Call, runs_commands
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Fix, Lesson
 from pitfall.records.text import clip

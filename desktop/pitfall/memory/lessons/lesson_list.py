@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from pitfall.memory.briefing.promoted import promoted_ids
-from pitfall.memory.briefing.promotions import all_promoted
+from pitfall.memory.briefing.promoted import all_promoted, promoted_ids
 from pitfall.memory.checkout import shared_folder
 from pitfall.memory.gate import Gate, Told
 from pitfall.records.lesson import GLOBAL, RECIPE, Lesson

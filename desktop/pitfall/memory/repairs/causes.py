@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 
 from pitfall.learn.command.parsed_call import parse_command
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.failure.rules import Rule
 from pitfall.memory import rulebook
+from pitfall.records.call import runs_commands
 from pitfall.records.ids import digest
 from pitfall.records.lesson import Lesson
 from pitfall.store.queries import figures

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory import rulebook
 from pitfall.memory.gate import Gate, Told, holds
 from pitfall.memory.lessons.episode import without_tail
 from pitfall.memory.repairs.sources import SourceLine
+from pitfall.records.call import runs_commands
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Lesson
 from pitfall.records.untrusted import harmless

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory import rulebook
-from pitfall.memory.reports.session_runs import SessionRuns
+from pitfall.memory.reports.sessions import SessionRuns
 from pitfall.records import times
+from pitfall.records.call import runs_commands
 from pitfall.records.ids import digest
 from pitfall.records.journal import Entry
 from pitfall.records.lesson import Lesson

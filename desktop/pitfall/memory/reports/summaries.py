@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from pitfall.memory.briefing.promotions import all_promoted
+from pitfall.memory.briefing.promoted import all_promoted
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.periods import Period, bounds, first_day, key_of
 from pitfall.memory.projects import project_names

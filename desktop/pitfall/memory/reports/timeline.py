@@ -6,11 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 from pitfall.learn import claims
 from pitfall.learn.command.parsed_call import parse_command
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.learn.record import BARE_GLOB, Run
 from pitfall.memory.gate import Gate
-from pitfall.memory.reports.session_runs import SessionRuns
-from pitfall.memory.reports.sessions import Session
+from pitfall.memory.reports.sessions import Session, SessionRuns
+from pitfall.records.call import runs_commands
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.lesson import Fix
 from pitfall.records.phrases import Phrase, translate

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
-from pitfall.learn.command.tool_names import runs_commands
 from pitfall.memory.search.query_words import word_of
+from pitfall.records.call import runs_commands
 from pitfall.records.journal import Entry, Evidence
 from pitfall.records.text import clip, normalise
 from pitfall.records.untrusted import visible

@@ -1,9 +1,11 @@
-"""From what someone typed to what the index is asked."""
+"""From what someone typed to what the index is asked, and to why a lesson matched."""
 
 import re
 from functools import cache
 
 from pitfall.memory.root_causes import root_cause_names
+from pitfall.records.lesson import Lesson
+from pitfall.records.text import one_line
 from pitfall.store.index import tokens
 
 _SHORTEST_NAME = 4  # of the beginning of a cause's name, in an alphabet
@@ -29,6 +31,7 @@ _ASKING_FOR = {
     "test": r"test(?:s|ing)?|测试|单测",
     "check": r"(?:type)?check\w*|lint\w*|检查",
 }
+_BEFORE, _MOST = 8, 120
 
 
 def jobs_named(text: str) -> set[str]:
@@ -90,3 +93,27 @@ def _causes_called(word: str) -> list[str]:
 def _names() -> dict[str, list[str]]:
     named = root_cause_names().items()
     return {key: [name.casefold() for name in names] for key, names in named if key != "unknown"}
+
+
+def why_matched(lesson: Lesson, query: str) -> tuple[str, str] | None:
+    """A field's name and its text around a word that the title lacks. None if it lacks none."""
+    title = (lesson.title or lesson.topic).casefold()
+    missing = [word for word in map(word_of, tokens.terms(query)) if word not in title]
+    fields = [
+        ("content", lesson.content),
+        *(("fix", fix.text) for fix in lesson.fixes),
+        ("symptom", lesson.symptom),
+        ("command", lesson.example.command if lesson.example else ""),
+        ("context", lesson.context),
+        ("tags", ", ".join(lesson.tags)),
+        ("root_cause", lesson.root_cause),
+        ("category", lesson.category),
+        ("id", lesson.id),
+    ]
+    for word in missing:
+        for name, text in fields:
+            if (at := (line := one_line(text)).lower().find(word)) >= 0:
+                start = 0 if name == "root_cause" else max(0, at - _BEFORE)
+                return name, "…" * bool(start) + line[start : start + _MOST]
+    is_by_cause = missing and lesson.root_cause in causes_named(query)
+    return ("root_cause", lesson.root_cause) if is_by_cause else None

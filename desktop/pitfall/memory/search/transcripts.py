@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitfall.records.event import Event
-from pitfall.records.past import Item
+from pitfall.records.event import Event, Item
 from pitfall.records.secrets import captured
 from pitfall.records.text import clip, one_line
 from pitfall.store.index import tokens

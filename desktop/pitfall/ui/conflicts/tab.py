@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from pitfall.front import Memory
 from pitfall.memory.lessons.conflicts import Dispute
@@ -10,12 +11,12 @@ from pitfall.memory.lessons.story import Account
 from pitfall.records.conflict import Ruling
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
-from pitfall.ui.conflicts.merging import MergeDialog
 from pitfall.ui.conflicts.page import conflict_page, kind_of
 from pitfall.ui.context import Context
+from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import tr
 from pitfall.ui.tab import MARGINS, Tab
-from pitfall.ui.widgets.controls import button, keyed, shortcut
+from pitfall.ui.widgets.controls import button, keyed, shortcut, text_area
 from pitfall.ui.widgets.layout import STRETCH, card, column, panel, row, rule
 from pitfall.ui.widgets.panes import Sheet, Switch
 from pitfall.ui.widgets.table import Cell, Column, Table
@@ -142,3 +143,36 @@ class ConflictsTab(Tab):
 
 def _offered(dispute: Dispute) -> dict[Ruling, tuple[str, str, str]]:
     return _RULINGS_ON_HELD_WORDS if dispute.hold else _RULINGS
+
+
+class MergeDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, dispute: Dispute, said: str) -> None:
+        title, lead = tr("Merge both sides"), tr("This text replaces both, as yours.")
+        if dispute.hold:
+            title, lead = tr("Write it myself"), tr("The model is told this instead.")
+        super().__init__(parent, title, lead)
+        sides = (party.text for party in (dispute.a, dispute.b) if party)
+        # Saving a risky fix's own words unread would approve it, so they are only a hint.
+        self._start = "" if dispute.hold else "\n".join(sides)
+        self._area = area = text_area(tr("Text"), self._start)
+        area.setPlaceholderText(dispute.b.text)
+
+        def save() -> None:
+            text = area.toPlainText()
+            context.write(
+                lambda memory: memory.adjudicate(dispute, "merge", text),
+                said,
+                lambda _: self.accept(),
+                self.fail,
+                self,
+            )
+
+        buttons = [
+            self.closer(tr("Cancel")),
+            button(tr("Save"), save, "", "primary", "Ctrl+Return"),
+        ]
+        self.arrange((area, 1), buttons=buttons, size=(620, 360))
+        area.setFocus()
+
+    def has_unsaved_text(self) -> bool:
+        return self._area.toPlainText() != self._start

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from pitfall.memory.lessons.lesson_list import Listed, Row
 from pitfall.memory.lessons.review_queue import Reason
-from pitfall.memory.search.excerpt import why_matched
+from pitfall.memory.search.query_words import why_matched
 from pitfall.records.phrases import Phrase
 from pitfall.ui import labels
 from pitfall.ui.context import Context
@@ -76,17 +76,17 @@ def columns(context: Context, rows: Rows) -> dict[str, Column]:
             tr("Project"),
             lambda x: Cell(project(x), tone="muted"),
             width=104,
-            spare=3,
+            hide_order=3,
             order=lambda x: project(x).casefold(),
         ),
         "cause": Column(
-            tr("Root cause"), lambda x: Cell(cause(x), tone="muted"), 250, spare=5, order=cause
+            tr("Root cause"), lambda x: Cell(cause(x), tone="muted"), 250, hide_order=5, order=cause
         ),
         "status": Column(
             tr("Status"),
             lambda x: Cell(chip=labels.status(x.status)),
             width=104,
-            spare=1,
+            hide_order=1,
             order=attrgetter("status"),
         ),
         "cost": Column(
@@ -100,7 +100,7 @@ def columns(context: Context, rows: Rows) -> dict[str, Column]:
             tr("Hits"),
             lambda x: Cell(f"{x.hits:,}" if x.hits else "–", tone="muted"),
             width=60,
-            spare=4,
+            hide_order=4,
             order=attrgetter("hits"),
             highest_first=True,
         ),
@@ -108,7 +108,7 @@ def columns(context: Context, rows: Rows) -> dict[str, Column]:
             tr("Last seen"),
             lambda x: Cell(labels.ago(x.last_seen), tone="muted"),
             width=100,
-            spare=2,
+            hide_order=2,
             order=attrgetter("last_seen", "created"),
             highest_first=True,
         ),

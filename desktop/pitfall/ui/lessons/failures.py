@@ -26,7 +26,7 @@ class OtherFailures(View[Failures]):
     def __init__(self, context: Context) -> None:
         columns = [
             Column(tr("Failure"), _failure),
-            Column(tr("Project"), self._project, 96, spare=1),
+            Column(tr("Project"), self._project, 96, hide_order=1),
             Column(tr("Hits"), lambda alike: Cell(f"{len(alike):,}"), 62),
             Column(tr("Last seen"), _last_seen, 104),
         ]

@@ -4,9 +4,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from pitfall.front import Memory
 from pitfall.harnesses import named
+from pitfall.harnesses.connecting import Standing
 from pitfall.harnesses.doctor.findings import Finding
 from pitfall.ui.context import Context
 from pitfall.ui.language import tr
+from pitfall.ui.widgets.text import Chip
 
 _INTERVAL_MS = 10 * 60_000  # a harness that has gone silent changes no file of ours
 
@@ -58,3 +60,14 @@ def headline(findings: list[Finding]) -> str:
 def explanation(findings: list[Finding]) -> str:
     """What is wrong with each, and the next step."""
     return "\n".join(f"{tr(finding.detail)} {tr(finding.remedy)}" for finding in findings)
+
+
+def standing_chip(standing: Standing, needs_attention: bool = False) -> Chip:
+    """`needs_attention` is for a harness that is connected and does not work."""
+    if standing.problem:
+        return Chip(tr("Settings unreadable"), "bad")
+    if standing.connected and needs_attention:
+        return Chip(tr("Needs attention"), "warn")
+    if standing.connected:
+        return Chip(tr("Connected"), "good")
+    return Chip(tr("Not connected"), "warn") if standing.found else Chip(tr("Not found"))

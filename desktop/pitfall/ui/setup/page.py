@@ -19,8 +19,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.dialogs.dialog import Dialog
 from pitfall.ui.language import counted, tr
 from pitfall.ui.setup import tasks
-from pitfall.ui.setup.attention import Attention
-from pitfall.ui.setup.standing import standing_chip
+from pitfall.ui.setup.attention import Attention, standing_chip
 from pitfall.ui.widgets.controls import Handler, button
 from pitfall.ui.widgets.layout import STRETCH, Item, card, column, panel, row, rule
 from pitfall.ui.widgets.panes import Sheet, notice

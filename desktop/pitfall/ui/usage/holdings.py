@@ -14,7 +14,7 @@ from pitfall.ui.context import Context
 from pitfall.ui.language import tr
 from pitfall.ui.lessons import leads
 from pitfall.ui.setting_titles import setting_title
-from pitfall.ui.setup.standing import standing_chip
+from pitfall.ui.setup.attention import standing_chip
 from pitfall.ui.widgets.charts import Bar, Ranking
 from pitfall.ui.widgets.controls import Number, button, meter
 from pitfall.ui.widgets.layout import STRETCH, card, column, row

@@ -52,7 +52,7 @@ class Column(NamedTuple):
     title: str
     cell: Callable[[Any], Cell]
     width: int = 0  # the one without takes the rest
-    spare: int = 0  # when room is short, the highest is hidden first, and 0 never
+    hide_order: int = 0  # when room is short, the highest is hidden first, and 0 never
     order: Callable[[Any], Any] = str  # the key to sort by
     highest_first: bool = False
 
@@ -219,9 +219,9 @@ class Table(QTableView, Generic[Row]):
 
     def _fit_columns(self) -> None:
         room = self.width() - self._least
-        for number, column in sorted(enumerate(self._model.columns), key=lambda c: c[1].spare):
+        for number, column in sorted(enumerate(self._model.columns), key=lambda c: c[1].hide_order):
             room -= column.width * (number not in self._left_out)
-            self.setColumnHidden(number, number in self._left_out or (room < 0 < column.spare))
+            self.setColumnHidden(number, number in self._left_out or (room < 0 < column.hide_order))
 
     def _key_at(self, number: int) -> str:
         row = self.rows[number] if number < len(self.rows) else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from pitfall.learn import remedies
 from pitfall.learn.failure.rules import FLAGS, Rule
 from pitfall.records.errors import Refused
 
@@ -11,10 +12,6 @@ _KEYS = (
     "id", "verdict", "class", "root_cause", "severity", "environmental", "priority", "tools",
     "needles", "pattern", "also", "unless", "command", "key", "group", "title", "advice",
     "remedies", "tell", "tell_after", "misplaced", "repair", "needs_person", "examples",
-)  # fmt: skip
-REMEDIES = (
-    "folder", "launcher", "program", "variable", "option", "drop", "quoting", "argument",
-    "install", "build", "generate", "format", "activate", "start", "permit", "pull", "remove",
 )  # fmt: skip
 _MAX_PATTERN = 2000
 _MIN_NEEDLE = 2
@@ -99,11 +96,11 @@ def check_patterns(rule: Rule) -> None:
 def _remedies(written: Mapping[str, Any]) -> dict[str, str]:
     """Each is a kind, which a pattern for the change may follow."""
     found = dict(text.partition(" ")[::2] for text in _texts(written, "remedies", []))
-    if unknown := [kind for kind in found if kind not in REMEDIES]:
+    if unknown := [kind for kind in found if kind not in remedies.rule_words()]:
         raise Refused(
             "{unknown!r} is no kind of remedy; use {names}",
             unknown=unknown[0][:40],
-            names=", ".join(REMEDIES),
+            names=", ".join(remedies.rule_words()),
         )
     return found
 
