@@ -95,12 +95,14 @@ def standing(fix: Fix, record: Record, language: str) -> tuple[str, str]:
     """Why the record no longer bears a recipe out, or nothing; and its count, in brackets."""
     if fix.job not in _WORDINGS or not fix.parts:
         return "unproven", ""
-    each = [_runs_like(part, record) for part in fix.parts if part.kind == "step"]
     if fix.job == "broken":
-        same = [run for run in each[0] if run.text == fix.steps[0]]
-        sessions = len({run.session for run in same if run.blamed})
+        failed = [run for run in record.failing(fix.key.rpartition(" ")[2]) if run.blamed]
+        kinds = {run.activity for run in failed}
+        runs = (run for kind in kinds for run in record.of_activity(kind, _MAX_CALLS))
+        sessions = _sessions(_since_a_pass(failed, runs))
         counts = translate(" ({n} sessions, none edited that file)", language, n=sessions)
-        return "ended" if same and same[-1].outcome == "passed" else "", counts
+        return "" if sessions >= _BROKEN_AFTER else "ended", counts
+    each = [_runs_like(part, record) for part in fix.parts if part.kind == "step"]
     if any(_is_unreliable(runs, record) for runs in each):
         return "failed", ""
     sessions = len({run.session for run in each[-1] if run.outcome == "passed"})
@@ -346,12 +348,20 @@ def _is_news(job: Job) -> bool:
 
 def _broken(runs: list[Run]) -> Iterator[Fix]:
     """What fails alike in three sessions, in a file that none of them had edited."""
-    alike: dict[tuple[str, str, str], list[Run]] = {}
+    alike: dict[tuple[str, str], list[Run]] = {}
     for run in (run for run in runs if run.outcome == "work" and run.blamed):
-        alike.setdefault((run.signature, run.text, run.folder), []).append(run)
-    for (signature, text, folder), failed in alike.items():
-        passes = (x.time for x in runs if (x.text, x.folder, x.outcome) == (text, folder, "passed"))
-        passed = max(passes, default="")
-        if _sessions(run for run in failed if run.time > passed) >= _BROKEN_AFTER:
+        alike.setdefault((run.signature, run.folder), []).append(run)
+    for (signature, folder), failed in alike.items():
+        if _sessions(since := _since_a_pass(failed, runs)) >= _BROKEN_AFTER:
+            texts = sorted((run.text for run in since), key=len)
+            text = max(texts, key=lambda text: _sessions(x for x in since if x.text == text))
             fix = _recipe("broken", signature, [(text, folder)])
             yield fix._replace(parts=(*fix.parts, FixPart("error", "", failed[-1].blamed)))
+
+
+def _since_a_pass(failed: list[Run], runs: Iterable[Run]) -> list[Run]:
+    """Those of the failures that came after any of their commands last passed."""
+    commands = {(run.text, run.folder) for run in failed}
+    passes = (x.time for x in runs if x.outcome == "passed" and (x.text, x.folder) in commands)
+    passed = max(passes, default="")
+    return [run for run in failed if run.time > passed]

@@ -126,6 +126,17 @@ def test_what_is_broken_is_told_until_it_passes(session):
     assert seen == [False, False, True, False]
 
 
+def test_what_is_broken_is_told_however_each_session_typed_it(session):
+    commands = ["pnpm typecheck --pretty false", "timeout 60 pnpm typecheck", "pnpm typecheck"]
+    for command in commands:
+        session().run(command, BROKEN, 2)
+    assert recipes(session())[0].startswith("`pnpm typecheck` already fails in `src/old.ts`")
+
+    session().run(commands[0])
+
+    assert not any("already fails" in line for line in recipes(session()))
+
+
 def test_a_file_that_the_sessions_edited_is_not_already_broken(session):
     for _ in range(3):
         agent = session()

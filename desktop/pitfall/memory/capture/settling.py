@@ -1,6 +1,7 @@
 """Draws what follows from a project's new runs: its recipes, and how its told fixes have fared."""
 
 import os
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -122,7 +123,7 @@ def _as_lesson(store: Store, gate: Gate, fix: Fix) -> Lesson:
         failures = store.entries.select(signature=fix.key.split()[1], kind="failure", limit=1)
         said = "".join(evidence.symptom for evidence in store.evidence(failures).values())
         file = fix.parts[-1].instead_of
-        said = said.partition(file)[2].partition(" ")[2].removeprefix("error ") or said
+        said = re.sub(r"^(?:::|\S* ?)(?:error )?", "", said.partition(file)[2]) or said
         fix = fix._replace(
             parts=(*fix.parts[:-1], fix.parts[-1]._replace(what=gate.error_line(said)))
         )
