@@ -202,6 +202,8 @@
   advice:
     en: Look at `git status` first; `git pull` and `git rebase` take `--autostash`.
     zh: 先查看 `git status`；`git pull` 和 `git rebase` 可以加 `--autostash`。
+  tell: advice
+  tell_after: 2
   examples:
     match:
       - command: git pull --rebase

@@ -71,6 +71,31 @@
     no_match:
       - {command: pytest, output: "tests/test_net.py::test_reset PASSED", exit_code: 0}
 
+- id: ssh-unreachable
+  class: network
+  root_cause: network-credentials
+  severity: 2
+  environmental: true
+  priority: 3
+  needles: ["ssh: connect to host"]
+  pattern: '^ssh: connect to host (?P<key>\S{1,100}) port 22: (?:\w+ timed out|Network is unreachable|No route to host)'
+  title:
+    en: SSH from here can fail to reach `{key}` on port 22
+    zh: 这里的 SSH 可能连不上 `{key}` 的 22 端口
+  advice:
+    en: If it does, do not keep retrying. Tell the user, who can open the port or give Git an HTTPS remote.
+    zh: 遇到这种情况不要反复重试，请用户开放该端口，或给 Git 配置 HTTPS 远程地址。
+  tell: advice
+  tell_after: 2
+  examples:
+    match:
+      - command: git push
+        output: "ssh: connect to host example.com port 22: Operation timed out\nfatal: Could not read from remote repository."
+        exit_code: 128
+        key: example.com
+    no_match:
+      - {command: ssh localhost, output: "ssh: connect to host localhost port 22: Connection refused", exit_code: 255}
+
 - id: connection-refused
   verdict: suspect
   class: network

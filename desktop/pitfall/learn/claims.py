@@ -32,6 +32,10 @@ class Support(NamedTuple):
         )
 
     @property
+    def has_recurred(self) -> bool:
+        return len({run.session for run in self.failures}) > 1
+
+    @property
     def has_ended(self) -> bool:
         if not self.claim.opening:
             return False  # the shell trips over more than this one mark
@@ -44,8 +48,7 @@ class Support(NamedTuple):
         first = self.failures[0]
         earlier = [run.session for run in self.passes if run.time <= first.time]
         is_usual = len(earlier) >= _MISHAP_PASSES or first.session in earlier
-        is_once = all(run.session == first.session for run in self.failures)
-        return is_usual and is_once and bool(self.claim.opening)
+        return is_usual and not self.has_recurred and bool(self.claim.opening)
 
 
 def support_for(lesson: Lesson, fix: Fix | None, record: Record) -> list[Support]:

@@ -184,6 +184,8 @@ def _stands_in(was: Job, now: Job) -> bool:
         return True  # without the wrapper that refused it
     if was.stack and now.stack and was.stack != now.stack:
         return False
+    if was.names_its_place and not now.names_its_place:
+        return False  # it is aimed at another package, or at all
     if was.verb and name_parts(was.verb) == name_parts(now.verb):
         is_related = is_path(was.launcher[-1]) or bool(now.stack and was.activity == now.activity)
         return is_related and was.operands == now.operands

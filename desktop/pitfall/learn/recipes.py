@@ -136,11 +136,12 @@ def _is_unreliable(runs: list[Run], record: Record) -> bool:
 
 def _runs_like(part: FixPart, record: Record) -> list[Run]:
     form = run_of(_job(part.what))
-    start, folders = form.opening.partition(" …")[0], part.instead_of.split("\n")
+    (start, _, end), folders = form.opening.partition(" …"), part.instead_of.split("\n")
     return [
         run
         for run in record.starting(start)
         if run.outcome != "unknown" and set(form.marks.split()) <= set(run.marks.split())
+        if run.opening.endswith(end)
         if run.folder in folders or (folders[1:] and run.folder)
     ]
 
@@ -293,12 +294,14 @@ def _ways(passed: list[Run]) -> Iterator[Fix]:
         text = _for_any_task(runs, activity) if runs else ""
         if not text:
             continue
+        text = _for_any_package(text, runs)
         (folder, count), *others = Counter(run.folder for run in runs).most_common()
         is_usual = not folder or count >= _MOSTLY * len(runs)
         folders = "" if any(not run.folder for run in runs) else folder
         if folders or _is_news(_job(text)):
             folders += "" if is_usual or not folders else f"\n{others[0][0]}"
-            yield _recipe(activity, stack, [(text, folders)])._replace(command=runs[0].opening)
+            in_use = _for_any_package(runs[0].opening, runs)
+            yield _recipe(activity, stack, [(text, folders)])._replace(command=in_use)
 
 
 def _for_any_task(runs: list[Run], activity: str) -> str:
@@ -331,6 +334,16 @@ def _for_any_task(runs: list[Run], activity: str) -> str:
         elif word in shared and (is_option(word) or not is_option(before) or before in shared):
             words.append(typed)
     return " ".join(words).removesuffix(" --")
+
+
+def _for_any_package(text: str, runs: list[Run]) -> str:
+    """With `…` for a package that the runs chose in turn, as in `pnpm --filter … build`."""
+    chosen: dict[str, set[str]] = {}
+    for option, value in (pair for run in runs for pair in pairwise(run.opening.split())):
+        chosen.setdefault(option, set()).add(value)
+    pairs = pairwise(("", *text.split()))
+    words = ("…" if is_option(x) and len(chosen.get(x, ())) > 1 else word for x, word in pairs)
+    return " ".join(words) if _job(text).names_its_place else text
 
 
 def _is_news(job: Job) -> bool:

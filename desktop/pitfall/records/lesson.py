@@ -18,6 +18,7 @@ RECIPE = "recipe"  # the category and the source of a line on how to set up, bui
 TEAM = "team"  # the source of a lesson that is a copy of a file in its repository
 SHARED = "shared"  # the reason for the standing of a fix that such a file holds
 MAX_LESSON_BYTES = 64 * 1024
+SHRUNK = 0.9  # below this share of its refused size, a file may be read whole again
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -40,6 +41,7 @@ class Example(NamedTuple):
     key: str = ""  # what the error names, such as a missing program or a refused option
     absent: str = ""  # what was missing from the PATH or the checkout, and may have come since
     size: int = 0  # of the file that a tool refused, in bytes
+    file: str = ""  # that file, relative to the project's root, if it is inside it
     extra: Mapping[str, Any] = NOTHING
 
 

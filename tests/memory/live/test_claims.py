@@ -113,3 +113,27 @@ def test_cost_runs_from_the_failure_up_to_the_pass(session, store, lessons):
 
     tally = Gate(store).tell(lessons()[0]).tally
     assert (tally.lost_calls, tally.lost_seconds) == (3, 25)
+
+
+def test_what_recurs_only_in_other_commands_merely_can_fail(session):
+    refusal = "error: the policy of this team refuses that request"
+    session().run("frob close 7", refusal, 1)
+    session().run("frob merge 8", refusal, 1)
+
+    assert "`frob merge` can fail with" in session().briefing
+
+
+def test_a_job_that_is_aimed_elsewhere_does_not_stand_in(session):
+    agent = session()
+    agent.run("pnpm --filter web build", "ERR_PNPM_NO_SCRIPT Missing script: build", 1)
+    agent.run("pnpm build:app")
+
+    assert "use `pnpm build:app`" not in session().briefing
+
+
+def test_the_job_that_an_error_names_is_to_blame(session):
+    for _ in range(2):
+        output = "error: cannot pull with rebase: You have unstaged changes."
+        session().run("git pull --rebase && git push", output, 128)
+
+    assert [x for x in ("--autostash", "git push") if x in session().pitfalls] == ["--autostash"]

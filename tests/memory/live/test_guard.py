@@ -187,8 +187,10 @@ def test_an_oversized_file_is_stopped_only_if_read_whole_and_still_large(session
         read(session(), "call")
     assert read(session(), "before", offset=1, limit=50) == ""
     assert "schema.json" in read(session(), "before")
+    running = session()
     large.write_text("x")
-    assert read(session(), "before") == ""
+    assert read(running, "before") == ""
+    assert ["schema.json" in x.briefing for x in (running, session())] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -219,3 +219,11 @@ def test_a_warning_does_not_hide_that_the_tests_passed(session, warning):
     session().run("uv run pytest | tail; npm run lint | tail", f"4 passed\n{warning}")
 
     assert recipes(session()) == ["Test with `uv run pytest`."]
+
+
+def test_one_package_s_build_is_not_told_as_the_project_s(session):
+    for package in ("web", "web", "api"):
+        session().run(f"pnpm --filter {package} build")
+    session().lack("pnpm --filter web lint")
+
+    assert recipes(session()) == ["Build with `pnpm --filter … build`."]

@@ -47,6 +47,7 @@ def _clues(call: Call, parsed: ParsedCall, line: str, key: str, words: Words) ->
     yield lambda job: job.activity != "nothing" and job not in passed
     yield lambda job: not job.piped and any(_is_quoted(word, line) for word in job.arguments)
     yield lambda job: does_work(job) and mentions(line, job.name)
+    yield lambda job: does_work(job) and job.verb and mentions(line, job.verb)
     yield _by_voice(after, words)
     yield lambda job: does_work(job) or (job.verb and not before.strip())
     yield lambda job: job.activity not in programs.IDLE or job.verb

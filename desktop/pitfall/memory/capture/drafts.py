@@ -73,6 +73,7 @@ def example_of(failed: Attempt, failure: Diagnosis) -> Example:
     is_general = not (failure.in_own_code or job.is_scratch or failed.parsed.is_remote)
     is_general = is_general and failure.verdict != "work" and not _is_outside(failed, failure)
     is_missing = failure.rule is not None and failure.never_ran and failure.nature == "lack"
+    file, size = _refused_file(failed, failure)
     return Example(
         call.tool,
         head_and_tail(failed.parsed.text, _MAX_EXAMPLE),
@@ -82,7 +83,8 @@ def example_of(failed: Attempt, failure: Diagnosis) -> Example:
         job=_job_named(failed, failure) if failure.is_sure and is_general else "",
         key=failure.key,
         absent=files.absent_for(call.root, job, failure.key) if is_missing else "",
-        size=_size(failed, failure),
+        size=size,
+        file="" if places.is_absolute(file) else file,
     )
 
 
@@ -111,12 +113,13 @@ def in_common(first: str, second: str) -> str:
     return " ".join(x if x == y else "…" for x, y in zip(ours, theirs, strict=True))
 
 
-def _size(failed: Attempt, failure: Diagnosis) -> int:
-    """Of the file that a rule is about, so that the guard can tell whether it has shrunk."""
+def _refused_file(failed: Attempt, failure: Diagnosis) -> tuple[str, int]:
+    """The place and size of the file that a rule is about, to tell later if it has shrunk."""
     if failure.rule and failure.rule.key == "file" and not failed.parsed.is_shell:
         with suppress(OSError, ValueError, IndexError):
-            return os.path.getsize(os.path.join(failed.call.cwd, failure.job.operands[0]))
-    return 0
+            path = os.path.join(failed.call.cwd, failure.job.operands[0])
+            return places.place_of(path, failed.call.root), os.path.getsize(path)
+    return "", 0
 
 
 def _certain_part(failed: Attempt, failure: Diagnosis) -> tuple[Tell, int]:

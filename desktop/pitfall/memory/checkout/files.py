@@ -9,6 +9,7 @@ from contextlib import suppress
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.words import is_path
 from pitfall.records.call import ROOT
+from pitfall.records.lesson import SHRUNK, Example
 from pitfall.store.disk import atomic
 
 _MAX_BYTES = 512 * 1024
@@ -40,6 +41,16 @@ def has_come(top: str, absent: str) -> bool:
     if "#" in absent or "/" in absent:
         return bool(top) and has(top, absent)
     return bool(absent) and shutil.which(absent) is not None
+
+
+def has_shrunk(top: str, example: Example) -> bool:
+    """True if the file that a tool refused as too large is now smaller in this tree, or gone."""
+    if not (top and example.file):
+        return False
+    try:
+        return os.path.getsize(os.path.join(top, example.file)) < SHRUNK * example.size
+    except (OSError, ValueError):
+        return True
 
 
 def absent_for(top: str, job: Job, key: str) -> str:

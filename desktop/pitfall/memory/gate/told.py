@@ -399,6 +399,7 @@ def _obstacle(lesson: Lesson, told: Told, judged: list[Judged], place: Place) ->
         is_unaided
         or (latest and latest.has_ended)
         or files.has_come(place.top, lesson.example.absent)
+        or files.has_shrunk(place.top, lesson.example)
     ):
         return "ended"
     if told.standing != "written" and latest and latest.is_a_mishap and lesson.tally.sessions < 2:

@@ -56,7 +56,9 @@ def fact(lesson: Lesson, symptom: str, language: str, support: Sequence[Support]
     options = [x for x in suspected_options(support) if x not in name.split()]
     is_of_the_form = all(each.claim.marks for each in support) and len(options) <= _MAX_OPTIONS
     job = quoted(" ".join((name, *options * is_of_the_form)), 80)
-    is_mixed = any(each.is_mixed for each in support)
+    # If it recurred only in other commands, this one may have had a reason of its own.
+    is_sole = support[1:] and not any(each.has_recurred for each in support)
+    is_mixed = is_sole or any(each.is_mixed for each in support)
     if example and example.timed_out and not lesson.rule:
         return translate("{job} runs out of time", language, job=job)
     # Who speaks, and the folders of one machine, say nothing.

@@ -13,10 +13,10 @@ from pitfall.learn.command.words import file_name
 from pitfall.learn.record import Claim, changes_environment
 from pitfall.memory.capture.calls import form_of
 from pitfall.records.call import Call
+from pitfall.records.lesson import SHRUNK
 from pitfall.store.disk.checkouts import top_of
 
 _PARTIAL_READS = ("offset", "limit", "start_line", "end_line", "view_range", "pages")
-_SHRUNK = 0.9
 
 
 class Armed(NamedTuple):
@@ -105,5 +105,5 @@ def _reads_it_whole(armed: Armed, call: Call) -> bool:
     is_whole = call.tool == "read" and all(call.arguments.get(x) is None for x in _PARTIAL_READS)
     with suppress(OSError, ValueError):
         if is_whole and file_name(path).lower() == armed.file:
-            return os.path.getsize(os.path.join(call.cwd, path)) >= _SHRUNK * armed.size
+            return os.path.getsize(os.path.join(call.cwd, path)) >= SHRUNK * armed.size
     return False
