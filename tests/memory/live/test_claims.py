@@ -137,3 +137,15 @@ def test_the_job_that_an_error_names_is_to_blame(session):
         session().run("git pull --rebase && git push", output, 128)
 
     assert [x for x in ("--autostash", "git push") if x in session().pitfalls] == ["--autostash"]
+
+
+def test_a_program_that_only_the_hook_finds_is_still_missing(session, tmp_path, monkeypatch):
+    session().lack("frob build")
+    (tmp_path / "frob").touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    agent = session()
+    assert "frob" not in agent.briefing
+
+    agent.lack("frob build")
+
+    assert "`frob` is not on the PATH" in session().briefing

@@ -134,6 +134,9 @@ class Learner:
             store.commit("reoffence" if was_resolved else "activate", self.actor, put=[back])
             key = digest(attempt.call.id, lesson.id, "reoffence")
             store.record([self.origin.entry(key, "reoffence", lesson=lesson.id)] * was_resolved)
+        elif lesson.example and self._fails_although_there(lesson, attempt):
+            there = lesson._replace(example=lesson.example._replace(absent=""))
+            store.commit("capture", self.actor, put=[there])
         elif lesson.example and lesson.author == "hook" and not (lesson.personal or lesson.fixes):
             new = drafts.draft(attempt, failure, language(store.settings))
             if (
@@ -149,6 +152,11 @@ class Learner:
             if better != lesson and lesson.project != GLOBAL:
                 store.commit("capture", self.actor, put=[better])
         return store.lessons.get(lesson.id)
+
+    def _fails_although_there(self, lesson: Lesson, attempt: Attempt) -> bool:
+        """True if what it lacked is there for the hook, and evidently not for the agent's shell."""
+        absent = lesson.example.absent if lesson.example and not lesson.personal else ""
+        return not self.origin.is_past and files.has_come(attempt.call.root, absent)
 
     def _record_episode(self, ended: Ended) -> None:
         episode = ended.episode
