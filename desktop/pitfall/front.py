@@ -324,9 +324,8 @@ class Memory:
     def sessions(self, project: str | None, limit: int) -> tuple[list[Session], int]:
         """The running ones, then the latest; and how many there are in all."""
         store = self._store
-        return sessions.list_sessions(store, project, limit), sessions.count_sessions(
-            store, project
-        )
+        found = [stuck.marked(store, x) for x in sessions.list_sessions(store, project, limit)]
+        return found, sessions.count_sessions(store, project)
 
     def running_sessions(self) -> list[Session]:
         return sessions.running_sessions(self._store)
@@ -335,7 +334,7 @@ class Memory:
         self, prefix: str | None, project: str | None = None
     ) -> tuple[Session, list[Moment]]:
         """That one, or else the latest, with its events in order."""
-        found = sessions.find_session(self._store, prefix, project)
+        found = stuck.marked(self._store, sessions.find_session(self._store, prefix, project))
         return found, timeline.timeline(self._store, found, self.language)
 
     def stuck(self, newest: Iterable[Entry]) -> list[Stuck]:

@@ -92,9 +92,10 @@ def test_a_stuck_agent_is_notified_once_and_can_be_followed(open_app, store, sho
 
     person.application.open_alert(alert)
     person.until(lambda: person.reads().count("totals differ") == 5)
-    assert "Running" in person.reads()
+    assert "Stuck" in person.reads().split("\n")
     hook(store.root, shop, "loop", ("python check.py", "ok", 0))
     person.until(lambda: person.reads().split("\n").count("python check.py") == 6)
+    assert {"Stuck", "Running", "Passed"} & {*person.reads().split("\n")} == {"Running", "Passed"}
 
 
 def test_a_failure_that_needs_a_person_is_notified_at_its_first_hit(open_app, store, shop):

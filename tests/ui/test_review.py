@@ -42,7 +42,7 @@ def test_keys_empty_the_queue_and_the_rest_stays_reachable(person, store):
     assert (len(person.rows()), person.find("To review").count) == (3, "3")
     assert "although the agent was told" in person.reads()
     assert person.marked() == ["uv run"]
-    assert {"For", "Against", "It has never passed"} <= set(person.reads().split("\n"))
+    assert {"Fails", "Passes", "It has never passed"} <= set(person.reads().split("\n"))
     person.press("Y")
     assert told(store, person, "pytest").standing == "written"
     person.press("X")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QDate, QLocale
 
 from pitfall.harnesses import adapter
 from pitfall.memory.lessons.lesson_list import Row
+from pitfall.memory.reports.sessions import Session
 from pitfall.memory.root_causes import root_cause_label
 from pitfall.records import times
 from pitfall.records.lesson import RECIPE, TEAM, Lesson
@@ -94,9 +95,14 @@ def author(lesson: Lesson) -> str:
     return actor("file" if lesson.hand_edited else lesson.author)
 
 
+def running(session: Session) -> tuple[str, str]:
+    """The text and the tone of a running session's chip."""
+    return (tr("Stuck"), "bad") if session.is_stuck else (tr("Running"), "good")
+
+
 def harness(name: str) -> str:
     """Its title. That of an unknown one is its name."""
-    return str(getattr(adapter(name), "title", tr("Own hook") if name == "generic" else name))
+    return str(getattr(adapter(name), "title", tr("Custom agent") if name == "generic" else name))
 
 
 def path(full: str) -> str:

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from pitfall.memory.lessons.edit import mark_fix_wrong, merge, set_status
+from pitfall.memory.live import dispatch
 from pitfall.memory.projects import project_at
 from pitfall.memory.repairs.ranking import find_repair, list_repairs
 from pitfall.records.change import PERSON
@@ -158,3 +159,17 @@ def test_a_users_rule_declares_its_own_and_loses_the_sentences_that_have_no_valu
     sessions(store, shop, NO_PROFILE)
     (repair,) = list_repairs(store)
     assert (repair.where, repair.change) == ("machine", "Give `frob build` a default. Tell Ops.")
+
+
+def test_a_rule_s_advice_is_the_change_where_no_repair_applies(store, tmp_path):
+    shop = repository(tmp_path, "shop")
+    said = "File content (41000 tokens) exceeds maximum allowed tokens (25000)."
+    call = {"tool": "read", "arguments": {"file_path": "/srv/dump.txt"}, "output": said}
+    for name in "ab":
+        event = {"event": "call", "session": name, "cwd": str(shop), "is_error": True}
+        dispatch.handle(store.root, event | call)
+    store.reindex()
+
+    (repair,) = list_repairs(store)
+
+    assert repair.change.endswith("then read that part with offset and limit.")

@@ -42,7 +42,12 @@ def test_a_session_runs_while_it_has_no_end_and_its_runs_go_on(store, shop):
         ("shop-a", False),
         ("abandoned", False),
     ]
-    assert (found[1].harness, *found[1][-4:-1]) == ("generic", 2, 1, 2)
+    assert (found[1].harness, found[1].failures, found[1].hits, found[1].lost_calls) == (
+        "generic",
+        2,
+        1,
+        2,
+    )
     assert [x for at in range(4) for x in list_sessions(store, limit=1, offset=at)] == found
     assert (count_sessions(store), find_session(store).id) == (3, "shop-a")
 

@@ -23,7 +23,7 @@ REASONS = {
     "shared": Phrase("A teammate shared it in the repository."),
     "model": Phrase("An agent wrote it."),
     "recipe": Phrase("Its commands have passed here."),
-    "known": Phrase("A rule knows this failure."),
+    "known": Phrase("It is a well-known kind of failure."),
     "recurs": Phrase("It happened in two sessions or more, and no remedy is proven."),
     "once": Phrase("It happened in one session, and no remedy is proven."),
     "unsure": Phrase("It is not sure which command failed, or why."),

@@ -65,7 +65,9 @@ def case_of(gate: Gate, lesson: Lesson, told: Told, failures: list[Happening]) -
     """`told` is what the gate made of the lesson. The episode is one of `failures`."""
     stored = {fix.id: fix for fix in lesson.fixes if lesson.kind == "pitfall"}
     untold = gate.fixes(lesson) if stored and not told.has_remedy else []
-    best = next((x for x in untold if x.standing == "unconfirmed" and x.reason != "wrong"), None)
+    # Beside a rule's advice, only a single change with the code untouched is worth offering.
+    unfit = ("wrong", "several", "code", "task") if told.advice else ("wrong",)
+    best = next((x for x in untold if x.standing == "unconfirmed" and x.reason not in unfit), None)
     guess = stored[best.fix.id] if best else None
     fix = stored.get(told.fix.id) if told.fix else guess
     # Where general advice is told, the latest hit says more than the one that led to a guess.

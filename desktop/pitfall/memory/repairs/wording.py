@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pitfall.memory import rulebook
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.gate.wording import sentence
 from pitfall.memory.repairs.causes import Cause, Where
@@ -156,9 +157,16 @@ def _from_evidence(gate: Gate, where: Where, seen: Sighting) -> str:
             " its log for this error. Mend or update it, or take it out if nobody needs it."
         )
         return translate(wording, language, server=as_code(server[1]))
+    line = told.line or told.advice
+    rule = rulebook.load(gate.store.root).named(told.rule)
+    general = "" if told.advice or not rule else rule.advice[language]
+    if general and "{" not in general and _may_advise(gate, general, is_a_persons=False):
+        line = f"{sentence(told.title, language)} {general}"
+    else:
+        general = ""
     if told.has_remedy and where == "repository" and seen.job:
         wording = Phrase("Make {call} work as agents call it, or add to {file}: {line}")
-    elif told.advice:
+    elif told.advice or general:
         wording = Phrase("Add to {file}: {line}")
     elif told.root_cause in _OF_THE_CALL:
         wording = Phrase("Agents keep getting {call} wrong: give the form that works in {file}.")
@@ -167,7 +175,7 @@ def _from_evidence(gate: Gate, where: Where, seen: Sighting) -> str:
             "Find out why {call} fails, and remove the cause. If the call itself is the mistake,"
             " give the right one in {file}."
         )
-    line = harmless(told.line or told.advice, _MAX_ADVICE).replace(f"{ROOT}/", "")
+    line = harmless(line, _MAX_ADVICE).replace(f"{ROOT}/", "")
     return translate(wording, language, call=call, file=file, line=line)
 
 

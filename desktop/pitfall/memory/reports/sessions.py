@@ -30,6 +30,7 @@ class Session(NamedTuple):
     hits: int  # those of them that belong to a pitfall
     lost_calls: int
     lost_seconds: int
+    is_stuck: bool = False  # `stuck.marked` fills this in
 
 
 def list_sessions(

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pitfall.memory import rulebook
-from pitfall.memory.reports.sessions import SessionRuns
+from pitfall.memory.reports.sessions import Session, SessionRuns
 from pitfall.records import times
 from pitfall.records.call import runs_commands
 from pitfall.records.ids import digest
@@ -37,6 +37,12 @@ def stuck_sessions(store: Store, newest: Iterable[Entry]) -> list[Stuck]:
     """Among the sessions that have a failure in these entries. Mined ones are never stuck."""
     sessions = {x.session: None for x in newest if x.kind == "failure" and not x.batch}
     return [stuck for session in sessions if session and (stuck := _stuck(store, session))]
+
+
+def marked(store: Store, session: Session) -> Session:
+    """The session, with whether it is running and stuck on one failure."""
+    is_possible = session.is_running and session.failures >= STUCK_AFTER
+    return session._replace(is_stuck=is_possible and _stuck(store, session.id) is not None)
 
 
 def needs_person(store: Store, lesson: Lesson) -> bool:

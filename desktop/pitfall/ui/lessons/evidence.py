@@ -120,8 +120,8 @@ def for_and_against(context: Context, supports: Sequence[Support]) -> QLayout:
         passed = counted(len(passes), "Passed unaided {n} time", "Passed unaided {n} times")
         body = column(
             Text([Span(str(form), is_code=True), Span(f" {where}", "muted")]),
-            side(tr("For"), "bad", failed, failures),
-            side(tr("Against"), "good", passed if passes else tr("It has never passed"), passes),
+            side(tr("Fails"), "bad", failed, failures),
+            side(tr("Passes"), "good", passed if passes else tr("It has never passed"), passes),
             gap=3,
             margins=(12, 10, 10, 8),
         )

@@ -97,7 +97,7 @@ class Recipes(View[list[Card]]):
         badges: list[QWidget] = [
             Chip(*x) for x in labels.badges(recipe) if x != labels.standing("proven")
         ]
-        correct = button(tr("Correct"), lambda: Editor(self, context, lesson, told).open(), "edit")
+        correct = button(tr("Edit"), lambda: Editor(self, context, lesson, told).open(), "edit")
         correct.setAccessibleName(tr("Correct: {line}", line=told.line))
         more = icon_button(
             tr("Show lesson"), lambda: context.lesson_wanted.emit(lesson.id), "lessons"

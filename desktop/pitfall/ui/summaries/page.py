@@ -134,7 +134,9 @@ def _leading(context: Context, title: str, report: Report) -> QLayout:
 
     cards = (one(*each) for each in enumerate(report.summary.lines[:_LEADING], 1))
     return section(
-        tr("The costliest pitfalls"), column(*cards, gap=6), beside=_all(context, title, report)
+        tr("The costliest pitfalls, by calls lost"),
+        column(*cards, gap=6),
+        beside=_all(context, title, report),
     )
 
 

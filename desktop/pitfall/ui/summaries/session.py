@@ -81,7 +81,7 @@ class SessionPage(QWidget):
 
     def _title(self, session: Session, events: list[Moment]) -> QLayout:
         name = self._context.overview.project_name(session.project)
-        state = Chip(tr("Running"), "good") if session.is_running else None
+        state = Chip(*labels.running(session)) if session.is_running else None
         lost = labels.cost(session.lost_calls, session.lost_seconds)
         about = labels.joined(
             labels.harness(session.harness),
@@ -184,8 +184,9 @@ class SessionPage(QWidget):
 
     def _call(self, event: Moment) -> QLayout:
         """A call that followed a failure, on one line."""
-        tone = "bad" if event.outcome == "failed" else "good" if event.is_cure else "muted"
+        tone = {"failed": "bad", "passed": "good"}.get(event.outcome, "muted")
         icon = {"failed": "close", "passed": "check"}.get(event.outcome, "terminal")
-        cure = Chip(tr("Got past it"), "good") if event.is_cure else None
+        said = tr("Got past it") if event.is_cure else tr("Passed") * (event.outcome == "passed")
+        chip = Chip(said, "good" if event.is_cure else "muted") if said else None
         text = Line(event.command, "text" if event.is_cure else "muted", "mono")
-        return row(Glyph(icon, tone, 12), (text, 1), cure, gap=6)
+        return row(Glyph(icon, tone, 12), (text, 1), chip, gap=6)

@@ -106,7 +106,9 @@ class SummariesTab(Tab):
             if period != "session":
                 return [*memory.summaries(period, project)]
             latest, _ = memory.sessions(project, limit)
-            latest.sort(key=lambda session: (session.is_running, session.last_active), reverse=True)
+            # Running ones go by their start, so that they keep their places.
+            latest.sort(key=lambda x: (x.is_running, x.is_running * x.started, x.last_active))
+            latest.reverse()
             is_older = kept and kept not in (session.id for session in latest)
             return [*latest, memory.session(kept)[0]] if is_older else [*latest]
 
@@ -159,12 +161,12 @@ class SummariesTab(Tab):
         if isinstance(item, Heading):
             title, days = self._titles(item)
             return Cell(title, labels.joined(days, labels.failures(item.failures)), bold=True)
-        when = "" if item.is_running else labels.moment(item.last_active)
+        when = labels.moment(item.started if item.is_running else item.last_active)
         failures = labels.failures(item.failures) if item.failures else ""
         return Cell(
             self.context.overview.project_name(item.project),
             labels.joined(when, labels.harness(item.harness), failures),
-            chip=(tr("Running"), "good") if item.is_running else None,
+            chip=labels.running(item) if item.is_running else None,
             bold=True,
         )
 

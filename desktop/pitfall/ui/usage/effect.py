@@ -62,7 +62,7 @@ def _time_lost(figures: Usage) -> QWidget:
 
 
 def _cost(figures: Usage) -> QWidget:
-    name = tr("Tokens told")
+    name = tr("Tokens added to prompts")
     if not figures.tokens:
         return _tile(name, "–", tr("No session has been briefed yet"))
     parts = (tr(_TOLD_AS[kind], n=f"{n:,}") for kind, n in figures.tokens_by_kind.items() if n)

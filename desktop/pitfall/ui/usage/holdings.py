@@ -100,7 +100,7 @@ def _harness(title: str, standing: Standing | None, heard: Heard | None) -> QLay
     news = tr("Last heard {when}", when=labels.ago(last)) if last else ""
     if standing and standing.connected and not last:
         news = tr("Waiting for a first event")
-    chip = standing_chip(standing) if standing else Chip(tr("Own hook"), "accent")
+    chip = standing_chip(standing) if standing else Chip(tr("Custom agent"), "accent")
     return row(label(title), (Line(news, "muted", "small"), 1), chip, gap=10)
 
 

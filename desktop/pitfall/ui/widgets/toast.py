@@ -30,6 +30,7 @@ class Toast(QFrame):
         self.hide()
 
     def say(self, text: str, undoable: str = "") -> None:
+        text = text.replace("`", "")  # a toast has no style for code
         metrics, room = self.message.fontMetrics(), self._parent.width() - _BESIDE_TEXT
         lines = (metrics.elidedText(x, Qt.TextElideMode.ElideRight, room) for x in text.split("\n"))
         self.message.setText("\n".join(lines))
