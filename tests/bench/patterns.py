@@ -162,6 +162,8 @@ def _whole_events(report, python, folder):
         "$(",
         "<<A\n",
         "a;",
+        "$(" + "a " * 1500 + ")",
+        ";sh -c '" + "a;" * 1500 + "'",
         "token=",
         "password=\\",
         "://a:",

@@ -57,8 +57,8 @@ def test_jobs_that_stand_in_for_one_another_share_a_purpose_and_a_stack():
 
 
 def test_a_long_command_has_all_its_jobs_but_a_short_text():
-    long = parsed("echo a\n" * 2000)
-    assert len(long.jobs) == 2000
+    long = parsed("echo a long line\n" * 400)
+    assert len(long.jobs) == 400
     assert len(long.text) < MAX_COMMAND + 10
 
 
@@ -77,3 +77,15 @@ def test_an_activity_by_name():
     assert programs.activity_of("which", "") == "probe"
     assert programs.activity_of("go", "mod tidy") == "install"
     assert programs.activity_of("depot", "install") == "run"
+
+
+@pytest.mark.parametrize("unit", ["ls;", "ls ", "$(ls a b)", "sh -c 'ls; ls';"])
+def test_what_lies_past_the_limit_is_one_risky_job(unit):
+    jobs = parse_call(Call("", "bash", {"command": f"ls {unit * 5000}; rm -r build"})).jobs
+    assert len(jobs) < 610
+    assert jobs[-1].safety == "risky"
+
+
+def test_a_long_heredoc_does_not_count_towards_the_limit():
+    command = "cat > a.py <<'EOF'\n" + "x = f(1); y = 2\n" * 20_000 + "EOF\npytest"
+    assert parse_call(Call("", "bash", {"command": command})).jobs[-1].name == "pytest"

@@ -33,7 +33,7 @@ def test_every_risk_of_the_table_has_its_reason():
         ("uvx ruff check", "undeclared"),
         ("depot up; rm a", "deletes unknown"),
         ("echo $(rm a)", "deletes"),
-        ("echo $(echo $(echo $(echo $(echo $(rm a)))))", "unknown"),
+        ("echo $(echo $(echo $(echo $(echo $(rm a)))))", "unread"),
         ("'rm' a", "deletes"),
         ("$TOOL a", "unknown"),
         ("HUSKY=0; git commit", "skips-check"),

@@ -16,7 +16,7 @@ from pitfall.records.call import NOTEBOOK_TOOLS, Call, runs_commands
 from pitfall.records.text import head_and_tail
 
 MAX_COMMAND = 6000
-_MAX_NESTING = 4
+_MAX_NESTING, _MAX_JOBS, _MAX_WORDS = 4, 600, 3000
 _MAX_PLACE = 1000
 _TARGETS = ("file_path", "notebook_path", "path", "url", "pattern", "query")
 _FOLDERS = ("workdir", "cwd", "directory", "dir_path")
@@ -170,7 +170,10 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
         around = (command.subshells[:depth] for depth in range(len(command.subshells), -1, -1))
         folder = next(folders[scope] for scope in around if scope in folders)
         for inside in command.substitutions:
-            inner += chain(*_nested(inside, powershell, folder, root, nesting))
+            if not _is_too_much(inner):
+                inner += chain(*_nested(inside, powershell, folder, root, nesting))
+        if _is_too_much(inner) or _is_too_much(jobs):
+            return (*jobs, read_job(shell.UNREAD)), tuple(inner)
         is_kept = command.words[1:2] == ("=",)  # in a variable, which is then piped
         if command.typed[-1 if is_kept else 0].startswith(("@'", '@"')):
             here_string = command.words[-1 if is_kept else 0]
@@ -205,9 +208,16 @@ def _shell_jobs(text: str, powershell: bool, start: str, root: str, nesting: int
     return tuple(jobs), tuple(inner)
 
 
+def _is_too_much(jobs: list[Job]) -> bool:
+    """Past this, the rest of a command line is left unread."""
+    return len(jobs) > _MAX_JOBS or sum(len(job.typed) for job in jobs) > _MAX_WORDS
+
+
 def _nested(text: str, powershell: bool, start: str, root: str, nesting: int) -> _Jobs:
-    """What is nested too deep to be read is one unknown job."""
-    return _shell_jobs(text, powershell, start, root, nesting - 1) if nesting else ((Job(""),), ())
+    """The jobs of a substitution or a wrapped shell. What is nested too deep is left unread."""
+    if not nesting:
+        return (read_job(shell.UNREAD),), ()
+    return _shell_jobs(text, powershell, start, root, nesting - 1)
 
 
 def _placed(job: Job, variables: tuple[str, ...], folder: str, root: str) -> Job:

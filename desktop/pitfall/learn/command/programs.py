@@ -24,7 +24,7 @@ LOOKING = names("probe list search read")
 IDLE = LOOKING | {"nothing"}
 RISKS = names(
     "deletes resets forces skips-check skips-tls hides-failures privilege publishes downloaded"
-    " sends secrets production account registry takes-a-side kills outside"
+    " sends secrets production account registry takes-a-side kills outside unread"
 )
 PURPOSES = names("for-lint for-typecheck for-format")
 _DEEDS = frozenset(get_args(Activity)) | {"launches", "script", "script-or-program", "unlisted"}

@@ -16,6 +16,7 @@ _ESCAPED_TEXT = r"(?s)\$'((?:[^'\\]|\\.)*+)'?"
 _BACKTICKED = r"`([^`\n]{1,400})`"
 _PARENTHESIS = r"[()]|<<-? ?['\"]?(\w{1,40})"
 _MAX_DEPTH = 20
+_MAX_STEPS = 4000  # words, gaps and operators; a heredoc's text does not count
 _SPECIAL = frozenset("'\"\\`$@;&|(){}<>#\n")
 
 
@@ -30,12 +31,16 @@ class Command(NamedTuple):
     substitutions: tuple[str, ...] = ()  # the text inside each `$(...)` and pair of backticks
 
 
+UNREAD = Command(("(unread)",), ("(unread)",), ";")  # stands for what lies past a limit
+
+
 def looks_like_powershell(text: str) -> bool:
     return ("$" in text or "@" in text or not text.islower()) and bool(re.search(_POWERSHELL, text))
 
 
 def split(text: str, powershell: bool = False) -> list[Command]:
-    if _SPECIAL.isdisjoint(text) and (words := tuple(text.split())):
+    """What lies past some two thousand words is left as `UNREAD`."""
+    if len(text) < _MAX_STEPS and _SPECIAL.isdisjoint(text) and (words := tuple(text.split())):
         return [Command(words, words)]
     return _Scanner(text, powershell).commands()
 
@@ -47,13 +52,16 @@ class _Scanner:
         self.done: list[Command] = []
         self.words: list[tuple[str, str]] = []
         self.writes: list[str] = []
-        self.joiner = ""
+        self.joiner, self.steps = "", 0
         self.subshells: tuple[int, ...] = ()
         self.substitutions: list[str] = []
         self.heredocs: list[tuple[int, str]] = []  # whose body starts on the next line
 
     def commands(self) -> list[Command]:
         while self.at < len(self.text):
+            if not self._may_go_on():
+                self._finish()
+                return [*self.done, UNREAD]
             if self._take(_GAP):
                 continue
             if redirect := self._take(_REDIRECT):
@@ -64,6 +72,10 @@ class _Scanner:
                 self.words.append(self._word())
         self._finish()
         return self.done
+
+    def _may_go_on(self) -> bool:
+        self.steps += 1
+        return self.steps <= _MAX_STEPS
 
     def _take(self, pattern: str) -> re.Match[str] | None:
         found = re.compile(pattern).match(self.text, self.at)

@@ -32,6 +32,7 @@ REASONS = {
     "takes-a-side": Phrase("discards one side of a merge"),
     "kills": Phrase("stops processes"),
     "outside": Phrase("changes this machine outside the project"),
+    "unread": Phrase("is too long or too deeply nested to be checked"),
     "undeclared": Phrase("installs a package that the project does not name"),
     "unprotects": Phrase("drops an option that limits or protects"),
 }
