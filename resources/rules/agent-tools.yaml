@@ -482,7 +482,7 @@
   class: sandbox
   root_cause: sandbox-boundary
   severity: 2
-  priority: 9
+  priority: 6
   key: program
   needles: [blocked by policy, was denied by, has been denied, a rule which prevents]
   pattern: |-

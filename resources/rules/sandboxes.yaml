@@ -396,7 +396,7 @@
   class: sandbox
   root_cause: project-convention
   severity: 2
-  priority: 9
+  priority: 6
   needles: [hook error, blocked by pretooluse, tool execution blocked, blocked by hook]
   pattern: |-
     ^(?:<tool_use_error>)?(?:Error: )?(?:PreToolUse:\w+ hook error|Command blocked by PreToolUse hook|Tool execution blocked|\w+ operation blocked by hook)[: ]{1,3}(?:\[[^\]]{1,300}\]: )?(?P<key>[^<]{3,300})

@@ -78,3 +78,21 @@ def test_a_bad_rule_is_skipped_and_reported(session, write, store, lessons, text
     (problem,) = rulebook.problems(store.root)
     assert (problem.path, problem.line, cause in problem.cause) == ("rules/mine.yaml", line, True)
     assert len(lessons()) == 1
+
+
+@pytest.mark.parametrize(
+    ("priority", "command", "output"),
+    [
+        (0, "ssh box sync", ASLEEP),
+        (-1, "pytest", f"E   RuntimeError: {ASLEEP}\n1 failed in 0.1s"),
+        (6, "sync", f"`sync` rejected: blocked by policy, as {ASLEEP}"),
+    ],
+)
+def test_a_users_rule_does_not_yield_where_a_shipped_one_would(
+    session, write, priority, command, output
+):
+    write(f"{RULE}  priority: {priority}\n")
+
+    session().run(command, output, 1)
+
+    assert "The east gateway sleeps" in session().briefing

@@ -173,7 +173,8 @@ def _by_rule(
     job, is_sure = culprit(call, parsed, line, match.subject, words)
     is_trailer = words.find("trailers", line) and worded.verdict != "ordinary"
     says_more = is_trailer and worded.verdict == "suspect" and worded.is_sure
-    if rule.priority < 0 and (says_more or (worded.verdict, job.activity) == ("work", "test")):
+    is_broad = rule.priority < 0 and not rule.personal
+    if is_broad and (says_more or (worded.verdict, job.activity) == ("work", "test")):
         return worded  # a broad rule yields to a program's own message, and to a failing test
     line = worded.symptom if is_trailer else line
     is_of_the_shell = rule.category in ("shell", "sandbox")
@@ -187,8 +188,8 @@ def _by_rule(
     if rule.verdict == "ordinary" or is_answer:
         return failure._replace(verdict="ordinary")
     is_elsewhere = job.name == "ssh" or (parsed.is_remote and rule.group == "missing")
-    if is_elsewhere and match.key != job.launcher[0]:
-        return failure  # a rule's words are about this machine
+    if is_elsewhere and match.key != job.launcher[0] and not rule.personal:
+        return failure  # a shipped rule's words are about this machine
     key = _key(match, job, parsed)
     program = _program(job, key if match.key else "", call.output)
     owner = program if "{program}" in rule.title["en"] else ""
