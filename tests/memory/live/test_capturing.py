@@ -76,7 +76,7 @@ def test_an_unknown_failure_becomes_a_lesson_when_it_recurs(session, lessons):
     session().run("frob test", UNKNOWN, 1)
 
     assert [lesson.tally.sessions for lesson in lessons()] == [2]
-    assert f"fails with `{UNKNOWN}`. (hit in 2 sessions)" in session().briefing
+    assert f"can fail with `{UNKNOWN}`. (hit in 2 sessions)" in session().briefing
 
 
 def test_a_typo_or_a_module_yet_to_be_written_leaves_no_lesson(session, lessons):
