@@ -9,6 +9,7 @@ from typer import Argument, Option
 from pitfall.cli import screen
 from pitfall.cli.invocation import Invocation, Yes
 from pitfall.cli.screen import BAD, DIM, GOOD, STRONG, WARY, Cell, counted, short
+from pitfall.cli.team import edit_row
 from pitfall.memory.exchange.repository import FileEdit
 from pitfall.memory.repairs.ranking import USUAL_LIMIT, Repair
 from pitfall.memory.repairs.watches import Watch
@@ -139,7 +140,7 @@ def _apply(run: Invocation, repair: Repair, dry_run: bool, yes: bool) -> None:
 
 
 def _show_edits(run: Invocation, edits: Sequence[FileEdit], verb: str) -> None:
-    if not run.answered([{"path": x.path, "changed": x.is_change, "diff": x.diff} for x in edits]):
+    if not run.answered(list(map(edit_row, edits))):
         for edit in edits:
             screen.say((f"{verb} ", GOOD), edit.path)
             screen.diff(edit.diff)

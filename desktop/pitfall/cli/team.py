@@ -22,7 +22,7 @@ def share(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Write lessons into .pitfall-memory/, to commit for the team."""
     lessons = run.lessons(ids)
     edits = run.memory.share(lessons, run.folder, dry_run)
-    if not run.answered([{"id": x.id} | _row(e) for x, e in zip(lessons, edits, strict=True)]):
+    if not run.answered([{"id": x.id} | edit_row(e) for x, e in zip(lessons, edits, strict=True)]):
         _show(edits, "Would write" if dry_run else "Wrote")
         if not dry_run:
             screen.hint(f"\nCommit {FOLDER}/. Each teammate then runs `pitfall trust` once.")
@@ -31,7 +31,7 @@ def share(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
 def unshare(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Delete lessons' files from .pitfall-memory/."""
     edits = run.memory.unshare(run.lessons(ids), run.folder, dry_run)
-    if not run.answered(list(map(_row, edits))):
+    if not run.answered(list(map(edit_row, edits))):
         _show(edits, "Would delete" if dry_run else "Deleted")
 
 
@@ -84,14 +84,14 @@ def promote(
         run.fail("--text words one lesson; give one id")
     wording = {} if text is None else {lessons[0].id: text_or_input(text)}
     edit = run.memory.promote(lessons, run.folder, to, wording, dry_run)
-    if not run.answered({"id": lessons[0].id, "ids": [x.id for x in lessons]} | _row(edit)):
+    if not run.answered({"id": lessons[0].id, "ids": [x.id for x in lessons]} | edit_row(edit)):
         _show([edit], "Would write to" if dry_run else "Wrote to")
 
 
 def demote(run: Invocation, ids: Ids, dry_run: DryRun = False) -> None:
     """Take promoted rules out of those files, back into the briefing."""
     edits = run.memory.demote(run.lessons(ids), run.folder, dry_run)
-    if not run.answered(list(map(_row, edits))):
+    if not run.answered(list(map(edit_row, edits))):
         _show(edits, "Would change" if dry_run else "Changed")
 
 
@@ -110,7 +110,7 @@ def offer_to_update(run: Invocation, ids: list[str]) -> None:
         )
 
 
-def _row(edit: FileEdit) -> dict[str, Any]:
+def edit_row(edit: FileEdit) -> dict[str, Any]:
     return {"path": edit.path, "changed": edit.is_change, "diff": edit.diff}
 
 

@@ -45,7 +45,7 @@ class Retry(NamedTuple):
 
     @property
     def before(self) -> tuple[Job, ...]:
-        """The jobs that came before `now` in its call."""
+        """The jobs that came before `later_job` in its call."""
         jobs = self.later.parsed.jobs
         return jobs[: jobs.index(self.later_job)]
 

@@ -52,16 +52,15 @@ class _Scanner:
         self.done: list[Command] = []
         self.words: list[tuple[str, str]] = []
         self.writes: list[str] = []
-        self.joiner, self.steps = "", 0
+        self.joiner = ""
         self.subshells: tuple[int, ...] = ()
         self.substitutions: list[str] = []
         self.heredocs: list[tuple[int, str]] = []  # whose body starts on the next line
 
     def commands(self) -> list[Command]:
-        while self.at < len(self.text):
-            if not self._may_go_on():
-                self._finish()
-                return [*self.done, UNREAD]
+        for _ in range(_MAX_STEPS):
+            if self.at >= len(self.text):
+                break
             if self._take(_GAP):
                 continue
             if redirect := self._take(_REDIRECT):
@@ -71,11 +70,7 @@ class _Scanner:
             else:
                 self.words.append(self._word())
         self._finish()
-        return self.done
-
-    def _may_go_on(self) -> bool:
-        self.steps += 1
-        return self.steps <= _MAX_STEPS
+        return [*self.done, UNREAD] if self.at < len(self.text) else self.done
 
     def _take(self, pattern: str) -> re.Match[str] | None:
         found = re.compile(pattern).match(self.text, self.at)

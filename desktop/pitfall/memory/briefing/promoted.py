@@ -38,12 +38,7 @@ def _ids(text: str) -> list[str]:
 
 
 def _text(top: str, name: str, most: int) -> str:
-    path = os.path.join(top, name)
-    try:
-        data = atomic.read(path, most) if os.path.isfile(path) else None
-    except OSError:
-        return ""
-    return (data or b"").decode("utf-8-sig", "replace")
+    return atomic.read_text(os.path.join(top, name), most)
 
 
 def all_promoted(store: Store) -> set[str]:

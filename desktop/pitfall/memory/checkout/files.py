@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from pitfall.learn.command.job import Job
 from pitfall.learn.command.words import is_path
@@ -111,7 +110,4 @@ def _inside(folder: str, path: str) -> str:
 
 
 def _text(path: str) -> str:
-    with suppress(OSError, ValueError):
-        if os.path.isfile(path):
-            return (atomic.read(path, _MAX_BYTES) or b"").decode("utf-8-sig", "replace")
-    return ""
+    return atomic.read_text(path, _MAX_BYTES)

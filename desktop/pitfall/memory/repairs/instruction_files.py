@@ -4,7 +4,6 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from pitfall.learn import safety
@@ -75,9 +74,7 @@ def home_files() -> list[str]:
 
 def text_of(path: str) -> str:
     """For searching only. Empty if the file cannot be read."""
-    with suppress(OSError):
-        return (atomic.read(path, MAX_BYTES) or b"").decode("utf-8-sig", "replace")
-    return ""
+    return atomic.read_text(path, MAX_BYTES)
 
 
 def lines_of(text: str) -> list[str]:

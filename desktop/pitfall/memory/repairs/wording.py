@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pitfall.memory import rulebook
 from pitfall.memory.gate import Gate, Told
 from pitfall.memory.gate.wording import sentence
 from pitfall.memory.repairs.causes import Cause, Where
@@ -158,15 +157,11 @@ def _from_evidence(gate: Gate, where: Where, seen: Sighting) -> str:
         )
         return translate(wording, language, server=as_code(server[1]))
     line = told.line or told.advice
-    rule = rulebook.load(gate.store.root).named(told.rule)
-    general = "" if told.advice or not rule else rule.advice[language]
-    if general and "{" not in general and _may_advise(gate, general, is_a_persons=False):
-        line = f"{sentence(told.title, language)} {general}"
-    else:
-        general = ""
+    if seen.usual_advice:
+        line = f"{sentence(told.title, language)} {seen.usual_advice}"
     if told.has_remedy and where == "repository" and seen.job:
         wording = Phrase("Make {call} work as agents call it, or add to {file}: {line}")
-    elif told.advice or general:
+    elif told.advice or seen.usual_advice:
         wording = Phrase("Add to {file}: {line}")
     elif told.root_cause in _OF_THE_CALL:
         wording = Phrase("Agents keep getting {call} wrong: give the form that works in {file}.")

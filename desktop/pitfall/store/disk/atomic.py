@@ -36,6 +36,14 @@ def read(path: str, most: int = -1) -> bytes | None:
         raise
 
 
+def read_text(path: str, most: int) -> str:
+    """The text of a file's first `most` bytes, for searching. Empty if it cannot be read."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            return (read(path, most) or b"").decode("utf-8-sig", "replace")
+    return ""
+
+
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         os.remove(path)

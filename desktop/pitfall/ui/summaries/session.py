@@ -62,7 +62,7 @@ class SessionPage(QWidget):
     def present(self, session: Session, events: list[Moment], wanted: str = "") -> None:
         """`wanted` is the time of an event to bring into sight."""
         self._heading.present(
-            (session, labels.ago(session.last_active)), lambda: self._title(session, events)
+            (session, labels.ago(session.last_active)), lambda: self._title(session)
         )
         if session.id != self._session or wanted:
             self._session, self._wanted, self._anchor = session.id, wanted, None
@@ -79,7 +79,7 @@ class SessionPage(QWidget):
         self._events = events
         self._show_events()
 
-    def _title(self, session: Session, events: list[Moment]) -> QLayout:
+    def _title(self, session: Session) -> QLayout:
         name = self._context.overview.project_name(session.project)
         state = Chip(*labels.running(session)) if session.is_running else None
         lost = labels.cost(session.lost_calls, session.lost_seconds)
